@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+
+#include "core/ir/program.h"
+#include "core/schedule/step.h"
+#include "core/target/target.h"
+
+namespace strop {
+
+/// The object code of one kernel, for `Kernel` to load. Throws InputError for an illegal schedule.
+std::string compile_object(const Program& program, const Steps& steps, const Target& target);
+
+/// A kernel loaded into this process. It runs on the pool that `core/runtime/runtime.h` controls.
+class Kernel {
+ public:
+  explicit Kernel(const std::string& object);
+  Kernel(Kernel&&) noexcept;
+  Kernel& operator=(Kernel&&) noexcept;
+  ~Kernel();
+
+  /// Takes a pointer for each parameter and a value for each size symbol. Returns a StropStatus.
+  int operator()(std::span<void* const> arguments, std::span<const int64_t> sizes) const;
+
+ private:
+  struct Code;
+  std::unique_ptr<Code> code_;
+};
+
+}  // namespace strop

@@ -1,0 +1,1 @@
+strop_layer(ir USES support LINKS nlohmann_json::nlohmann_json)

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "core/ir/type.h"
+
+namespace strop {
+
+/// A dense row-major tensor in host memory. A scalar has an empty shape and one element.
+class Array {
+ public:
+  Array() : Array(Type::float32(), {0}) {}
+
+  /// Filled with zeros. Throws InputError if it cannot fit in memory.
+  Array(Type type, std::vector<int64_t> shape);
+
+  Type type() const { return type_; }
+  const std::vector<int64_t>& shape() const { return shape_; }
+  int64_t size() const { return static_cast<int64_t>(bytes_.size()) / type_.bytes(); }
+  size_t size_bytes() const { return bytes_.size(); }
+  std::byte* data() { return bytes_.data(); }
+  const std::byte* data() const { return bytes_.data(); }
+
+  // Elements by row-major offset, converted as by static_cast.
+  double real(int64_t offset) const;
+  int64_t integer(int64_t offset) const;
+  void set_real(int64_t offset, double value);
+  void set_integer(int64_t offset, int64_t value);
+
+ private:
+  Type type_;
+  std::vector<int64_t> shape_;
+  std::vector<std::byte> bytes_;
+};
+
+/// Calls `function` with a zero of the C++ type that holds an element of `type`.
+template <typename Function>
+decltype(auto) with_host_type(Type type, Function&& function) {
+  if (type.is_bool()) return function(bool{});
+  if (type.is_float()) return type.bits == 32 ? function(float{}) : function(double{});
+  switch (type.bits) {
+    case 8: return type.is_signed() ? function(int8_t{}) : function(uint8_t{});
+    case 16: return type.is_signed() ? function(int16_t{}) : function(uint16_t{});
+    case 32: return type.is_signed() ? function(int32_t{}) : function(uint32_t{});
+    default: return type.is_signed() ? function(int64_t{}) : function(uint64_t{});
+  }
+}
+
+}  // namespace strop

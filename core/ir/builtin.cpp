@@ -1,0 +1,80 @@
+#include "core/ir/builtin.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace strop {
+namespace {
+
+template <double (*function)(double)>
+constexpr Builtin unary(std::string_view name) {
+  return {name, 1, [](double x, double, double) { return function(x); }};
+}
+
+template <double (*function)(double, double)>
+constexpr Builtin binary(std::string_view name) {
+  return {name, 2, [](double x, double y, double) { return function(x, y); }};
+}
+
+double rsqrt(double x) { return 1 / std::sqrt(x); }
+double sigmoid(double x) { return 1 / (1 + std::exp(-x)); }
+
+constexpr std::array kBuiltins{
+    unary<::acos>("acos"),
+    unary<::acosh>("acosh"),
+    unary<::asin>("asin"),
+    unary<::asinh>("asinh"),
+    unary<::atan>("atan"),
+    unary<::atanh>("atanh"),
+    unary<::cbrt>("cbrt"),
+    unary<::ceil>("ceil"),
+    unary<::cos>("cos"),
+    unary<::cosh>("cosh"),
+    unary<::erf>("erf"),
+    unary<::erfc>("erfc"),
+    unary<::exp>("exp"),
+    unary<::exp2>("exp2"),
+    unary<::expm1>("expm1"),
+    unary<::fabs>("fabs"),
+    unary<::floor>("floor"),
+    unary<::lgamma>("lgamma"),
+    unary<::log>("log"),
+    unary<::log10>("log10"),
+    unary<::log1p>("log1p"),
+    unary<::log2>("log2"),
+    unary<::rint>("rint"),
+    unary<::round>("round"),
+    unary<::sin>("sin"),
+    unary<::sinh>("sinh"),
+    unary<::sqrt>("sqrt"),
+    unary<::tan>("tan"),
+    unary<::tanh>("tanh"),
+    unary<::tgamma>("tgamma"),
+    unary<::trunc>("trunc"),
+    binary<::atan2>("atan2"),
+    binary<::copysign>("copysign"),
+    binary<::fdim>("fdim"),
+    binary<::fmax>("fmax"),
+    binary<::fmin>("fmin"),
+    binary<::fmod>("fmod"),
+    binary<::hypot>("hypot"),
+    binary<::nextafter>("nextafter"),
+    binary<::pow>("pow"),
+    binary<::remainder>("remainder"),
+    unary<::exp10>("exp10"),
+    unary<rsqrt>("rsqrt"),
+    unary<sigmoid>("sigmoid"),
+    Builtin{"fma", 3, ::fma},
+};
+
+}  // namespace
+
+std::span<const Builtin> builtins() { return kBuiltins; }
+
+const Builtin* find_builtin(std::string_view name) {
+  const auto* found = std::ranges::find(kBuiltins, name, &Builtin::name);
+  return found == kBuiltins.end() ? nullptr : found;
+}
+
+}  // namespace strop

@@ -1,0 +1,1 @@
+strop_layer(lower USES schedule target)

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/ir/stmt.h"
+#include "core/schedule/step.h"
+#include "core/target/target.h"
+
+namespace strop {
+
+/// The loops that compute `program` under `steps`. Throws ScheduleError if they are illegal.
+Function lower(const Program& program, const Steps& steps, const Target& target);
+
+}  // namespace strop

@@ -1,0 +1,1 @@
+strop_layer(runtime LINKS Threads::Threads)

@@ -1,0 +1,39 @@
+// The contract between generated code and the runtime that it is given.
+#pragma once
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// What a kernel returns. Exported libraries publish these numbers.
+enum StropStatus {
+  STROP_OK = 0,
+  STROP_NULL_POINTER = 1,     ///< A tensor that has elements is null.
+  STROP_BAD_SIZE = 2,         ///< A size is negative, or a tensor too large to address.
+  STROP_SIZE_MISMATCH = 3,    ///< With these sizes the kernel would read out of bounds.
+  STROP_OUT_OF_MEMORY = 4,
+  STROP_UNSUPPORTED_CPU = 5,  ///< This processor lacks the instructions of the library.
+};
+
+/// Runs the iterations [begin, end) of a parallel loop, and returns a StropStatus.
+typedef int (*StropTask)(void* closure, int64_t begin, int64_t end);
+
+/// Generated code reads these fields by position.
+struct StropRuntime {
+  /// Covers [0, count) with calls of `task`. Returns STROP_OK or a status that one of them gave.
+  int (*parallel_for)(StropTask task, void* closure, int64_t count);
+  /// Scratch memory aligned to 64 bytes, or null. The same thread releases it, latest first.
+  void* (*acquire)(int64_t bytes);
+  void (*release)(void* memory);
+};
+
+/// `arguments` has a pointer for each parameter of the program, scalars included, and `sizes` a
+/// value for each size symbol. A kernel does not look at the sizes that it was specialized for.
+typedef int (*StropKernel)(void* const* arguments, const int64_t* sizes,
+                           const struct StropRuntime* runtime);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/ir/stmt.h"
+#include "core/schedule/step.h"
+#include "core/support/error.h"
+
+namespace strop {
+
+/// Why a schedule is illegal.
+class ScheduleError : public InputError {
+ public:
+  ScheduleError(const Steps& steps, size_t position, const std::string& cause);
+
+  size_t step;  ///< The position of the step to blame.
+  std::string reason;
+};
+
+/// A value that a step set, and the position of that step, to blame if it proves illegal later.
+template <typename Value>
+struct Directive {
+  Value value;
+  size_t step = 0;
+};
+
+struct Loop {
+  Var var{};
+  bool reduced = false;
+  LoopKind kind = LoopKind::Serial;
+  size_t kind_step = 0;
+};
+
+/// `whole = outer * factor + inner`.
+struct SplitRelation {
+  Var whole{};
+  Var outer{};
+  Var inner{};
+  int64_t factor = 1;
+};
+
+/// `whole = outer * extent of inner + inner`, where the loop over `whole` replaced the other two.
+struct FuseRelation {
+  Var whole{};
+  Var outer{};
+  Var inner{};
+};
+
+using Relation = std::variant<SplitRelation, FuseRelation>;
+
+/// The body of one loop of one stage.
+struct Level {
+  TensorId stage{};
+  Var loop{};
+  bool operator==(const Level&) const = default;
+};
+
+struct Packing {
+  TensorId tensor{};
+  Var loop{};
+};
+
+struct Prefetching {
+  TensorId tensor{};
+  Var loop{};
+  Var ahead{};
+  int64_t distance = 0;
+};
+
+/// How one stage is computed.
+struct Nest {
+  std::vector<Loop> loops;          ///< Outermost first.
+  std::vector<Relation> relations;  ///< How the axes became the loops, in the order of the steps.
+  std::optional<Directive<Level>> level;  ///< Where it is computed. Absent: once, at the top.
+  std::optional<Directive<Var>> accumulator;
+  std::vector<Directive<Packing>> packs;
+  std::vector<Directive<Prefetching>> prefetches;
+
+  /// The number of loops outside the loop over `var`.
+  size_t depth_of(Var var) const;
+
+  /// The number of loops outside a reduction's accumulator.
+  size_t accumulator_depth() const;
+};
+
+/// A program with steps applied. Inlining and rfactor have rewritten its stages, and stages that
+/// no output depends on are gone.
+struct Schedule {
+  Program program;
+  std::map<TensorId, Nest> nests;  ///< One for each stage.
+};
+
+/// Applies the steps and checks the result. Throws ScheduleError; what it accepts can be lowered.
+Schedule make_schedule(const Program& program, const Steps& steps);
+
+/// Whether make_schedule accepts the steps.
+bool is_legal(const Program& program, const Steps& steps);
+
+}  // namespace strop

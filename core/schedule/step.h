@@ -1,0 +1,115 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace strop {
+
+// A stage goes by the name of its tensor. It starts with a loop for each of its axes, under the
+// axis's name, its reduced axes innermost. Each comment shows the step's text form.
+
+/// `split m by 6 into mo mi`. The factor need not divide the extent.
+struct Split {
+  std::string loop;
+  int64_t factor = 1;
+  std::string outer;
+  std::string inner;
+  bool operator==(const Split&) const = default;
+};
+
+/// `fuse mo no into tile`. The loops are adjacent, and both reduced or both not.
+struct Fuse {
+  std::string outer;
+  std::string inner;
+  std::string fused;
+  bool operator==(const Fuse&) const = default;
+};
+
+/// `reorder no k mi`. Puts these loops in this order, outermost first, in the places they hold.
+struct Reorder {
+  std::vector<std::string> loops;
+  bool operator==(const Reorder&) const = default;
+};
+
+/// `vectorize ni`. The innermost loop, of bounded extent, becomes one or more vectors.
+/// A reduced loop keeps a partial result in each lane.
+struct Vectorize {
+  std::string loop;
+  bool operator==(const Vectorize&) const = default;
+};
+
+/// `unroll mi`. The extent must be bounded.
+struct Unroll {
+  std::string loop;
+  bool operator==(const Unroll&) const = default;
+};
+
+/// `parallel mo`. Not for a reduced loop, or one inside another parallel loop.
+struct Parallel {
+  std::string loop;
+  bool operator==(const Parallel&) const = default;
+};
+
+/// `inline`. A temporary that is no reduction is computed wherever it is read.
+struct Inline {
+  bool operator==(const Inline&) const = default;
+};
+
+/// `compute_at Y ro`. Each iteration of that loop computes the part that it reads.
+struct ComputeAt {
+  std::string consumer;
+  std::string loop;
+  bool operator==(const ComputeAt&) const = default;
+};
+
+/// `accumulate_at no`. Each iteration of the loop folds its tile in a local array, which stays in
+/// registers if the tile's loops are unrolled or vectorized.
+struct AccumulateAt {
+  std::string loop;
+  bool operator==(const AccumulateAt&) const = default;
+};
+
+/// `pack B at kb`. Each iteration of the loop first copies what it reads of the tensor, laid out
+/// in the order in which the inner loops read it.
+struct Pack {
+  std::string tensor;
+  std::string loop;
+  bool operator==(const Pack&) const = default;
+};
+
+/// `rfactor k by 1024 into partial`. A new stage reduces each block of the axis. Its axes are
+/// `k.block`, this stage's own, then the reduced ones. This stage is left to fold over `k.block`.
+/// It comes before the stage's other steps.
+struct Rfactor {
+  std::string axis;
+  int64_t factor = 1;
+  std::string partial;
+  bool operator==(const Rfactor&) const = default;
+};
+
+/// `prefetch X at co ahead r by 1`. Each iteration of `loop` prefetches what it would touch of
+/// the tensor, were the loop `ahead` (itself or one outside it) `distance` iterations further.
+struct PrefetchAt {
+  std::string tensor;
+  std::string loop;
+  std::string ahead;
+  int64_t distance = 0;
+  bool operator==(const PrefetchAt&) const = default;
+};
+
+using Action = std::variant<Split, Fuse, Reorder, Vectorize, Unroll, Parallel, Inline, ComputeAt,
+                            AccumulateAt, Pack, Rfactor, PrefetchAt>;
+
+/// One directive on one stage: `C: split m by 6 into mo mi`.
+struct Step {
+  std::string stage;
+  Action action;
+  bool operator==(const Step&) const = default;
+};
+
+/// A schedule as data. With no steps it is the naive loop nest.
+using Steps = std::vector<Step>;
+
+}  // namespace strop

@@ -1,0 +1,3 @@
+add_subdirectory(space)
+add_subdirectory(strategy)
+add_subdirectory(tuner)

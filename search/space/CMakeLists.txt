@@ -1,0 +1,1 @@
+strop_layer(space USES schedule target)

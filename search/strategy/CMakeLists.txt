@@ -1,0 +1,1 @@
+strop_layer(strategy USES space)

@@ -1,0 +1,34 @@
+// The services that kernels run on: a thread pool and scratch memory. It needs libc alone, and
+// each exported library holds a private copy. Every function may be called from any thread.
+#pragma once
+
+#include "abi.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// What to pass to a StropKernel. Workers start with the first parallel loop, and sleep once they
+/// have had no work for 200 microseconds. A loop that finds the pool busy runs on its caller.
+const struct StropRuntime* strop_runtime(void);
+
+/// Sets how many threads share a parallel loop, the caller included. Zero or less restores the
+/// default, which is `strop_available_cores`. It waits for a loop in progress, so a task must not
+/// call it.
+void strop_set_threads(int count);
+int strop_threads(void);
+
+/// How many cores the calling thread may use.
+int strop_available_cores(void);
+
+/// For steady timings: binds the calling thread to `cores[0]`, and worker i to `cores[i % count]`.
+/// A count of zero gives all of them the cores that the caller had before. It leaves the number of
+/// threads alone. Returns 0, or an `errno` value.
+int strop_pin_threads(const int* cores, int count);
+
+/// Describes a StropStatus. It is never null.
+const char* strop_error_string(int status);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "db/records.h"
+
+namespace strop {
+
+namespace sqlite {
+class Connection;
+}
+
+/// The record of all tuning, in one SQLite file that several processes may use at once.
+///
+/// Each method is one transaction. A file or a record that is damaged throws InputError, and any
+/// other failure, such as a full disk, throws Error. An object serves one thread at a time.
+class Database {
+ public:
+  /// Opens for writing, creating the file or bringing its schema up to date. A file that is no
+  /// database, or another application's, or a newer Strop's, is refused untouched.
+  static Database open(const std::string& path);
+
+  /// Opens for reading alone, with the same refusals. Empty if there is no such file.
+  static std::optional<Database> open_existing(const std::string& path);
+
+  Database(Database&&) noexcept;
+  Database& operator=(Database&&) noexcept;
+  ~Database();
+
+  // These three return the id of the existing record, if there is one with the same identity.
+
+  /// The caches and limits that are given replace those of the same name, and the rest stay.
+  RecordId add_device(const DeviceRecord& device);
+  /// The program becomes the newest, whether or not it was there.
+  RecordId add_program(const ProgramRecord& program);
+  RecordId add_workload(const WorkloadRecord& workload);
+
+  RecordId add_run(const RunRecord& run);
+  /// Saves the budget, what was spent of it, and the state.
+  void update_run(const RunRecord& run);
+
+  RecordId add_trial(const TrialRecord& trial);
+  /// Adds the trial and updates its run together, so that a kill cannot part them.
+  RecordId add_trial(const TrialRecord& trial, const RunRecord& run);
+
+  // These throw InputError if no record has the id.
+  DeviceRecord device(RecordId id) const;
+  ProgramRecord program(RecordId id) const;
+  WorkloadRecord workload(RecordId id) const;
+  TrialRecord trial(RecordId id) const;
+
+  std::optional<DeviceRecord> find_device(const std::string& name, const std::string& target) const;
+  std::optional<ProgramRecord> find_program(const std::string& text) const;
+
+  // Each list is oldest first.
+  std::vector<DeviceRecord> devices() const;
+  std::vector<ProgramRecord> programs() const;
+  std::vector<WorkloadRecord> workloads() const;
+  std::vector<RunRecord> runs(RecordId workload) const;
+  std::vector<TrialRecord> trials(RecordId workload) const;
+
+  /// Visits the trials of these workloads, oldest first, without holding them all in memory.
+  /// With a limit, it visits that many of the newest.
+  void for_each_trial(const std::vector<RecordId>& workloads, std::optional<int64_t> limit,
+                      const std::function<void(const TrialRecord&)>& visitor) const;
+
+  int64_t count_trials(RecordId workload) const;
+
+  /// The workload's latest run, if it was interrupted or killed.
+  std::optional<RunRecord> unfinished_run(RecordId workload) const;
+
+  /// The workload's latest trial that became the incumbent. Times taken at different moments cannot
+  /// be compared, so this is not always the trial with the fewest seconds.
+  std::optional<TrialRecord> best_trial(RecordId workload) const;
+
+ private:
+  explicit Database(std::unique_ptr<sqlite::Connection> connection);
+
+  std::unique_ptr<sqlite::Connection> connection_;
+};
+
+}  // namespace strop

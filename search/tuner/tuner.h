@@ -1,0 +1,84 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "core/ir/array.h"
+#include "core/ir/program.h"
+#include "core/schedule/step.h"
+#include "core/target/target.h"
+#include "measure/worker.h"
+#include "search/strategy/strategy.h"
+
+namespace strop {
+
+class Database;
+
+/// The search ends when either part is spent. With neither, it runs until it converges.
+struct Budget {
+  std::optional<double> seconds;  ///< Wall time, set-up included.
+  std::optional<int64_t> trials;
+};
+
+/// One workload, and how to search for its best schedule.
+struct TuneRequest {
+  Program program;     ///< With symbolic sizes.
+  std::string source;  ///< The text that it came from, for the database to keep.
+  Sizes sizes;
+  Target target;
+  Budget budget;
+  uint64_t seed = 0;
+  StrategyKind strategy = StrategyKind::Evolutionary;
+  std::map<std::string, Array> inputs;  ///< Real data by parameter name. The rest is made up.
+  WorkerCommand worker;                 ///< `{"/proc/self/exe", "worker"}` for the command line.
+};
+
+struct TuneProgress {
+  int64_t trials = 0;  ///< Of this call, failures included.
+  int64_t failures = 0;
+  int64_t earlier_trials = 0;  ///< What the database already held for the workload.
+  std::optional<double> best_seconds;
+  std::optional<double> default_seconds;
+  std::optional<double> share_of_peak;  ///< The roofline's time over the best, so 1 at the limit.
+  double elapsed_seconds = 0;
+  std::optional<double> seconds_left;
+  std::optional<int64_t> trials_left;
+};
+
+/// How the caller watches and interrupts a search. Each part may be left empty.
+struct TuneMonitor {
+  const std::atomic<bool>* stop = nullptr;  ///< A signal handler may set it. Polled every 50 ms.
+  std::function<void(const TuneProgress&)> progress;  ///< At the start and after each trial.
+  std::function<void(const std::string&)> log;        ///< One line for each decision.
+};
+
+enum class TuneEnd : uint8_t {
+  TimeSpent,
+  TrialsSpent,
+  Converged,    ///< Nothing near the best was faster for a long while.
+  Exhausted,    ///< Every schedule of the space has been tried.
+  Interrupted,  ///< The same request goes on with the rest of the budget.
+  Failed,       ///< No candidate worked.
+};
+
+/// As a phrase: "the time was spent".
+std::string to_string(TuneEnd end);
+
+struct TuneResult {
+  TuneEnd end = TuneEnd::TimeSpent;
+  std::string cause;  ///< Why the candidates failed, if the end is Failed.
+  TuneProgress progress;
+  int64_t workload = 0;  ///< Its id in the database.
+  std::optional<Steps> best;
+};
+
+/// Searches for the workload's fastest schedule, and records each trial as soon as it is over.
+/// It goes on from the trials in the database, and repeats none of them.
+/// Throws InputError for bad sizes or inputs, and Error if no worker can be set up.
+TuneResult tune(const TuneRequest& request, Database& database, const TuneMonitor& monitor = {});
+
+}  // namespace strop

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -81,6 +82,9 @@ std::vector<Axis> all_axes(const Stage& stage);
 
 /// The distinct loads of a stage, in its value and in its reduction's start.
 std::vector<Expr> loads(const Stage& stage);
+
+/// Replaces the stage's value and its reduction's start.
+Stage map_expressions(Stage stage, const std::function<Expr(const Expr&)>& map);
 
 /// Values of size symbols, by name.
 using Sizes = std::map<std::string, int64_t>;

@@ -12,8 +12,17 @@ std::string to_string(Type type) {
 
 std::optional<Type> parse_type(std::string_view name) {
   using enum Type::Kind;
-  constexpr auto kTypes = std::to_array<Type>({{Bool, 1}, {Int, 8}, {Int, 16}, {Int, 32}, {Int, 64},
-      {UInt, 8}, {UInt, 16}, {UInt, 32}, {UInt, 64}, {Float, 32}, {Float, 64}});
+  constexpr auto kTypes = std::to_array<Type>({{Bool, 1},
+                                               {Int, 8},
+                                               {Int, 16},
+                                               {Int, 32},
+                                               {Int, 64},
+                                               {UInt, 8},
+                                               {UInt, 16},
+                                               {UInt, 32},
+                                               {UInt, 64},
+                                               {Float, 32},
+                                               {Float, 64}});
   for (const Type type : kTypes) {
     if (to_string(type) == name) return type;
   }

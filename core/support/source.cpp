@@ -31,11 +31,11 @@ std::string describe(const Source& source, Span span, std::string_view cause,
       count_characters(text.substr(begin, std::clamp(span.end, begin, shown_end) - begin));
   marker += '^' + std::string(std::max<size_t>(marked, 1) - 1, '~');
 
-  std::string message = fmt::format(
-      "{}:{}:{}: error: {}\n  {}\n  {}", source.name,
-      std::ranges::count(text.substr(0, begin), '\n') + 1,
-      count_characters(text.substr(line_begin, begin - line_begin)) + 1, cause,
-      text.substr(shown_begin, shown_end - shown_begin), marker);
+  std::string message =
+      fmt::format("{}:{}:{}: error: {}\n  {}\n  {}", source.name,
+                  std::ranges::count(text.substr(0, begin), '\n') + 1,
+                  count_characters(text.substr(line_begin, begin - line_begin)) + 1, cause,
+                  text.substr(shown_begin, shown_end - shown_begin), marker);
   if (!hint.empty()) message += fmt::format("\n  {}", hint);
   return message;
 }

@@ -13,8 +13,7 @@ extern "C" {
 const struct StropRuntime* strop_runtime(void);
 
 /// Sets how many threads share a parallel loop, the caller included. Zero or less restores the
-/// default, which is `strop_available_cores`. It waits for a loop in progress, so a task must not
-/// call it.
+/// default, which is `strop_available_cores`. A loop in progress keeps the threads that it has.
 void strop_set_threads(int count);
 int strop_threads(void);
 
@@ -23,7 +22,7 @@ int strop_available_cores(void);
 
 /// For steady timings: binds the calling thread to `cores[0]`, and worker i to `cores[i % count]`.
 /// A count of zero gives all of them the cores that the caller had before. It leaves the number of
-/// threads alone. Returns 0, or an `errno` value.
+/// threads alone. A task must not call it. Returns 0, or an `errno` value with no thread bound.
 int strop_pin_threads(const int* cores, int count);
 
 /// Describes a StropStatus. It is never null.

@@ -1,0 +1,369 @@
+#include "core/frontend/resolve.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <map>
+#include <utility>
+
+#include "core/frontend/lexer.h"
+#include "core/frontend/limits.h"
+#include "core/support/overloaded.h"
+
+namespace strop::notation {
+namespace {
+
+using typing::Value;
+
+constexpr std::string_view kSplitHint = "split it over several statements";
+constexpr std::string_view kRenameHint = "give one of them another name";
+
+struct InfixOperator {
+  std::string_view symbol;
+  Op op;
+  bool swapped = false;
+};
+
+constexpr auto kInfixOperators = std::to_array<InfixOperator>({{"+", Op::Add},
+                                                               {"-", Op::Sub},
+                                                               {"*", Op::Mul},
+                                                               {"/", Op::Div},
+                                                               {"%", Op::Mod},
+                                                               {"==", Op::Equal},
+                                                               {"!=", Op::NotEqual},
+                                                               {"<", Op::Less},
+                                                               {"<=", Op::LessEqual},
+                                                               {">", Op::Less, true},
+                                                               {">=", Op::LessEqual, true},
+                                                               {"&&", Op::And},
+                                                               {"||", Op::Or}});
+
+template <typename Number>
+Number parse_number(const Node& node, const Scope& scope, std::string_view hint) {
+  Number number = 0;
+  const char* const digits = node.text.data();
+  if (std::from_chars(digits, digits + node.text.size(), number).ec != std::errc{}) {
+    scope.fail(node.span, "this number is out of range", hint);
+  }
+  return number;
+}
+
+std::string counted(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+/// A name that a `where` clause gave to a subexpression.
+struct Let {
+  Value value;
+  int depth = 0;
+};
+
+class Resolver {
+ public:
+  Resolver(const Statement& statement, Scope& scope) : scope_(scope), result_{statement} {}
+
+  ResolvedStatement run() && {
+    const Statement& statement = result_.syntax;
+    resolve_left_side(statement);
+    for (const Clause& clause : statement.clauses) {
+      std::visit(Overloaded{[&](const RangeClause& range) { add_range(range); },
+                            [&](const LetClause& let) { add_let(let); },
+                            [&](const ExistsClause& exists) { evaluate(exists.value); }},
+                 clause);
+    }
+    result_.value = evaluate(statement.value);
+
+    // Clauses are resolved first, but loops should nest in the order of the text.
+    std::ranges::sort(
+        result_.indices.begin() + std::ssize(statement.indices), result_.indices.end(), {},
+        [](const IndexVariable& index) { return std::pair(index.name.span.begin, index.var); });
+    check_self_reads();
+    check_reduction_is_asked_for();
+    return std::move(result_);
+  }
+
+ private:
+  IndexVariable* find_index(const std::string& name) {
+    const auto found = std::ranges::find_if(
+        result_.indices, [&](const IndexVariable& index) { return index.name.text == name; });
+    return found == result_.indices.end() ? nullptr : &*found;
+  }
+
+  void check_unused(const Name& name) {
+    const std::string& text = name.text;
+    const std::string_view meaning = find_index(text) != nullptr   ? "an index of this statement"
+                                     : lets_.contains(text)        ? "the name of a subexpression"
+                                     : scope_.sizes.contains(text) ? "a size"
+                                     : scope_.names_value(text)    ? "a scalar"
+                                                                   : "";
+    if (meaning.empty()) return;
+    scope_.fail(name.span, fmt::format("`{}` is already {}", text, meaning), kRenameHint);
+  }
+
+  IndexVariable& add_index(const Name& name) {
+    check_unused(name);
+    if (result_.indices.size() == kMaxIndices) {
+      scope_.fail(name.span, fmt::format("the limit is {} indices in a statement", kMaxIndices),
+                  kSplitHint);
+    }
+    result_.indices.push_back({name, scope_.program.add_var(name.text)});
+    return result_.indices.back();
+  }
+
+  void resolve_left_side(const Statement& statement) {
+    const Name& target = statement.target;
+    const TensorBinding* existing = scope_.find_tensor(target.text);
+    if (existing != nullptr && existing->is_input) {
+      scope_.fail(target.span,
+                  fmt::format("`{}` is an input, and inputs are read-only", target.text),
+                  "write to an output or a temporary");
+    }
+    if (statement.indices.empty() && scope_.sizes.contains(target.text)) check_unused(target);
+
+    std::vector<Subscript> subscripts;
+    subscripts.reserve(statement.indices.size());
+    for (const Name& index : statement.indices) {
+      subscripts.push_back({.position = add_index(index).var, .span = index.span});
+    }
+    if (existing != nullptr) {
+      result_.target = access(target, *existing, std::move(subscripts), statement.left_span);
+    }
+  }
+
+  Index bound(const Node& node) {
+    const Value value = evaluate(node);
+    if (!value.index || !scope_.in_sizes_alone(*value.index)) {
+      scope_.fail(node.span, "a range's bounds must be made of whole numbers and sizes",
+                  "to skip some values, guard the right side, as in `k <= i ? X(k) : 0`");
+    }
+    return scope_.facts.simplify(*value.index);
+  }
+
+  void add_range(const RangeClause& clause) {
+    IndexRange range{bound(clause.low), bound(clause.high)};
+    IndexVariable* index = find_index(clause.index.text);
+    if (index == nullptr) index = &add_index(clause.index);
+    if (index->range) {
+      scope_.fail(clause.index.span, fmt::format("`{}` already has a range", clause.index.text),
+                  "remove one of the two");
+    }
+    index->range = std::move(range);
+  }
+
+  void add_let(const LetClause& clause) {
+    deepest_ = 0;
+    Value value = evaluate(clause.value);
+    check_unused(clause.name);
+    lets_.emplace(clause.name.text, Let{std::move(value), deepest_});
+  }
+
+  void reach_depth(int depth, Span span) {
+    deepest_ = std::max(deepest_, depth);
+    if (depth <= kMaxDepth) return;
+    scope_.fail(span, fmt::format("this is deeper than the limit of {} operations", kMaxDepth),
+                kSplitHint);
+  }
+
+  Value evaluate(const Node& node) {
+    reach_depth(++depth_, node.span);
+    Value value = evaluate_by_kind(node);
+    --depth_;
+    if (value.expr->weight > kMaxWeight) {
+      scope_.fail(node.span,
+                  fmt::format("written out, this is past the limit of {} operations", kMaxWeight),
+                  kSplitHint);
+    }
+    // Signs of sizes are known here alone, and they settle which way a division goes.
+    if (value.index) value.index = scope_.facts.simplify(*value.index);
+    return value;
+  }
+
+  Value evaluate_by_kind(const Node& node) {
+    switch (node.kind) {
+      case Node::Kind::Integer: return typing::integer_literal(parse_integer(node, scope_));
+      case Node::Kind::Real:
+        return typing::real_literal(
+            parse_number<double>(node, scope_, "a double runs from about 1e-308 to 1e308"));
+      case Node::Kind::Name: return bare_name({node.text, node.span});
+      case Node::Kind::Apply: return apply(node);
+      case Node::Kind::Cast:
+        return typing::convert(evaluate(node.operands[0]), type_named(node.text).value());
+      case Node::Kind::Prefix:
+        if (node.text == "-") return typing::negate(evaluate(node.operands[0]));
+        return {unary(Op::Not, condition(node.operands[0]))};
+      case Node::Kind::Infix: return infix(node);
+      case Node::Kind::Conditional: break;
+    }
+    const Expr test = condition(node.operands[0]);
+    const Value if_true = evaluate(node.operands[1]);
+    return typing::choose(test, if_true, evaluate(node.operands[2]));
+  }
+
+  /// Runs a typing rule, and blames `span` if it refuses.
+  template <typename Rule>
+  auto typed(Span span, Rule rule) const {
+    try {
+      return rule();
+    } catch (const typing::TypeError& error) {
+      scope_.fail(span, error.what(), error.hint);
+    }
+  }
+
+  Expr condition(const Node& node) {
+    const Value value = evaluate(node);
+    return typed(node.span, [&] { return typing::condition(value); });
+  }
+
+  Value infix(const Node& node) {
+    const auto [symbol, op, swapped] =
+        *std::ranges::find(kInfixOperators, node.text, &InfixOperator::symbol);
+    if (op == Op::And || op == Op::Or) {
+      const Expr left = condition(node.operands[0]);
+      return {binary(op, left, condition(node.operands[1]))};
+    }
+    Value left = evaluate(node.operands[0]);
+    Value right = evaluate(node.operands[1]);
+    if (swapped) std::swap(left, right);
+    const bool compares =
+        op == Op::Equal || op == Op::NotEqual || op == Op::Less || op == Op::LessEqual;
+    return compares ? typing::compare(op, left, right) : typing::arithmetic(op, left, right);
+  }
+
+  Value bare_name(const Name& name) {
+    if (IndexVariable* index = find_index(name.text)) {
+      if (name.span.begin < index->name.span.begin) index->name = name;
+      return typing::variable(index->var);
+    }
+    if (const auto let = lets_.find(name.text); let != lets_.end()) {
+      reach_depth(depth_ + let->second.depth, name.span);
+      return let->second.value;
+    }
+    if (const auto size = scope_.sizes.find(name.text); size != scope_.sizes.end()) {
+      return typing::variable(size->second);
+    }
+    // In a subscript, an index may share its name with a tensor that has dimensions.
+    const TensorBinding* tensor = scope_.find_tensor(name.text);
+    if (tensor != nullptr && (tensor->origin.empty() || open_subscripts_ == 0)) {
+      return read(name, *tensor, {}, name.span);
+    }
+    if (open_subscripts_ == 0) check_not_unwritten(name);
+    return typing::variable(add_index(name).var);
+  }
+
+  void check_not_unwritten(const Name& name) const {
+    if (scope_.find_output(name.text) == nullptr && name.text != result_.syntax.target.text) return;
+    scope_.fail(name.span, fmt::format("`{}` is read before it is written", name.text),
+                "to add to what the caller's buffer holds, fold into an output with `+=`");
+  }
+
+  Value apply(const Node& node) {
+    const Name name{node.text, node.span};
+    if (const TensorBinding* tensor = scope_.find_tensor(name.text)) {
+      std::vector<Subscript> subscripts;
+      subscripts.reserve(node.operands.size());
+      for (const Node& operand : node.operands) subscripts.push_back(subscript(operand));
+      return read(name, *tensor, std::move(subscripts), node.span);
+    }
+    if (!typing::is_function(name.text)) {
+      check_not_unwritten(name);
+      scope_.fail(node.span, fmt::format("`{}` is neither a tensor nor a built-in", name.text),
+                  "declare it as an input or write it first; one `def` cannot call another");
+    }
+    std::vector<Value> arguments;
+    arguments.reserve(node.operands.size());
+    for (const Node& operand : node.operands) arguments.push_back(evaluate(operand));
+    return typed(node.span, [&] { return typing::apply_function(name.text, arguments); });
+  }
+
+  Subscript subscript(const Node& node) {
+    ++open_subscripts_;
+    const Value value = evaluate(node);
+    --open_subscripts_;
+    if (value.index) return {.position = *value.index, .span = node.span};
+    if (!value.type().is_integer()) {
+      scope_.fail(
+          node.span,
+          fmt::format("a subscript must be an integer, and this is {}", to_string(value.type())),
+          "build it from indices, sizes and whole numbers");
+    }
+    if (!loads(value.expr).empty()) {
+      scope_.fail(
+          node.span, "a subscript that depends on data is not supported yet",
+          "build it from indices, sizes and whole numbers; a template can fill in a stride");
+    }
+    scope_.fail(node.span, "this subscript is too complex to analyse",
+                fmt::format("use only + - * / %, min, max and abs, in at most {} terms that fit in "
+                            "64 bits",
+                            kMaxIndexAtoms));
+  }
+
+  /// `subscripts` come as the user wrote them, and leave as positions in memory.
+  Access access(const Name& name, const TensorBinding& binding, std::vector<Subscript> subscripts,
+                Span span) const {
+    const Tensor& tensor = scope_.program.tensor(binding.latest);
+    const size_t rank = tensor.shape.size();
+    if (subscripts.size() != rank) {
+      scope_.fail(span,
+                  fmt::format("`{}` has {}, but is given {}", name.text, counted(rank, "dimension"),
+                              counted(subscripts.size(), "subscript")),
+                  "give it one subscript for each dimension");
+    }
+    std::vector<Index> positions;
+    for (size_t d = 0; d < rank; ++d) {
+      subscripts[d].position = subscripts[d].position - binding.origin[d];
+      subscripts[d].extent = tensor.shape[d];
+      positions.push_back(subscripts[d].position);
+    }
+    return {name, load(tensor.type, binding.latest, positions), std::move(subscripts), span};
+  }
+
+  Value read(const Name& name, const TensorBinding& binding, std::vector<Subscript> subscripts,
+             Span span) {
+    result_.reads.push_back(access(name, binding, std::move(subscripts), span));
+    return {result_.reads.back().load};
+  }
+
+  void check_self_reads() const {
+    if (!result_.target) return;
+    const Expr& written = result_.target->load;
+    const std::vector<Expr> evaluated = loads(result_.value.expr);
+    for (const Access& read : result_.reads) {
+      const bool elsewhere =
+          read.load->tensor == written->tensor && read.load->indices != written->indices;
+      if (elsewhere && std::ranges::count(evaluated, read.load) > 0) {
+        scope_.fail(
+            read.span,
+            fmt::format("`{}` may read itself only at the element being written", read.tensor.text),
+            "write the result to a tensor of another name");
+      }
+    }
+  }
+
+  void check_reduction_is_asked_for() const {
+    if (!result_.reduces() || result_.syntax.assign.fold) return;
+    const Name& index = result_.indices[result_.rank()].name;
+    scope_.fail(
+        index.span,
+        fmt::format("`{}` is not on the left, so it is reduced, which `=` cannot do", index.text),
+        "check its spelling, or fold with `+=!`, `*=!`, `min=!` or `max=!`");
+  }
+
+  Scope& scope_;
+  ResolvedStatement result_;
+  std::map<std::string, Let> lets_;
+  int depth_ = 0;
+  int deepest_ = 0;
+  int open_subscripts_ = 0;
+};
+
+}  // namespace
+
+ResolvedStatement resolve(const Statement& statement, Scope& scope) {
+  return Resolver(statement, scope).run();
+}
+
+int64_t parse_integer(const Node& node, const Scope& scope) {
+  return parse_number<int64_t>(node, scope, "an integer must fit in an int64");
+}
+
+}  // namespace strop::notation

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/ir/expr.h"
+#include "core/support/error.h"
+
+/// The rules that turn what a user writes into IR with every conversion explicit. They know nothing
+/// of syntax, so that every front end can share them.
+namespace strop::typing {
+
+/// A misuse of types. The front end adds where it happened.
+class TypeError : public InputError {
+ public:
+  TypeError(const std::string& cause, std::string advice)
+      : InputError(cause), hint(std::move(advice)) {}
+
+  std::string hint;
+};
+
+/// An expression, and what else its users need to know of it.
+struct Value {
+  Expr expr;
+
+  /// If it is made of indices, sizes and integer literals alone: the same without wrapping.
+  std::optional<Index> index;
+
+  /// If it is a real literal: its value before it was rounded to float32.
+  std::optional<double> literal;
+
+  Type type() const { return expr->type; }
+};
+
+/// An int32, or an int64 if it needs one.
+Value integer_literal(int64_t value);
+
+/// A float32 that keeps its precision when it meets a float64.
+Value real_literal(double value);
+
+/// An index or a size, as an int32.
+Value variable(Var var);
+
+/// The narrowest type that both convert to implicitly.
+Type common_type(Type a, Type b);
+
+/// The type that sums and products of `type` have: bools count as int32.
+Type arithmetic_type(Type type);
+
+/// Whether `value` may become a `type` without a cast: it is no wider, or a literal that fits.
+bool fits(const Value& value, Type type);
+
+/// An explicit conversion.
+Value convert(const Value& value, Type type);
+
+Value negate(const Value& value);
+
+/// Add, Sub, Mul, Div, Mod, Min or Max.
+Value arithmetic(Op op, const Value& left, const Value& right);
+
+/// Equal, NotEqual, Less or LessEqual. Indices are compared exactly, and through NonNegative.
+Value compare(Op op, const Value& left, const Value& right);
+
+/// The expression of a value that must be a bool. Throws TypeError.
+Expr condition(const Value& value);
+
+/// `condition ? if_true : if_false`.
+Value choose(const Expr& condition, const Value& if_true, const Value& if_false);
+
+bool is_function(std::string_view name);
+
+/// Applies a function for which `is_function` holds. Throws TypeError.
+Value apply_function(std::string_view name, const std::vector<Value>& arguments);
+
+/// How many atoms an index has, at every depth.
+int64_t count_atoms(const Index& index);
+
+}  // namespace strop::typing

@@ -17,15 +17,15 @@ class Connection;
 
 /// The record of all tuning, in one SQLite file that several processes may use at once.
 ///
-/// Each method is one transaction. A file or a record that is damaged throws InputError, and any
-/// other failure, such as a full disk, throws Error. An object serves one thread at a time.
+/// Each method is one transaction. A damaged file throws InputError, and any other
+/// failure, such as a full disk, throws Error. An object serves one thread at a time.
 class Database {
  public:
   /// Opens for writing, creating the file or bringing its schema up to date. A file that is no
   /// database, or another application's, or a newer Strop's, is refused untouched.
   static Database open(const std::string& path);
 
-  /// Opens for reading alone, with the same refusals. Empty if there is no such file.
+  /// Opens for reading alone, with the same refusals. Empty if the file is missing or empty.
   static std::optional<Database> open_existing(const std::string& path);
 
   Database(Database&&) noexcept;
@@ -63,6 +63,7 @@ class Database {
   std::vector<WorkloadRecord> workloads() const;
   std::vector<RunRecord> runs(RecordId workload) const;
   std::vector<TrialRecord> trials(RecordId workload) const;
+  std::vector<TrialRecord> incumbents(RecordId workload) const;
 
   /// Visits the trials of these workloads, oldest first, without holding them all in memory.
   /// With a limit, it visits that many of the newest.
@@ -74,7 +75,7 @@ class Database {
   /// The workload's latest run, if it was interrupted or killed.
   std::optional<RunRecord> unfinished_run(RecordId workload) const;
 
-  /// The workload's latest trial that became the incumbent. Times taken at different moments cannot
+  /// The workload's latest incumbent that is not damaged. Times taken at different moments cannot
   /// be compared, so this is not always the trial with the fewest seconds.
   std::optional<TrialRecord> best_trial(RecordId workload) const;
 

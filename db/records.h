@@ -63,6 +63,9 @@ struct RunRecord {
 /// The status of a trial that ran and gave the right answer. Any other names a kind of failure.
 inline constexpr std::string_view kTrialOk = "ok";
 
+/// The status that a trial is read with if part of its row is damaged.
+inline constexpr std::string_view kTrialDamaged = "damaged";
+
 /// One attempt at one schedule. It never changes once it is added.
 struct TrialRecord {
   RecordId id = 0;

@@ -1,0 +1,220 @@
+#include "db/database.h"
+
+#include <unistd.h>
+
+#include <filesystem>
+#include <utility>
+
+#include "core/support/error.h"
+#include "core/support/text.h"
+#include "db/json_column.h"
+#include "db/rows.h"
+#include "db/schema.h"
+#include "db/sqlite.h"
+
+namespace strop {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Whether the file exists. Refuses what SQLite would overwrite, hang on or explain poorly.
+bool probe_file(const std::string& path) {
+  constexpr uintmax_t kSmallestPage = 512;
+  if (path.empty()) throw InputError("the path of the database is empty");
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (status.type() == fs::file_type::not_found) return false;
+  if (error) throw InputError("cannot open the database {}: {}", path, error.message());
+  if (fs::is_directory(status)) throw InputError("{} is a folder, not a database", path);
+
+  const uintmax_t size = fs::file_size(path, error);
+  if (error || (size > 0 && size < kSmallestPage)) throw InputError("{} is not a database", path);
+  return true;
+}
+
+/// Even a reader makes the log's files beside the database. Where it may not, and no writer has
+/// made them, the file is all there is.
+sqlite::Access access_for_reading(const std::string& path) {
+  const bool writable = access(path.c_str(), W_OK) == 0 &&
+                        access(fs::absolute(path).parent_path().c_str(), W_OK) == 0;
+  const bool has_log = access((path + "-wal").c_str(), F_OK) == 0;
+  return writable || has_log ? sqlite::Access::Existing : sqlite::Access::Frozen;
+}
+
+template <typename Record>
+Record by_id(const sqlite::Connection& connection, const RowType<Record>& rows,
+             std::string_view noun, RecordId id) {
+  std::optional<Record> record = rows.first(connection, "WHERE id = ?", id);
+  if (!record) throw InputError("the database {} has no {} {}", connection.path(), noun, id);
+  return *std::move(record);
+}
+
+}  // namespace
+
+Database::Database(std::unique_ptr<sqlite::Connection> connection)
+    : connection_(std::move(connection)) {}
+Database::Database(Database&&) noexcept = default;
+Database& Database::operator=(Database&&) noexcept = default;
+Database::~Database() = default;
+
+Database Database::open(const std::string& path) {
+  probe_file(path);
+  auto connection = std::make_unique<sqlite::Connection>(path, sqlite::Access::Create);
+  upgrade_schema(*connection);
+  // With a write-ahead log, NORMAL survives any kill, and spares each trial a flush to the disk.
+  connection->execute_script("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON");
+  return Database(std::move(connection));
+}
+
+std::optional<Database> Database::open_existing(const std::string& path) {
+  if (!probe_file(path)) return std::nullopt;
+  auto connection = std::make_unique<sqlite::Connection>(path, access_for_reading(path));
+  if (schema_version(*connection) == 0) return std::nullopt;
+  upgrade_schema(*connection);
+  connection->execute("PRAGMA query_only = ON");
+  return Database(std::move(connection));
+}
+
+RecordId Database::add_device(const DeviceRecord& device) {
+  return connection_->execute(
+      "INSERT INTO devices (name, target, caches, limits) VALUES (?, ?, ?, ?) "
+      "ON CONFLICT DO UPDATE SET "
+      "  caches = iif(json_valid(caches), json_patch(caches, excluded.caches), excluded.caches), "
+      "  limits = iif(json_valid(limits), json_patch(limits, excluded.limits), excluded.limits) "
+      "RETURNING id",
+      device.name, device.target, to_column(device.caches), to_column(device.limits));
+}
+
+RecordId Database::add_program(const ProgramRecord& program) {
+  return connection_->execute(
+      "INSERT INTO programs (digest, name, text, structure, source, source_name, recency) "
+      "VALUES (?, ?, ?, ?, ?, ?, (SELECT coalesce(max(recency), 0) + 1 FROM programs)) "
+      "ON CONFLICT DO UPDATE SET text = excluded.text, source = excluded.source, "
+      "  source_name = excluded.source_name, recency = excluded.recency "
+      "RETURNING id",
+      digest(program.text), program.name, program.text, program.structure, program.source,
+      program.source_name);
+}
+
+RecordId Database::add_workload(const WorkloadRecord& workload) {
+  // The update changes nothing, but without one no id would be returned for an existing row.
+  return connection_->execute(
+      "INSERT INTO workloads (program, device, sizes, target, threads) VALUES (?, ?, ?, ?, ?) "
+      "ON CONFLICT DO UPDATE SET threads = threads RETURNING id",
+      workload.program, workload.device, to_column(workload.sizes), workload.target,
+      workload.threads);
+}
+
+RecordId Database::add_run(const RunRecord& run) {
+  return connection_->execute(
+      "INSERT INTO runs (workload, budget_seconds, budget_trials, spent_seconds, spent_trials, "
+      "  seed, strategy, state, version) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+      run.workload, run.budget_seconds, run.budget_trials, run.spent_seconds, run.spent_trials,
+      run.seed, run.strategy, to_column(run.state), run.version);
+}
+
+void Database::update_run(const RunRecord& run) {
+  connection_->execute(
+      "UPDATE runs SET budget_seconds = ?, budget_trials = ?, spent_seconds = ?, "
+      "  spent_trials = ?, state = ? WHERE id = ?",
+      run.budget_seconds, run.budget_trials, run.spent_seconds, run.spent_trials,
+      to_column(run.state), run.id);
+}
+
+RecordId Database::add_trial(const TrialRecord& trial) {
+  return connection_->execute(
+      "INSERT INTO trials (run, workload, schedule, schedule_digest, choices, code_digest, status, "
+      "  message, seconds, ratio, against, samples, error, compile_seconds, incumbent) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+      trial.run, trial.workload, trial.schedule, digest(trial.schedule), to_column(trial.choices),
+      trial.code_digest, trial.status, trial.message, trial.seconds, trial.ratio, trial.against,
+      to_column(trial.samples), trial.error, trial.compile_seconds, trial.incumbent);
+}
+
+RecordId Database::add_trial(const TrialRecord& trial, const RunRecord& run) {
+  sqlite::Transaction transaction(*connection_);
+  update_run(run);
+  const RecordId id = add_trial(trial);
+  transaction.commit();
+  return id;
+}
+
+DeviceRecord Database::device(RecordId id) const {
+  return by_id(*connection_, kDevices, "device", id);
+}
+
+ProgramRecord Database::program(RecordId id) const {
+  return by_id(*connection_, kPrograms, "program", id);
+}
+
+WorkloadRecord Database::workload(RecordId id) const {
+  return by_id(*connection_, kWorkloads, "workload", id);
+}
+
+TrialRecord Database::trial(RecordId id) const { return by_id(*connection_, kTrials, "trial", id); }
+
+std::optional<DeviceRecord> Database::find_device(const std::string& name,
+                                                  const std::string& target) const {
+  return kDevices.first(*connection_, "WHERE name = ? AND target = ?", name, target);
+}
+
+std::optional<ProgramRecord> Database::find_program(const std::string& text) const {
+  return kPrograms.first(*connection_, "WHERE digest = ?", digest(text));
+}
+
+std::vector<DeviceRecord> Database::devices() const {
+  return kDevices.all(*connection_, "ORDER BY id");
+}
+
+std::vector<ProgramRecord> Database::programs() const {
+  return kPrograms.all(*connection_, "ORDER BY recency");
+}
+
+std::vector<WorkloadRecord> Database::workloads() const {
+  return kWorkloads.all(*connection_, "ORDER BY id");
+}
+
+std::vector<RunRecord> Database::runs(RecordId workload) const {
+  return kRuns.all(*connection_, "WHERE workload = ? ORDER BY id", workload);
+}
+
+std::vector<TrialRecord> Database::trials(RecordId workload) const {
+  return kTrials.all(*connection_, "WHERE workload = ? ORDER BY id", workload);
+}
+
+void Database::for_each_trial(const std::vector<RecordId>& workloads, std::optional<int64_t> limit,
+                              const std::function<void(const TrialRecord&)>& visitor) const {
+  // The inner query reads the index alone, so only ids are ever sorted.
+  sqlite::Statement row = kTrials.query(
+      *connection_,
+      "WHERE id IN (SELECT id FROM trials "
+      "  WHERE workload IN (SELECT value FROM json_each(?)) ORDER BY id DESC LIMIT ?) "
+      "ORDER BY id",
+      to_column(workloads), limit.value_or(-1));
+  while (row.step()) visitor(kTrials.read(row));
+}
+
+int64_t Database::count_trials(RecordId workload) const {
+  return connection_->execute("SELECT count(*) FROM trials WHERE workload = ?", workload);
+}
+
+std::optional<RunRecord> Database::unfinished_run(RecordId workload) const {
+  const std::optional<RunRecord> latest =
+      kRuns.first(*connection_, "WHERE workload = ? ORDER BY id DESC", workload);
+  return latest && latest->state != RunState::Finished ? latest : std::nullopt;
+}
+
+std::vector<TrialRecord> Database::incumbents(RecordId workload) const {
+  return kTrials.all(*connection_, "WHERE workload = ? AND incumbent ORDER BY id", workload);
+}
+
+std::optional<TrialRecord> Database::best_trial(RecordId workload) const {
+  sqlite::Statement row =
+      kTrials.query(*connection_, "WHERE workload = ? AND incumbent ORDER BY id DESC", workload);
+  while (row.step()) {
+    if (TrialRecord trial = kTrials.read(row); trial.ok()) return trial;
+  }
+  return std::nullopt;
+}
+
+}  // namespace strop

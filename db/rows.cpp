@@ -1,0 +1,114 @@
+#include "db/rows.h"
+
+#include "core/support/text.h"
+#include "db/json_column.h"
+
+namespace strop {
+namespace {
+
+// A damaged column reads as empty and does not throw, so that one bad row never hides the others.
+
+DeviceRecord read_device(sqlite::Statement& row) {
+  DeviceRecord device{.id = row.integer(), .name = row.text(), .target = row.text()};
+  from_column(row.text(), device.caches);
+  from_column(row.text(), device.limits);
+  return device;
+}
+
+ProgramRecord read_program(sqlite::Statement& row) {
+  return {.id = row.integer(),
+          .name = row.text(),
+          .text = row.text(),
+          .structure = row.text(),
+          .source = row.text(),
+          .source_name = row.text()};
+}
+
+WorkloadRecord read_workload(sqlite::Statement& row) {
+  WorkloadRecord workload{.id = row.integer(),
+                          .program = row.integer(),
+                          .device = row.integer(),
+                          .target = row.text(),
+                          .threads = static_cast<int>(row.integer())};
+  from_column(row.text(), workload.sizes);
+  return workload;
+}
+
+RunState state_of(std::string_view column) {
+  for (const RunState state : {RunState::Running, RunState::Interrupted}) {
+    if (to_column(state) == column) return state;
+  }
+  return RunState::Finished;
+}
+
+RunRecord read_run(sqlite::Statement& row) {
+  return {.id = row.integer(),
+          .workload = row.integer(),
+          .budget_seconds = row.optional_real(),
+          .budget_trials = row.optional_integer(),
+          .spent_seconds = row.real(),
+          .spent_trials = row.integer(),
+          .seed = static_cast<uint64_t>(row.integer()),
+          .strategy = row.text(),
+          .state = state_of(row.text()),
+          .version = row.text(),
+          .started_at = row.real()};
+}
+
+TrialRecord read_trial(sqlite::Statement& row) {
+  TrialRecord trial{.id = row.integer(),
+                    .run = row.integer(),
+                    .workload = row.integer(),
+                    .schedule = row.text(),
+                    .code_digest = row.text(),
+                    .status = row.text(),
+                    .message = row.text(),
+                    .seconds = row.optional_real(),
+                    .ratio = row.optional_real(),
+                    .against = row.optional_integer(),
+                    .error = row.optional_real(),
+                    .compile_seconds = row.real(),
+                    .incumbent = row.integer() != 0,
+                    .created_at = row.real()};
+  // A schedule cut short at the end of a line is still a schedule: only its digest can tell.
+  const bool whole = row.text() == digest(trial.schedule) &&
+                     from_column(row.text(), trial.choices) &&
+                     from_column(row.text(), trial.samples);
+  if (!whole) {
+    trial.status = kTrialDamaged;
+    trial.message = "its record is not as it was written";
+  }
+  return trial;
+}
+
+}  // namespace
+
+const RowType<DeviceRecord> kDevices{"SELECT id, name, target, caches, limits FROM devices",
+                                     read_device};
+
+const RowType<ProgramRecord> kPrograms{
+    "SELECT id, name, text, structure, source, source_name FROM programs", read_program};
+
+const RowType<WorkloadRecord> kWorkloads{
+    "SELECT id, program, device, target, threads, sizes FROM workloads", read_workload};
+
+const RowType<RunRecord> kRuns{
+    "SELECT id, workload, budget_seconds, budget_trials, spent_seconds, spent_trials, seed, "
+    "strategy, state, version, started_at FROM runs",
+    read_run};
+
+const RowType<TrialRecord> kTrials{
+    "SELECT id, run, workload, schedule, code_digest, status, message, seconds, ratio, against, "
+    "error, compile_seconds, incumbent, created_at, schedule_digest, choices, samples FROM trials",
+    read_trial};
+
+std::string_view to_column(RunState state) {
+  switch (state) {
+    case RunState::Running: return "running";
+    case RunState::Interrupted: return "interrupted";
+    case RunState::Finished: break;
+  }
+  return "finished";
+}
+
+}  // namespace strop

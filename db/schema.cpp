@@ -1,0 +1,127 @@
+#include "db/schema.h"
+
+#include <array>
+
+#include "core/support/error.h"
+
+namespace strop {
+namespace {
+
+constexpr int64_t kApplicationId = 0x53747270;  // "Strp".
+
+// Identities are indices and not constraints, so that a migration can widen one in place.
+constexpr const char* kFirstSchema = R"sql(
+CREATE TABLE devices (
+  id     INTEGER PRIMARY KEY,
+  name   TEXT NOT NULL,
+  target TEXT NOT NULL,
+  caches TEXT NOT NULL,
+  limits TEXT NOT NULL
+);
+CREATE UNIQUE INDEX device_identity ON devices (name, target);
+
+CREATE TABLE programs (
+  id          INTEGER PRIMARY KEY,
+  digest      TEXT NOT NULL,
+  name        TEXT NOT NULL,
+  text        TEXT NOT NULL,
+  structure   TEXT NOT NULL,
+  source      TEXT NOT NULL,
+  source_name TEXT NOT NULL,
+  recency     INTEGER NOT NULL
+);
+CREATE UNIQUE INDEX program_identity ON programs (digest);
+
+CREATE TABLE workloads (
+  id      INTEGER PRIMARY KEY,
+  program INTEGER NOT NULL REFERENCES programs,
+  device  INTEGER NOT NULL REFERENCES devices,
+  sizes   TEXT NOT NULL,
+  target  TEXT NOT NULL,
+  threads INTEGER NOT NULL
+);
+CREATE UNIQUE INDEX workload_identity ON workloads (program, sizes, target, threads, device);
+
+CREATE TABLE runs (
+  id             INTEGER PRIMARY KEY,
+  workload       INTEGER NOT NULL REFERENCES workloads,
+  budget_seconds REAL,
+  budget_trials  INTEGER,
+  spent_seconds  REAL NOT NULL,
+  spent_trials   INTEGER NOT NULL,
+  seed           INTEGER NOT NULL,
+  strategy       TEXT NOT NULL,
+  state          TEXT NOT NULL,
+  version        TEXT NOT NULL,
+  started_at     REAL NOT NULL DEFAULT ((julianday('now') - 2440587.5) * 86400)
+);
+CREATE INDEX runs_by_workload ON runs (workload);
+
+CREATE TABLE trials (
+  id              INTEGER PRIMARY KEY,
+  run             INTEGER NOT NULL REFERENCES runs,
+  workload        INTEGER NOT NULL REFERENCES workloads,
+  status          TEXT NOT NULL,
+  incumbent       INTEGER NOT NULL,
+  seconds         REAL,
+  ratio           REAL,
+  against         INTEGER REFERENCES trials,
+  error           REAL,
+  compile_seconds REAL NOT NULL,
+  created_at      REAL NOT NULL DEFAULT ((julianday('now') - 2440587.5) * 86400),
+  code_digest     TEXT NOT NULL,
+  message         TEXT NOT NULL,
+  schedule        TEXT NOT NULL,
+  schedule_digest TEXT NOT NULL,
+  choices         TEXT NOT NULL,
+  samples         TEXT NOT NULL
+);
+CREATE INDEX trials_by_workload ON trials (workload);
+CREATE INDEX incumbents_by_workload ON trials (workload) WHERE incumbent;
+)sql";
+
+/// Entry N takes a file from version N to N + 1. Append to the list; never edit a released entry.
+constexpr std::array kMigrations{kFirstSchema};
+constexpr auto kLatestVersion = static_cast<int64_t>(kMigrations.size());
+
+}  // namespace
+
+int64_t schema_version(const sqlite::Connection& connection) {
+  // One statement reads one snapshot, even while another process creates the tables.
+  sqlite::Statement row = connection.query(
+      "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) "
+      "FROM pragma_application_id, pragma_user_version");
+  row.step();
+  const int64_t application = row.integer();
+  const int64_t version = row.integer();
+  const int64_t objects = row.integer();
+
+  if (application == 0 && version == 0 && objects == 0) return 0;
+  if (application != kApplicationId || version < 1) {
+    throw InputError("{} is not a Strop database: it belongs to another application",
+                     connection.path());
+  }
+  if (version > kLatestVersion) {
+    throw InputError(
+        "the database {} is from a newer Strop: its schema is version {}, and this "
+        "Strop reads up to version {}",
+        connection.path(), version, kLatestVersion);
+  }
+  return version;
+}
+
+void upgrade_schema(const sqlite::Connection& connection) {
+  if (schema_version(connection) == kLatestVersion) return;
+  connection.use_write_ahead_log();
+
+  // The version is read again under the lock: another process may have got here first.
+  sqlite::Transaction transaction(connection);
+  for (int64_t version = schema_version(connection); version < kLatestVersion; ++version) {
+    connection.execute_script(kMigrations.at(static_cast<size_t>(version)));
+  }
+  connection.execute(fmt::format("PRAGMA application_id = {}", kApplicationId));
+  connection.execute(fmt::format("PRAGMA user_version = {}", kLatestVersion));
+  transaction.commit();
+}
+
+}  // namespace strop

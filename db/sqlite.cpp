@@ -1,0 +1,146 @@
+#include "db/sqlite.h"
+
+#include <sqlite3.h>
+
+#include <utility>
+
+#include "core/support/error.h"
+
+namespace strop::sqlite {
+namespace {
+
+constexpr int kBusyTimeoutMs = 60'000;
+constexpr int kRetryMs = 5;
+
+/// Every path goes to SQLite as a URI, so that no name of a file can be mistaken for one.
+std::string uri_of(const std::string& path, Access access) {
+  std::string uri = path.starts_with('/') ? "file://" : "file:";
+  for (const char letter : path) {
+    const bool special = letter == '%' || letter == '?' || letter == '#';
+    uri += special ? fmt::format("%{:02X}", static_cast<int>(letter)) : std::string(1, letter);
+  }
+  return access == Access::Frozen ? uri + "?immutable=1" : uri;
+}
+
+int flags_of(Access access) {
+  // A reader asks for write access too: only then may it remove the log's files when it is the
+  // last to leave. SQLite falls back to reading if the file is protected.
+  switch (access) {
+    case Access::Create: return SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
+    case Access::Existing: return SQLITE_OPEN_READWRITE;
+    case Access::Frozen: break;
+  }
+  return SQLITE_OPEN_READONLY;
+}
+
+}  // namespace
+
+Statement::Statement(const Connection& connection, std::string_view sql)
+    : connection_(&connection), handle_(nullptr, sqlite3_finalize) {
+  sqlite3_stmt* handle = nullptr;
+  connection.check(sqlite3_prepare_v2(connection.handle_.get(), sql.data(),
+                                      static_cast<int>(sql.size()), &handle, nullptr));
+  handle_.reset(handle);
+}
+
+void Statement::bind_integer(int64_t value) {
+  connection_->check(sqlite3_bind_int64(handle_.get(), ++parameter_, value));
+}
+
+void Statement::bind(double value) {
+  connection_->check(sqlite3_bind_double(handle_.get(), ++parameter_, value));
+}
+
+void Statement::bind(std::string_view value) {
+  const char* text = value.empty() ? "" : value.data();  // A null pointer would bind NULL.
+  connection_->check(sqlite3_bind_text64(handle_.get(), ++parameter_, text, value.size(),
+                                         SQLITE_TRANSIENT, SQLITE_UTF8));
+}
+
+void Statement::bind(std::nullopt_t) {
+  connection_->check(sqlite3_bind_null(handle_.get(), ++parameter_));
+}
+
+bool Statement::step() {
+  const int status = sqlite3_step(handle_.get());
+  connection_->check(status);
+  column_ = 0;
+  return status == SQLITE_ROW;
+}
+
+int64_t Statement::integer() { return sqlite3_column_int64(handle_.get(), column_++); }
+
+double Statement::real() { return sqlite3_column_double(handle_.get(), column_++); }
+
+std::string Statement::text() {
+  const unsigned char* bytes = sqlite3_column_text(handle_.get(), column_);
+  const int size = sqlite3_column_bytes(handle_.get(), column_++);
+  return {bytes, bytes + size};
+}
+
+bool Statement::skip_null() {
+  const bool null = sqlite3_column_type(handle_.get(), column_) == SQLITE_NULL;
+  if (null) ++column_;
+  return null;
+}
+
+std::optional<int64_t> Statement::optional_integer() {
+  return skip_null() ? std::nullopt : std::optional(integer());
+}
+
+std::optional<double> Statement::optional_real() {
+  return skip_null() ? std::nullopt : std::optional(real());
+}
+
+Connection::Connection(std::string path, Access access)
+    : path_(std::move(path)), handle_(nullptr, sqlite3_close_v2) {
+  sqlite3* handle = nullptr;
+  const int status = sqlite3_open_v2(uri_of(path_, access).c_str(), &handle,
+                                     flags_of(access) | SQLITE_OPEN_URI, nullptr);
+  handle_.reset(handle);
+  check(status);
+  check(sqlite3_busy_timeout(handle, kBusyTimeoutMs));
+}
+
+void Connection::execute_script(const char* sql) const {
+  check(sqlite3_exec(handle_.get(), sql, nullptr, nullptr, nullptr));
+}
+
+void Connection::use_write_ahead_log() const {
+  // The switch upgrades a read lock, and for that SQLite does not consult the busy timeout.
+  int status = SQLITE_BUSY;
+  for (int waited = 0; status == SQLITE_BUSY && waited < kBusyTimeoutMs; waited += kRetryMs) {
+    if (waited > 0) sqlite3_sleep(kRetryMs);
+    status = sqlite3_exec(handle_.get(), "PRAGMA journal_mode = WAL", nullptr, nullptr, nullptr);
+  }
+  check(status);
+}
+
+void Connection::check(int status) const {
+  if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE) return;
+  const std::string cause = sqlite3_errmsg(handle_.get());
+  switch (status) {
+    case SQLITE_NOTADB: throw InputError("{} is not a database", path_);
+    case SQLITE_CORRUPT: throw InputError("the database {} is damaged: {}", path_, cause);
+    case SQLITE_READONLY: throw InputError("cannot write the database {}: it is read-only", path_);
+    case SQLITE_CANTOPEN:
+      throw InputError("cannot open the database {}: check its folder and its permissions", path_);
+    default: throw Error("cannot use the database {}: {}", path_, cause);
+  }
+}
+
+Transaction::Transaction(const Connection& connection) : connection_(connection) {
+  connection_.execute("BEGIN IMMEDIATE");
+}
+
+Transaction::~Transaction() {
+  // This fails only where SQLite has already rolled back, as it may on a full disk.
+  if (!committed_) sqlite3_exec(connection_.handle_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+}
+
+void Transaction::commit() {
+  connection_.execute("COMMIT");
+  committed_ = true;
+}
+
+}  // namespace strop::sqlite

@@ -1,1 +1,1 @@
-strop_layer(ui USES db)
+strop_layer(ui USES db LINKS nlohmann_json::nlohmann_json)

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace strop {
+
+/// An immutable JSON value for output. It keeps the JSON library, which takes seconds to compile,
+/// out of every file that only has something to report.
+class Json {
+ public:
+  using Member = std::pair<std::string, Json>;
+
+  Json();  ///< Null.
+  Json(bool value);
+  Json(double value);  ///< Null unless it is finite.
+  Json(int64_t value);
+  Json(uint64_t value);
+  Json(int value) : Json(int64_t{value}) {}
+  Json(const std::string& value);
+  Json(const char* value) : Json(std::string(value)) {}
+  Json(const std::vector<Json>& items);
+
+  template <typename Value>
+  Json(const std::optional<Value>& value) : Json(value ? Json(*value) : Json()) {}
+
+  template <typename Value>
+  Json(const std::vector<Value>& items) : Json(std::vector<Json>(items.begin(), items.end())) {}
+
+  template <typename Value>
+  Json(const std::map<std::string, Value>& members)
+      : Json(object(std::vector<Member>(members.begin(), members.end()))) {}
+
+  /// The members keep their order.
+  static Json object(const std::vector<Member>& members);
+
+  /// On one line. Bytes that are not UTF-8 become U+FFFD.
+  std::string to_string() const;
+
+ private:
+  struct Node;
+
+  explicit Json(Node node);
+
+  std::shared_ptr<const Node> node_;
+};
+
+}  // namespace strop

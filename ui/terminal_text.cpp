@@ -1,0 +1,31 @@
+#include "ui/terminal_text.h"
+
+#include <algorithm>
+
+namespace strop {
+namespace {
+
+bool starts_code_point(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }
+
+bool is_control(char byte) { return static_cast<unsigned char>(byte) < ' ' || byte == '\x7F'; }
+
+}  // namespace
+
+size_t display_width(std::string_view text) {
+  return static_cast<size_t>(std::ranges::count_if(text, starts_code_point));
+}
+
+std::string_view fit_to_width(std::string_view text, size_t width) {
+  size_t used = 0;
+  for (size_t end = 0; end < text.size(); ++end) {
+    if (starts_code_point(text[end]) && ++used > width) return text.substr(0, end);
+  }
+  return text;
+}
+
+std::string on_one_line(std::string text) {
+  std::ranges::replace_if(text, is_control, ' ');
+  return text;
+}
+
+}  // namespace strop

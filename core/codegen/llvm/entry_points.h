@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/ir/program.h"
+#include "core/target/target.h"
+
+namespace strop {
+
+/// The StropKernel that was compiled for one shape and thread count.
+struct SpecializedKernel {
+  std::string symbol;
+  std::vector<int64_t> sizes;  ///< In the order of `Program::sizes`.
+  int threads = 1;
+};
+
+/// A C function that takes the program's parameters, then its sizes, and returns a StropStatus.
+struct EntryPoint {
+  std::string symbol;
+  Program program;
+  std::vector<SpecializedKernel> specialized;
+  std::string fallback;  ///< The symbol of the StropKernel for every other shape.
+};
+
+/// The functions that a library shows.
+struct LibraryInterface {
+  std::vector<EntryPoint> entry_points;
+  std::string set_threads;
+  std::string error_string;
+};
+
+/// An object file with these functions and a private copy of the runtime. Each entry point checks
+/// the processor and its arguments, then calls the kernel with these sizes and the nearest thread
+/// count. Kernels use `isa`, but this code runs on every processor of the architecture.
+/// Throws InputError if a name is the C library's, or `isa` is of another architecture.
+std::string emit_entry_points(const LibraryInterface& interface, const Isa& isa);
+
+}  // namespace strop

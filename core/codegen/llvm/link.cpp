@@ -1,0 +1,103 @@
+#include "core/codegen/llvm/link.h"
+
+#include <dlfcn.h>
+#include <gnu/lib-names.h>
+#include <link.h>
+#include <lld/Common/Driver.h>
+#include <llvm/Object/ArchiveWriter.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <memory>
+#include <mutex>
+
+#include "core/codegen/llvm/expected.h"
+#include "core/support/files.h"
+
+LLD_HAS_DRIVER(elf)
+
+namespace strop {
+namespace {
+
+/// lld reads and writes only files.
+class TemporaryDirectory {
+ public:
+  TemporaryDirectory() {
+    const char* parent = std::getenv("TMPDIR");
+    path_ = fmt::format("{}/strop-XXXXXX", parent != nullptr && *parent != 0 ? parent : "/tmp");
+    if (mkdtemp(path_.data()) == nullptr) {
+      throw Error("cannot make the temporary directory {}: {}", path_, std::strerror(errno));
+    }
+  }
+  TemporaryDirectory(const TemporaryDirectory&) = delete;
+  ~TemporaryDirectory() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+  }
+
+  std::string file(const std::string& name) const { return path_ + "/" + name; }
+
+ private:
+  std::string path_;
+};
+
+/// Asks the dynamic loader, since a machine with no compiler has no `libc.so` for `-lc` to find.
+std::string system_library_path(const char* soname) {
+  const std::unique_ptr<void, int (*)(void*)> library(dlopen(soname, RTLD_LAZY), dlclose);
+  const link_map* loaded = nullptr;
+  if (!library || dlinfo(library.get(), RTLD_DI_LINKMAP, static_cast<void*>(&loaded)) != 0) {
+    throw Error("cannot find {}: {}", soname, dlerror());
+  }
+  return loaded->l_name;
+}
+
+void run_linker(const std::vector<std::string>& arguments) {
+  std::vector<const char*> argv(arguments.size());
+  std::ranges::transform(arguments, argv.begin(), [](const auto& text) { return text.c_str(); });
+  std::string messages;
+  llvm::raw_string_ostream stream(messages);
+
+  static std::mutex mutex;  // lld keeps its state in globals.
+  const std::lock_guard lock(mutex);
+  if (lld::lldMain(argv, stream, stream, {{lld::Gnu, &lld::elf::link}}).retCode != 0) {
+    throw Error("cannot link the library: {}", llvm::StringRef(messages).trim().str());
+  }
+}
+
+}  // namespace
+
+std::string link_shared_library(const std::vector<ObjectFile>& objects, const std::string& soname) {
+  const TemporaryDirectory directory;
+  const std::string output = directory.file("linked.so");
+  std::vector<std::string> arguments{
+      "ld.lld",         "--shared",    "--soname=" + soname, "--output=" + output, "--threads=1",
+      "--no-undefined", "--as-needed", "--eh-frame-hdr",     "-Bsymbolic",         "-znow"};
+  for (const ObjectFile& object : objects) {
+    arguments.push_back(directory.file(object.name));
+    write_file(arguments.back(), object.bytes);
+  }
+  arguments.push_back(system_library_path(LIBM_SO));
+  arguments.push_back(system_library_path(LIBC_SO));
+  run_linker(arguments);
+  return read_file(output);
+}
+
+std::string make_static_library(const std::vector<ObjectFile>& objects) {
+  std::vector<llvm::NewArchiveMember> members;
+  members.reserve(objects.size());
+  for (const ObjectFile& object : objects) {
+    members.emplace_back(llvm::MemoryBufferRef(object.bytes, object.name));
+  }
+  const auto archive = value_or_throw(
+      llvm::writeArchiveToBuffer(members, llvm::SymtabWritingMode::NormalSymtab,
+                                 llvm::object::Archive::K_GNU, /*Deterministic=*/true,
+                                 /*Thin=*/false),
+      "write the static library");
+  return archive->getBuffer().str();
+}
+
+}  // namespace strop

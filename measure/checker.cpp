@@ -1,0 +1,177 @@
+#include "measure/checker.h"
+
+#include <algorithm>
+#include <chrono>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "core/runtime/runtime.h"
+#include "core/support/error.h"
+#include "core/support/text.h"
+#include "measure/reference.h"
+#include "measure/test_data.h"
+
+namespace strop {
+namespace {
+
+/// One set of inputs, and its reference. Both are made on first use.
+struct DataSet {
+  DataKind kind = DataKind::Continuous;
+  bool has_given = false;  ///< The user's inputs replace the generated ones of the same name.
+  std::optional<Inputs> inputs;
+  std::optional<Reference> reference;
+};
+
+/// One call of a candidate.
+struct Round {
+  DataSet* data = nullptr;
+  Alignment alignment = Alignment::CacheLine;
+};
+
+std::string describe(const Round& round) {
+  return fmt::format("on {}{}",
+                     round.data->has_given ? "the given data" : describe(round.data->kind),
+                     round.alignment == Alignment::Element ? " in unaligned buffers" : "");
+}
+
+SumBound sum_bound_for(const DataSet& data) {
+  const bool continuous = !data.has_given && data.kind != DataKind::SmallIntegers;
+  return continuous ? SumBound::Statistical : SumBound::Rigorous;
+}
+
+void validate_given(const Program& program, const Inputs& given) {
+  std::vector<std::string> names;
+  for (const Parameter& parameter : program.parameters) {
+    if (!parameter.read) continue;
+    names.push_back(parameter.name);
+    const Tensor& tensor = program.tensor(*parameter.read);
+    if (const auto found = given.find(parameter.name); found != given.end()) {
+      require_layout(parameter.name, found->second, tensor.type, constant_shape(tensor));
+    }
+  }
+  for (const auto& [name, array] : given) {
+    if (std::ranges::find(names, name) != names.end()) continue;
+    throw InputError("`{}` has no input `{}`; it reads {}", program.name, name, quoted_list(names));
+  }
+}
+
+}  // namespace
+
+class Checker::State {
+ public:
+  State(const Program& program, const Sizes& sizes, Inputs given, uint64_t seed)
+      : source_(program, sizes), arguments_(program, sizes), seed_(seed) {
+    validate_given(source_.program(), given);
+    if (given.empty()) return;
+    given.merge(make_test_data(source_.program(), DataKind::Continuous, seed));
+    given_.inputs = std::move(given);
+  }
+
+  void prepare(Rigor rigor) {
+    for (const Round& round : rounds(rigor)) reference_for(*round.data);
+  }
+
+  Verdict check(const KernelCall& candidate, Rigor rigor, double slow_seconds) {
+    Verdict verdict;
+    for (const Round& round : rounds(rigor)) {
+      if (const auto fault = play(round, candidate, verdict)) {
+        verdict.ok = false;
+        verdict.message = fmt::format("{}, {}", describe(round), *fault);
+        break;
+      }
+      if (verdict.seconds > slow_seconds) break;
+    }
+    return verdict;
+  }
+
+  Arguments& timing_arguments() {
+    if (holds_timing_data_) {
+      arguments_.restore();
+    } else {
+      arguments_.load(inputs_of(timing_data()));
+      holds_timing_data_ = true;
+    }
+    return arguments_;
+  }
+
+ private:
+  DataSet& timing_data() { return given_.inputs ? given_ : continuous_; }
+
+  /// The strictest data comes first, and the timing data last, so that it is already in place.
+  std::vector<Round> rounds(Rigor rigor) {
+    std::vector<Round> all{{&small_integers_}};
+    if (rigor == Rigor::Thorough) {
+      all.insert(all.end(), {{&negative_}, {&extreme_}, {&small_integers_, Alignment::Element}});
+    }
+    all.push_back({&continuous_});
+    if (given_.inputs) all.push_back({&given_});
+    return all;
+  }
+
+  const Inputs& inputs_of(DataSet& data) {
+    if (!data.inputs) data.inputs = make_test_data(source_.program(), data.kind, seed_);
+    return *data.inputs;
+  }
+
+  Reference& reference_for(DataSet& data) {
+    if (!data.reference)
+      data.reference.emplace(source_, inputs_of(data), sum_bound_for(data), seed_);
+    return *data.reference;
+  }
+
+  /// Returns the candidate's fault, if it has one.
+  std::optional<std::string> play(const Round& round, const KernelCall& candidate,
+                                  Verdict& verdict) {
+    Reference& reference = reference_for(*round.data);
+    holds_timing_data_ = false;
+    arguments_.load(inputs_of(*round.data), round.alignment);
+    reference.poison(arguments_);
+
+    if (const int status = call(candidate, verdict); status != STROP_OK) {
+      return fmt::format("it returned the status {}: {}", status, strop_error_string(status));
+    }
+    if (auto stray_write = arguments_.find_stray_write()) return stray_write;
+    holds_timing_data_ = round.data == &timing_data() && round.alignment == Alignment::CacheLine;
+
+    Comparison comparison = reference.compare(arguments_);
+    verdict.worst_error = std::max(verdict.worst_error, comparison.worst_error);
+    return std::move(comparison.fault);
+  }
+
+  int call(const KernelCall& candidate, Verdict& verdict) const {
+    const auto start = std::chrono::steady_clock::now();
+    const int status = candidate(arguments_.pointers(), arguments_.sizes());
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+    if (verdict.calls++ == 0 || elapsed.count() < verdict.seconds)
+      verdict.seconds = elapsed.count();
+    return status;
+  }
+
+  ReferenceProgram source_;
+  Arguments arguments_;
+  uint64_t seed_;
+  bool holds_timing_data_ = false;
+  DataSet small_integers_{DataKind::SmallIntegers};
+  DataSet continuous_{DataKind::Continuous};
+  DataSet negative_{DataKind::Negative};
+  DataSet extreme_{DataKind::Extreme};
+  DataSet given_{DataKind::Continuous, true};
+};
+
+Checker::Checker(const Program& program, const Sizes& sizes, Inputs given, uint64_t seed)
+    : state_(std::make_unique<State>(program, sizes, std::move(given), seed)) {}
+
+Checker::Checker(Checker&&) noexcept = default;
+Checker& Checker::operator=(Checker&&) noexcept = default;
+Checker::~Checker() = default;
+
+void Checker::prepare(Rigor rigor) { state_->prepare(rigor); }
+
+Verdict Checker::check(const KernelCall& candidate, Rigor rigor, double slow_seconds) {
+  return state_->check(candidate, rigor, slow_seconds);
+}
+
+Arguments& Checker::timing_arguments() { return state_->timing_arguments(); }
+
+}  // namespace strop

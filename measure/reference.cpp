@@ -1,0 +1,199 @@
+#include "measure/reference.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/support/error.h"
+#include "core/support/text.h"
+#include "measure/split_mix.h"
+
+namespace strop {
+namespace {
+
+// Budgets are in the interpreter's steps, of about ten nanoseconds each.
+constexpr int64_t kStepsForEverything = 4'000'000;
+constexpr int64_t kStepsForSamples = 4'000'000;
+constexpr int64_t kStepsForSuspects = 200'000'000;
+
+constexpr int64_t kFewestSamples = 16;
+constexpr int64_t kMostSamples = 256;
+
+int64_t count_elements(const Tensor& tensor) {
+  int64_t count = 1;
+  for (const int64_t extent : constant_shape(tensor)) count *= extent;
+  return count;
+}
+
+/// Whether interpreting every output costs no more than compiling, or than sampling would.
+bool is_small(const Program& program) {
+  double steps = 0;
+  int64_t largest_output = 0;
+  for (const Stage& stage : program.stages) {
+    auto stage_steps = static_cast<double>(stage.value->weight);
+    for (const Axis& axis : all_axes(stage)) {
+      stage_steps *= static_cast<double>(std::max<int64_t>(axis.extent.constant(), 1));
+    }
+    steps += stage_steps;
+    if (program.is_output(stage.tensor)) {
+      largest_output = std::max(largest_output, count_elements(program.tensor(stage.tensor)));
+    }
+  }
+  return steps <= kStepsForEverything || largest_output <= kFewestSamples;
+}
+
+/// `[3, 7]`, or nothing for a scalar.
+std::string format_subscripts(const std::vector<int64_t>& shape, int64_t offset) {
+  if (shape.empty()) return "";
+  std::vector<std::string> subscripts(shape.size());
+  for (size_t dimension = shape.size(); dimension-- > 0;) {
+    subscripts[dimension] = std::to_string(offset % shape[dimension]);
+    offset /= shape[dimension];
+  }
+  return fmt::format("[{}]", join(subscripts));
+}
+
+std::string format_value(Type type, const Estimate& value) {
+  if (type == Type::float32()) return fmt::format("{:.9g}", value.real);
+  if (type.is_float()) return fmt::format("{}", value.real);
+  if (type.is_signed()) return std::to_string(value.integer);
+  return std::to_string(static_cast<uint64_t>(value.integer));
+}
+
+}  // namespace
+
+ReferenceProgram::ReferenceProgram(const Program& program, Sizes sizes)
+    : program_(specialize(program, sizes)), sizes_(std::move(sizes)) {}
+
+const PlainRun& ReferenceProgram::in_double_precision() {
+  if (!in_double_precision_) in_double_precision_.emplace(widen(program_), sizes_);
+  return *in_double_precision_;
+}
+
+const PlainRun& ReferenceProgram::in_own_types() {
+  if (!in_own_types_) in_own_types_.emplace(program_, sizes_);
+  return *in_own_types_;
+}
+
+Reference::Reference(ReferenceProgram& source, const Inputs& inputs, SumBound sum_bound,
+                     uint64_t seed)
+    : program_(&source.program()), interpreter_(*program_, source.sizes(), inputs, sum_bound) {
+  for (size_t position = 0; position < program_->parameters.size(); ++position) {
+    if (const auto written = program_->parameters[position].written) {
+      outputs_.push_back({.position = position, .tensor = *written});
+    }
+  }
+  if (is_small(*program_)) {
+    for (Output& output : outputs_) output.filter = Filter(interpreter_.whole(output.tensor), {});
+    return;
+  }
+
+  for (Output& output : outputs_) take_samples(output, seed);
+  build_filters(source.in_double_precision()(inputs));
+  if (!find_bad_filter()) return;
+  // Double precision gives other answers where float32 overflows.
+  build_filters(source.in_own_types()(inputs));
+  if (const auto fault = find_bad_filter()) {
+    throw InternalError("`{}` is miscompiled even with a plain schedule: {}", program_->name,
+                        *fault);
+  }
+}
+
+void Reference::take_samples(Output& output, uint64_t seed) {
+  const int64_t size = count_elements(program_->tensor(output.tensor));
+  const int64_t last_step = interpreter_.steps() + kStepsForSamples;
+  SplitMix random(seed);
+  for (int64_t taken = 0; taken < std::min(size, kMostSamples); ++taken) {
+    if (taken >= kFewestSamples && interpreter_.steps() > last_step) break;
+    // The last element is in the tail of every loop.
+    const int64_t offset =
+        taken == 0 ? size - 1 : static_cast<int64_t>(random.below(static_cast<uint64_t>(size)));
+    output.sample_offsets.push_back(offset);
+    output.samples.push_back(interpreter_.element(output.tensor, offset));
+  }
+}
+
+void Reference::build_filters(const NamedArrays& expected) {
+  for (Output& output : outputs_) {
+    const Array& values = expected.at(program_->parameters[output.position].name);
+    output.filter = Filter(with_type(values, program_->tensor(output.tensor).type), output.samples);
+  }
+}
+
+std::optional<std::string> Reference::find_bad_filter() {
+  for (const Output& output : outputs_) {
+    const Type type = program_->tensor(output.tensor).type;
+    for (size_t i = 0; i < output.samples.size(); ++i) {
+      const Estimate compiled = output.filter.expected(output.sample_offsets[i]);
+      if (admits(type, output.samples[i], compiled)) continue;
+      return describe(output, output.sample_offsets[i], "is " + format_value(type, compiled));
+    }
+  }
+  return std::nullopt;
+}
+
+void Reference::poison(const Arguments& arguments) const {
+  for (const Output& output : outputs_) {
+    if (program_->parameters[output.position].read) continue;
+    output.filter.poison(arguments.bytes(output.position).data());
+  }
+}
+
+Comparison Reference::compare(const Arguments& arguments) {
+  Comparison comparison;
+  for (const Output& output : outputs_) {
+    compare_output(output, arguments.bytes(output.position).data(), comparison);
+    if (comparison.fault) break;
+  }
+  return comparison;
+}
+
+void Reference::compare_output(const Output& output, const std::byte* actual,
+                               Comparison& comparison) {
+  const Filter& filter = output.filter;
+  const int64_t first_step = interpreter_.steps();
+  int64_t suspects = 0;
+  for (int64_t offset = filter.next_suspect(actual, 0); offset < filter.size();
+       offset = filter.next_suspect(actual, offset + 1)) {
+    // When suspects keep proving right, as in an ill-conditioned program, judging them all could
+    // take hours. Each budget spent halves the share that is judged.
+    const int64_t budgets_spent = (interpreter_.steps() - first_step) / kStepsForSuspects;
+    const int64_t stride = int64_t{1} << std::min<int64_t>(budgets_spent, 62);
+    if (suspects++ % stride != 0 && !filter.is_poison(actual, offset)) continue;
+    judge(output, actual, offset, comparison);
+    if (comparison.fault) return;
+  }
+  for (const int64_t offset : output.sample_offsets) {
+    judge(output, actual, offset, comparison);
+    if (comparison.fault) return;
+  }
+}
+
+void Reference::judge(const Output& output, const std::byte* actual, int64_t offset,
+                      Comparison& comparison) {
+  const Type type = program_->tensor(output.tensor).type;
+  const Estimate expected = interpreter_.element(output.tensor, offset);
+  const Estimate value = read_element(type, actual, offset);
+  const double error = distance(type, expected, value);
+  const bool wrong = error > expected.error;
+  // An integer's poison is an ordinary number, which a loose bound may rightly admit.
+  if ((wrong || type.is_float()) && output.filter.is_poison(actual, offset)) {
+    comparison.fault = describe(output, offset, "was not written, or was read first");
+  } else if (wrong) {
+    comparison.fault = describe(output, offset, "is " + format_value(type, value));
+  }
+  if (error > 0 && expected.is_bounded()) {
+    const double share = expected.is_exact() ? Estimate::kUnbounded : error / expected.error;
+    comparison.worst_error = std::max(comparison.worst_error, share);
+  }
+}
+
+std::string Reference::describe(const Output& output, int64_t offset, const std::string& finding) {
+  const Tensor& tensor = program_->tensor(output.tensor);
+  const Estimate expected = interpreter_.element(output.tensor, offset);
+  return fmt::format("{}{} {}; expected {} with tolerance {:.3g}",
+                     program_->parameters[output.position].name,
+                     format_subscripts(constant_shape(tensor), offset), finding,
+                     format_value(tensor.type, expected), expected.error);
+}
+
+}  // namespace strop

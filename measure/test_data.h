@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "core/ir/program.h"
+#include "measure/arguments.h"
+
+namespace strop {
+
+/// The kinds of input that candidates are tried on. Each exposes faults that the others hide.
+enum class DataKind : uint8_t {
+  SmallIntegers,  ///< Of both signs and never zero. Sums are exact, so one wrong term shows.
+  Continuous,     ///< Positive, so in most functions' domains, and with a mean far from zero.
+  Negative,       ///< Padding with zeros wins a maximum of these.
+  Extreme,        ///< Continuous, with a few NaNs, infinities and ends of integer ranges.
+};
+
+/// For messages: "small integers".
+std::string_view describe(DataKind kind);
+
+/// An array for each parameter that a fully specialized program reads.
+Inputs make_test_data(const Program& program, DataKind kind, uint64_t seed);
+
+}  // namespace strop

@@ -1,0 +1,1 @@
+strop_test(interp interp frontend)

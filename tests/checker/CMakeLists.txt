@@ -1,0 +1,1 @@
+strop_test(checker measure frontend)

@@ -1,0 +1,114 @@
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <thread>
+
+#include "core/support/files.h"
+#include "db/database.h"
+#include "db/sqlite.h"
+#include "tests/db/temp_folder.h"
+
+namespace strop {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+class Opening : public testing::Test {
+ protected:
+  void run_sql(const char* sql) const {
+    sqlite::Connection(path, sqlite::Access::Create).execute_script(sql);
+  }
+
+  auto file_count() const {
+    return std::distance(std::filesystem::directory_iterator(folder.path()), {});
+  }
+
+  void expect_refused_untouched(const std::string& cause) const {
+    const std::string before = read_file(path);
+    const auto refusal = ThrowsMessage<InputError>(AllOf(HasSubstr(path), HasSubstr(cause)));
+    EXPECT_THAT([&] { Database::open(path); }, refusal);
+    EXPECT_THAT([&] { Database::open_existing(path); }, refusal);
+    EXPECT_EQ(read_file(path), before);
+    EXPECT_EQ(file_count(), 1);
+  }
+
+  TempFolder folder;
+  std::string path = folder / "strop.db";
+};
+
+TEST_F(Opening, AFileThatIsNoDatabaseIsRefusedUntouched) {
+  for (const size_t size : {1, 100, 10'000}) {
+    write_file(path, std::string(size, 'x'));
+    expect_refused_untouched("is not a database");
+  }
+}
+
+TEST_F(Opening, AnotherApplicationsDatabaseIsRefusedUntouched) {
+  run_sql("CREATE TABLE trials (verdict TEXT)");
+  expect_refused_untouched("another application");
+}
+
+TEST_F(Opening, ANewerSchemaIsRefusedUntouched) {
+  Database::open(path);
+  run_sql("PRAGMA user_version = 99");
+  expect_refused_untouched("newer Strop: its schema is version 99");
+}
+
+TEST_F(Opening, ADatabaseCutShortIsRefusedUntouched) {
+  Database::open(path);
+  std::filesystem::resize_file(path, 5000);
+  expect_refused_untouched("is damaged");
+}
+
+TEST_F(Opening, AFolderOrAPathInAMissingOneIsRefused) {
+  EXPECT_THAT([&] { Database::open(folder.path()); },
+              ThrowsMessage<InputError>(HasSubstr("is a folder")));
+  EXPECT_THAT([&] { Database::open(folder / "no/strop.db"); },
+              ThrowsMessage<InputError>(HasSubstr("cannot open")));
+}
+
+TEST_F(Opening, AReaderCreatesNothing) {
+  EXPECT_FALSE(Database::open_existing(path));
+  EXPECT_EQ(file_count(), 0);
+
+  write_file(path, "");
+  EXPECT_FALSE(Database::open_existing(path));
+  EXPECT_EQ(read_file(path), "");
+
+  Database::open(path);
+  EXPECT_TRUE(Database::open_existing(path));
+  EXPECT_EQ(file_count(), 1);
+}
+
+TEST_F(Opening, AReaderCannotWrite) {
+  Database::open(path);
+  EXPECT_THROW(Database::open_existing(path)->add_device({.name = "Chip"}), InputError);
+}
+
+TEST_F(Opening, AProtectedFolderCanBeRead) {
+  using std::filesystem::perms;
+  Database::open(path).add_device({.name = "Chip"});
+  std::filesystem::permissions(folder.path(), perms::owner_read | perms::owner_exec);
+  EXPECT_EQ(Database::open_existing(path)->devices().size(), 1);
+  std::filesystem::permissions(folder.path(), perms::owner_all);
+}
+
+TEST_F(Opening, ANameIsNeverReadAsAUri) {
+  const std::string odd = folder / "50% #1?mode=memory";
+  Database::open(odd);
+  EXPECT_TRUE(std::filesystem::exists(odd));
+}
+
+TEST_F(Opening, SeveralWritersMayCreateOneFileAtOnce) {
+  {
+    std::vector<std::jthread> writers(8);
+    for (std::jthread& writer : writers) {
+      writer = std::jthread([&] { Database::open(path).add_device({.name = "Chip"}); });
+    }
+  }
+  EXPECT_EQ(Database::open(path).devices().size(), 1);
+}
+
+}  // namespace
+}  // namespace strop

@@ -1,0 +1,1 @@
+strop_test(ui ui)

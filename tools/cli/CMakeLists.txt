@@ -1,0 +1,16 @@
+find_package(CLI11 REQUIRED)
+include(GNUInstallDirs)
+
+add_subdirectory(input)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
+add_executable(strop ${sources})
+target_include_directories(strop PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(strop PRIVATE strop_cli_input strop_frontend strop_tuner strop_ui CLI11::CLI11)
+
+# CLI11 runs once and is all templates, so optimizing it would only cost build time.
+set_source_files_properties(command_line.cpp PROPERTIES
+                            COMPILE_OPTIONS -O0
+                            COMPILE_DEFINITIONS STROP_VERSION="${PROJECT_VERSION}")
+
+install(TARGETS strop)

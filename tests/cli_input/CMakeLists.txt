@@ -1,0 +1,1 @@
+strop_test(cli_input cli_input)

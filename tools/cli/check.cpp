@@ -1,0 +1,44 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/ir/program.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/input/sizes.h"
+#include "tools/cli/output.h"
+#include "tools/cli/workload.h"
+
+namespace strop::cli {
+namespace {
+
+/// Gives each program the sizes that it has. A size that none has is an error.
+void apply_sizes(std::vector<Program>& programs, const Sizes& sizes) {
+  Sizes unused = sizes;
+  for (Program& program : programs) {
+    Sizes own;
+    for (const std::string& name : size_names(program)) {
+      if (const auto size = sizes.find(name); size != sizes.end()) own.insert(*size);
+      unused.erase(name);
+    }
+    program = specialize(program, own);
+  }
+  require_known_sizes(programs.at(0), unused);
+}
+
+}  // namespace
+
+int check_command(const CommonOptions& common) {
+  std::vector<Program> programs = load_programs(load_source(common), common);
+  apply_sizes(programs, single_shape(common.sizes));
+
+  if (common.json) {
+    std::vector<Json> kernels(programs.size());
+    std::ranges::transform(programs, kernels.begin(), signature_json);
+    print_json(Json::object({{"kernels", kernels}}));
+  } else {
+    for (const Program& program : programs) fmt::print("{}\n", signature_text(program));
+  }
+  return kExitDone;
+}
+
+}  // namespace strop::cli

@@ -1,0 +1,302 @@
+// The only file that includes CLI11, which is slow to compile.
+#include "tools/cli/command_line.h"
+
+#include <CLI/CLI.hpp>
+#include <cstdlib>
+#include <functional>
+#include <limits>
+#include <map>
+#include <string>
+#include <utility>
+
+#include "core/support/error.h"
+#include "core/support/text.h"
+#include "measure/worker.h"
+#include "tools/cli/commands.h"
+
+namespace strop::cli {
+namespace {
+
+constexpr uint64_t kMostThreads = 1024;
+
+/// Takes the text of a flag. Strop reads its own values, to say exactly what is wrong with one.
+using Reader = std::function<void(const std::string&)>;
+
+template <typename Text>
+Reader store_in(Text& variable) {
+  return [&variable](const std::string& text) { variable = text; };
+}
+
+CLI::Option* add_value(CLI::App& command, const std::string& flag, const std::string& placeholder,
+                       const std::string& help, Reader read) {
+  const CLI::callback_t read_each = [read = std::move(read)](const CLI::results_t& texts) {
+    for (const std::string& text : texts) read(text);
+    return true;
+  };
+  return command.add_option(flag, read_each, help)->type_name(placeholder);
+}
+
+CLI::Option* add_repeated(CLI::App& command, const std::string& flag,
+                          const std::string& placeholder, const std::string& help, Reader read) {
+  return add_value(command, flag, placeholder, help, std::move(read))->take_all();
+}
+
+void add_assignments(CLI::App& command, const std::string& flag, const std::string& placeholder,
+                     const std::string& help, Assignments& assignments) {
+  add_repeated(command, flag, placeholder, help, [flag, &assignments](const std::string& text) {
+    add_assignment(assignments, flag, text);
+  });
+}
+
+/// Leaves flags out of a command's help. They stay legal, so that a script can pass one set of
+/// common flags to every command.
+void hide(CLI::App& command, std::initializer_list<const char*> flags) {
+  for (const char* flag : flags) command.get_option(flag)->group("");
+}
+
+class CommandLine {
+ public:
+  CommandLine();
+
+  int dispatch(int argc, const char* const* argv);
+
+ private:
+  CLI::App& add_command(const std::string& name, const std::string& summary,
+                        const std::string& example, std::function<int()> action);
+  void add_kernel(CLI::App& command, const std::string& size_help);
+  void add_selection(CLI::App& command);
+  void add_sizes(CLI::App& command, const std::string& help);
+  void add_schedule(CLI::App& command, const std::string& help);
+
+  void add_check();
+  void add_run();
+  void add_show();
+  void add_verify();
+  void add_tune();
+  void add_best();
+  void add_log();
+  void add_export();
+  void add_listings();
+
+  void require_command(const std::string& word) const;
+
+  CLI::App app_{"Strop compiles tensor kernels, and tunes them for this machine.", "strop"};
+  std::map<std::string, std::function<int()>> actions_;
+  std::vector<std::string> public_commands_;
+
+  CommonOptions common_;
+  RunOptions run_;
+  ShowOptions show_;
+  VerifyOptions verify_;
+  TuneOptions tune_;
+  LogOptions log_;
+  ExportOptions export_;
+};
+
+CommandLine::CommandLine() {
+  if (const char* path = std::getenv("STROP_DB"); path != nullptr && *path != '\0') {
+    common_.database = path;
+  }
+  app_.require_subcommand(0, 1);
+  app_.set_version_flag("--version", "strop " STROP_VERSION, "Print the version and exit");
+  app_.footer(
+      "Example:\n"
+      "  strop tune matmul --size M=128,N=3072,K=768 --time 2m\n"
+      "  strop best\n"
+      "  strop export --out dist --name kernels\n\n"
+      "`strop COMMAND --help` describes a command.");
+  add_check();
+  add_run();
+  add_show();
+  add_verify();
+  add_tune();
+  add_best();
+  add_log();
+  add_export();
+  add_listings();
+
+  app_.add_subcommand("worker", "Times candidates for the tuner that started it")->group("");
+  actions_["worker"] = [] { return run_worker(); };
+}
+
+CLI::App& CommandLine::add_command(const std::string& name, const std::string& summary,
+                                   const std::string& example, std::function<int()> action) {
+  actions_[name] = std::move(action);
+  public_commands_.push_back(name);
+  CLI::App& command = *app_.add_subcommand(name, summary);
+  command.group("Commands")->footer("Example:\n  " + example);
+
+  const auto read_threads = [this](const std::string& text) {
+    common_.threads = static_cast<int>(parse_count("--threads", text, 1, kMostThreads));
+  };
+  const auto read_seed = [this](const std::string& text) {
+    common_.seed = parse_count("--seed", text, 0, std::numeric_limits<uint64_t>::max());
+  };
+  for (CLI::Option* option : {
+           add_value(command, "--target", "TARGET", "cpu (default), or one such as cpu:avx2",
+                     store_in(common_.target)),
+           add_value(command, "--threads", "N", "Threads a kernel uses (default: every core)",
+                     read_threads),
+           add_value(command, "--db", "PATH", "The database (default: $STROP_DB, or strop.db)",
+                     store_in(common_.database)),
+           add_value(command, "--seed", "N", "Seed of the random choices (default: 0)", read_seed),
+           command.add_flag("--json", common_.json, "Print one JSON document"),
+           command.add_flag("--verbose", common_.verbose, "Explain decisions on standard error"),
+       }) {
+    option->group("Common options");
+  }
+  return command;
+}
+
+void CommandLine::add_kernel(CLI::App& command, const std::string& size_help) {
+  add_value(command, "KERNEL", "", "A .tc file, or an op that `strop ops` lists",
+            store_in(common_.kernel))
+      ->required();
+  add_value(command, "--kernel", "NAME", "One def of a file with several",
+            store_in(common_.kernel_name));
+  add_assignments(command, "--define", "NAME=VALUE", "Fill {NAME} in the source", common_.defines);
+  add_sizes(command, size_help);
+}
+
+void CommandLine::add_selection(CLI::App& command) {
+  add_value(command, "--kernel,NAME", "NAME", "Only this kernel", store_in(common_.kernel_name));
+  add_sizes(command, "Only workloads with these sizes; repeat for alternatives");
+  command.get_option("--target")->description("Only this target");
+  command.get_option("--threads")->description("Only this thread count");
+  hide(command, {"--seed", "--verbose"});
+}
+
+void CommandLine::add_sizes(CLI::App& command, const std::string& help) {
+  add_repeated(command, "--size", "M=128,N=768", help,
+               [this](const std::string& text) { common_.sizes.push_back(parse_sizes(text)); });
+}
+
+void CommandLine::add_schedule(CLI::App& command, const std::string& help) {
+  add_value(command, "--schedule", "WHICH", help, store_in(common_.schedule));
+}
+
+void CommandLine::add_check() {
+  CLI::App& command = add_command("check", "Parse a kernel, infer its shapes, print its signature",
+                                  "strop check examples/matmul.tc --size M=128,N=768,K=768",
+                                  [this] { return check_command(common_); });
+  add_kernel(command, "Values of some or all sizes");
+  hide(command, {"--target", "--threads", "--db", "--seed", "--verbose"});
+}
+
+void CommandLine::add_run() {
+  CLI::App& command = add_command("run", "Run a kernel once, on .npy files",
+                                  "strop run matmul --in A=a.npy --in B=b.npy --out C=c.npy",
+                                  [this] { return run_command(common_, run_); });
+  add_kernel(command, "Sizes that the inputs do not set");
+  add_assignments(command, "--in", "NAME=VALUE", "An input: a .npy file, or a scalar's value",
+                  run_.inputs);
+  add_assignments(command, "--out", "NAME=FILE", "Save this output as .npy", run_.outputs);
+  add_schedule(command, "best (default), default, naive, random:SEED or a file");
+  hide(command, {"--seed"});
+}
+
+void CommandLine::add_show() {
+  CLI::App& command = add_command("show", "Print one stage of a kernel's compilation",
+                                  "strop show matmul --size M=128,N=768,K=768 --emit loops",
+                                  [this] { return show_command(common_, show_); });
+  add_kernel(command, "Values of some or all sizes");
+  add_value(command, "--emit", "STAGE", "program, schedule (default), loops, llvm or asm",
+            store_in(show_.stage));
+  add_schedule(command, "best (default), default, naive, random:SEED or a file");
+  hide(command, {"--seed"});
+}
+
+void CommandLine::add_verify() {
+  CLI::App& command = add_command("verify", "Check schedules against the reference interpreter",
+                                  "strop verify matmul --size M=17,N=33,K=65 --schedules 50",
+                                  [this] { return verify_command(common_, verify_); });
+  add_kernel(command, "A shape to check; repeat for several");
+  add_value(
+      command, "--schedules", "N", "How many random schedules (default: 20)",
+      [this](const std::string& text) { verify_.schedules = parse_count("--schedules", text, 1); });
+  add_schedule(command, "Check this one: best, default, naive, random:SEED or a file");
+  add_assignments(command, "--in", "NAME=VALUE", "Real data for an input", verify_.inputs);
+}
+
+void CommandLine::add_tune() {
+  CLI::App& command =
+      add_command("tune", "Search for a kernel's fastest schedule",
+                  "strop tune examples/matmul.tc --size M=128,N=3072,K=768 --time 2m",
+                  [this] { return tune_command(common_, tune_); });
+  add_kernel(command, "A shape to tune; repeat for several");
+  add_value(command, "--time", "DURATION", "In all, such as 90s or 1h30m (default: 1m a shape)",
+            [this](const std::string& text) { tune_.seconds = parse_duration(text); });
+  add_value(command, "--trials", "N", "The most candidates to try for each shape",
+            [this](const std::string& text) {
+              tune_.trials = static_cast<int64_t>(parse_count("--trials", text, 1));
+            });
+  add_value(command, "--strategy", "NAME", "evolutionary (default), random or exhaustive",
+            store_in(tune_.strategy));
+  add_assignments(command, "--in", "NAME=VALUE", "Real data for an input", tune_.inputs);
+}
+
+void CommandLine::add_best() {
+  add_selection(add_command("best", "List the best trial of each workload",
+                            "strop best --kernel matmul --json",
+                            [this] { return best_command(common_); }));
+}
+
+void CommandLine::add_log() {
+  CLI::App& command = add_command("log", "List every trial", "strop log --size M=128 --limit 20",
+                                  [this] { return log_command(common_, log_); });
+  add_selection(command);
+  add_value(command, "--limit", "N", "Only the newest N", [this](const std::string& text) {
+    log_.limit = static_cast<int64_t>(parse_count("--limit", text));
+  });
+}
+
+void CommandLine::add_export() {
+  CLI::App& command = add_command("export", "Write a C library of the best schedules",
+                                  "strop export --out dist --name kernels",
+                                  [this] { return export_command(common_, export_); });
+  add_value(command, "--out", "DIR", "Where to write it (default: dist)",
+            store_in(export_.directory));
+  add_value(command, "--name", "LIB", "Names its files and symbols (default: kernels)",
+            store_in(export_.name));
+  add_selection(command);
+  command.get_option("--verbose")->group("Common options");
+}
+
+void CommandLine::add_listings() {
+  hide(add_command("devices", "List this machine's targets, with their measured limits",
+                   "strop devices --threads 1", [this] { return devices_command(common_); }),
+       {"--db", "--seed", "--verbose"});
+  hide(add_command("ops", "List the library's ops", "strop ops --json",
+                   [this] { return ops_command(common_); }),
+       {"--target", "--threads", "--db", "--seed", "--verbose"});
+}
+
+void CommandLine::require_command(const std::string& word) const {
+  if (word.starts_with('-') || actions_.contains(word)) return;
+  throw InputError("there is no command `{}`; the commands are {}", word,
+                   quoted_list(public_commands_));
+}
+
+int CommandLine::dispatch(int argc, const char* const* argv) {
+  if (argc > 1) require_command(argv[1]);
+  try {
+    app_.parse(argc, argv);
+  } catch (const CLI::Success& request) {  // For the help or the version.
+    return app_.exit(request);
+  } catch (const CLI::ParseError& error) {
+    const std::vector<CLI::App*> chosen = app_.get_subcommands();
+    throw InputError("{}\n  `strop {}--help` shows the usage", error.what(),
+                     chosen.empty() ? "" : chosen.front()->get_name() + " ");
+  }
+  if (app_.get_subcommands().empty()) {
+    fmt::print(stderr, "{}", app_.help());
+    return kExitBadInput;
+  }
+  return actions_.at(app_.get_subcommands().front()->get_name())();
+}
+
+}  // namespace
+
+int dispatch(int argc, const char* const* argv) { return CommandLine().dispatch(argc, argv); }
+
+}  // namespace strop::cli

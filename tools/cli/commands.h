@@ -1,0 +1,75 @@
+// Each command is a function of plain options, in a file of its own. It writes its result to
+// standard output and all else to standard error, and returns the exit status or throws an Error.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/ir/program.h"
+#include "tools/cli/input/values.h"
+
+namespace strop::cli {
+
+constexpr int kExitDone = 0;
+constexpr int kExitFailed = 1;
+constexpr int kExitBadInput = 2;
+
+/// The flags that mean the same to every command.
+struct CommonOptions {
+  std::string kernel;       ///< A file of index notation, or the name of a library op.
+  std::string kernel_name;  ///< A def of that file, or a kernel of the database.
+  Assignments defines;
+  std::vector<Sizes> sizes;  ///< One for each `--size`.
+  std::optional<std::string> target;
+  std::optional<int> threads;
+  std::optional<std::string> schedule;
+  std::string database = "strop.db";
+  uint64_t seed = 0;
+  bool json = false;
+  bool verbose = false;
+};
+
+struct RunOptions {
+  Assignments inputs;
+  Assignments outputs;
+};
+
+struct ShowOptions {
+  std::string stage = "schedule";
+};
+
+struct VerifyOptions {
+  std::optional<uint64_t> schedules;
+  Assignments inputs;
+};
+
+struct TuneOptions {
+  std::optional<double> seconds;  ///< For all the shapes together.
+  std::optional<int64_t> trials;  ///< For each shape.
+  std::optional<std::string> strategy;
+  Assignments inputs;
+};
+
+struct LogOptions {
+  std::optional<int64_t> limit;
+};
+
+struct ExportOptions {
+  std::string directory = "dist";
+  std::string name = "kernels";
+};
+
+int check_command(const CommonOptions& common);
+int run_command(const CommonOptions& common, const RunOptions& options);
+int show_command(const CommonOptions& common, const ShowOptions& options);
+int verify_command(const CommonOptions& common, const VerifyOptions& options);
+int tune_command(const CommonOptions& common, const TuneOptions& options);
+int best_command(const CommonOptions& common);
+int log_command(const CommonOptions& common, const LogOptions& options);
+int export_command(const CommonOptions& common, const ExportOptions& options);
+int devices_command(const CommonOptions& common);
+int ops_command(const CommonOptions& common);
+
+}  // namespace strop::cli

@@ -1,0 +1,73 @@
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "tools/cli/commands.h"
+#include "tools/cli/input/sizes.h"
+#include "tools/cli/library_plan.h"
+#include "tools/cli/output.h"
+#include "tools/cli/records.h"
+#include "ui/table.h"
+#include "ui/units.h"
+
+namespace strop::cli {
+namespace {
+
+std::string function_name(const LibraryKernel& kernel, const ExportOptions& options) {
+  return options.name + "_" + kernel.program.name;
+}
+
+Json kernel_json(const LibraryKernel& kernel, const ExportOptions& options) {
+  std::vector<Json> variants;
+  variants.reserve(kernel.variants.size());
+  for (const TunedVariant& variant : kernel.variants) {
+    variants.push_back(Json::object(
+        {{"sizes", variant.sizes}, {"threads", variant.threads}, {"seconds", variant.seconds}}));
+  }
+  return Json::object({{"name", kernel.program.name},
+                       {"function", function_name(kernel, options)},
+                       {"variants", variants}});
+}
+
+Json library_json(const LibraryPlan& plan, const ExportOptions& options) {
+  std::vector<Json> kernels;
+  kernels.reserve(plan.kernels.size());
+  for (const LibraryKernel& kernel : plan.kernels) kernels.push_back(kernel_json(kernel, options));
+  return Json::object({{"name", options.name},
+                       {"directory", options.directory},
+                       {"target", plan.target.name()},
+                       {"kernels", kernels}});
+}
+
+void print_summary(const LibraryPlan& plan, const ExportOptions& options) {
+  constexpr auto kRight = Table::Align::Right;
+  Table table({{"FUNCTION"}, {"TUNED SIZES"}, {"THREADS", kRight}, {"TIME", kRight}});
+  for (const LibraryKernel& kernel : plan.kernels) {
+    for (const TunedVariant& variant : kernel.variants) {
+      table.add_row({function_name(kernel, options),
+                     format_sizes(variant.sizes, size_names(kernel.program)),
+                     std::to_string(variant.threads), format_seconds(variant.seconds)});
+    }
+  }
+  const std::filesystem::path root = options.directory;
+  fmt::print(
+      "{0}\nWrote the library for {1}; other sizes work too. To use it:\n"
+      "  cc app.c -I{2} {3}/lib{4}.a -lm\n",
+      table.to_string(), plan.target.name(), (root / "include").string(), (root / "lib").string(),
+      options.name);
+}
+
+}  // namespace
+
+int export_command(const CommonOptions& common, const ExportOptions& options) {
+  const LibraryPlan plan = plan_library(open_database(common), common);
+  export_library(plan.kernels, plan.target, options.directory, options.name);
+  if (common.json) {
+    print_json(library_json(plan, options));
+  } else {
+    print_summary(plan, options);
+  }
+  return kExitDone;
+}
+
+}  // namespace strop::cli

@@ -1,0 +1,1 @@
+strop_layer(cli_input USES ir)

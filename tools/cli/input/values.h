@@ -1,0 +1,33 @@
+// What flags hold. Each function throws an InputError that quotes the text and names the cause.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "core/ir/array.h"
+#include "core/ir/program.h"
+
+namespace strop::cli {
+
+/// A whole number in decimal. `what` names it in an error.
+uint64_t parse_count(std::string_view what, std::string_view text, uint64_t least = 0,
+                     uint64_t most = std::numeric_limits<int64_t>::max());
+
+/// `M=128,N=768`. Spaces may stand round each part, and in place of the commas.
+Sizes parse_sizes(std::string_view text);
+
+/// Seconds, from `90s`, `2m`, `90min`, `1.5h` or `1h30m`. A number alone counts seconds.
+double parse_duration(std::string_view text);
+
+using Assignments = std::map<std::string, std::string>;
+
+/// Adds one `NAME=VALUE` that was given to `flag`. The name must be new.
+void add_assignment(Assignments& assignments, std::string_view flag, std::string_view text);
+
+/// A 0-d array that holds the number, which the type must have room for.
+Array parse_scalar(Type type, std::string_view text);
+
+}  // namespace strop::cli

@@ -1,0 +1,145 @@
+#include "tools/cli/library_plan.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+#include <utility>
+
+#include "core/schedule/schedule.h"
+#include "core/support/text.h"
+#include "core/target/host.h"
+#include "search/space/sketch.h"
+#include "tools/cli/input/sizes.h"
+#include "tools/cli/output.h"
+#include "tools/cli/records.h"
+#include "tools/cli/workload.h"
+
+namespace strop::cli {
+namespace {
+
+/// Below this size a winner tends to exploit its shape, as by not packing, and to be slow on
+/// others.
+constexpr int64_t kLeastTypicalSize = 64;
+
+/// A workload that has a schedule to export.
+struct Entry {
+  StoredWorkload workload;
+  Winner winner;
+};
+
+std::optional<Winner> usable_winner(const Database& database, const StoredWorkload& workload) {
+  const auto leave_out = [&](std::string_view reason) {
+    print_note(fmt::format("workload {} ({} {}) is left out: {}", workload.record.id,
+                           workload.kernel(), workload.sizes_text(), reason));
+    return std::nullopt;
+  };
+  const std::optional<Program>& program = workload.stored->program;
+  if (!program) return leave_out("its program is damaged: " + workload.stored->damage);
+  if (workload.record.sizes.size() != program->sizes.size())
+    return leave_out("its sizes are damaged");
+  std::optional<Winner> winner = load_winner(database, workload.record, *program);
+  return winner ? std::move(winner) : leave_out("it has no good trial");
+}
+
+std::vector<Entry> usable_entries(const Database& database, const CommonOptions& common) {
+  std::vector<Entry> entries;
+  for (const StoredWorkload& workload : select_workloads(database, common)) {
+    if (std::optional<Winner> winner = usable_winner(database, workload)) {
+      entries.push_back({workload, *std::move(winner)});
+    }
+  }
+  return entries;
+}
+
+/// Returns the name of the target that it keeps.
+std::string keep_one_target(std::vector<Entry>& entries, const std::string& preferred) {
+  std::set<std::string> others;
+  for (const Entry& entry : entries) others.insert(entry.workload.record.target);
+  std::string kept = others.contains(preferred) ? preferred : entries.back().workload.record.target;
+  others.erase(kept);
+  if (!others.empty()) {
+    print_note(fmt::format("exporting for `{}`; --target picks the records for {} instead", kept,
+                           quoted_list({others.begin(), others.end()})));
+  }
+  std::erase_if(entries, [&](const Entry& entry) { return entry.workload.record.target != kept; });
+  return kept;
+}
+
+void keep_newest_program(std::vector<Entry>& namesakes) {
+  const auto recency = [](const Entry& entry) { return entry.workload.stored->recency; };
+  const auto newest = std::ranges::max_element(namesakes, {}, recency)->workload.stored;
+  if (std::erase_if(namesakes,
+                    [&](const Entry& entry) { return entry.workload.stored != newest; }) > 0) {
+    const ProgramRecord& record = newest->record;
+    print_note(fmt::format("several programs are called `{}`: exporting the newest{}", record.name,
+                           record.source_name.empty() ? "" : ", from " + record.source_name));
+  }
+}
+
+/// One for each shape and thread count. This machine's record wins, and then the newest.
+std::vector<TunedVariant> choose_variants(const std::vector<Entry>& entries) {
+  const std::string host = host_cpu_name();
+  std::map<std::pair<Sizes, int>, const Entry*> chosen;
+  for (const Entry& entry : entries) {
+    const Entry*& holder = chosen[{entry.workload.record.sizes, entry.workload.record.threads}];
+    if (holder == nullptr || holder->workload.device != host) holder = &entry;
+  }
+  std::vector<TunedVariant> variants;
+  variants.reserve(chosen.size());
+  for (const auto& [key, entry] : chosen) {
+    variants.push_back({.sizes = key.first,
+                        .threads = key.second,
+                        .steps = entry->winner.steps,
+                        .seconds = entry->winner.trial.seconds.value_or(0),
+                        .device = entry->workload.device});
+  }
+  return variants;
+}
+
+/// The schedule for sizes that were not tuned: the winner of the largest workload among those with
+/// the most threads, if it can be trusted on other shapes, and otherwise the default.
+Steps choose_fallback(const LibraryKernel& kernel, const Target& target, bool verbose) {
+  const TunedVariant& largest =
+      *std::ranges::max_element(kernel.variants, {}, [&](const TunedVariant& variant) {
+        const Work work = count_work(specialize(kernel.program, variant.sizes));
+        return std::tuple(variant.threads, work.operations, work.bytes);
+      });
+  const auto is_typical = [](const auto& size) { return size.second >= kLeastTypicalSize; };
+  const bool general =
+      std::ranges::all_of(largest.sizes, is_typical) && is_legal(kernel.program, largest.steps);
+  if (verbose) {
+    print_note(fmt::format(
+        "`{}` serves other sizes with {}", kernel.program.name,
+        general ? "the schedule of " + format_sizes(largest.sizes, size_names(kernel.program))
+                : "the default schedule"));
+  }
+  return general ? largest.steps : default_schedule(kernel.program, target);
+}
+
+}  // namespace
+
+LibraryPlan plan_library(const Database& database, const CommonOptions& common) {
+  const Target preferred = choose_target(common);
+  std::vector<Entry> entries = usable_entries(database, common);
+  if (entries.empty()) {
+    throw InputError(
+        "nothing to export: {} has no tuned workload that matches; `strop best` lists "
+        "those that it has",
+        common.database);
+  }
+  LibraryPlan plan{parse_target(keep_one_target(entries, preferred.name()), preferred.threads)};
+
+  std::map<std::string, std::vector<Entry>> by_name;
+  for (const Entry& entry : entries) by_name[entry.workload.kernel()].push_back(entry);
+  for (auto& [name, namesakes] : by_name) {
+    keep_newest_program(namesakes);
+    LibraryKernel kernel{.program = namesakes.front().workload.stored->program.value(),
+                         .variants = choose_variants(namesakes)};
+    kernel.fallback = choose_fallback(kernel, plan.target, common.verbose);
+    plan.kernels.push_back(std::move(kernel));
+  }
+  return plan;
+}
+
+}  // namespace strop::cli

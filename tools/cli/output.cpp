@@ -1,0 +1,78 @@
+#include "tools/cli/output.h"
+
+#include <fmt/core.h>
+
+#include <vector>
+
+#include "core/ir/print.h"
+#include "core/support/text.h"
+#include "tools/cli/input/sizes.h"
+#include "ui/units.h"
+
+namespace strop::cli {
+namespace {
+
+std::string parameter_text(const Program& program, const Parameter& parameter) {
+  const Tensor& tensor = program.tensor(parameter.tensor());
+  std::vector<std::string> extents;
+  extents.reserve(tensor.shape.size());
+  for (const Index& extent : tensor.shape) extents.push_back(to_string(extent, program.var_names));
+  return fmt::format("{}{} {}", to_string(tensor.type),
+                     parameter.scalar ? "" : "(" + join(extents) + ")", parameter.name);
+}
+
+Json parameter_json(const Program& program, const Parameter& parameter) {
+  const Tensor& tensor = program.tensor(parameter.tensor());
+  std::vector<Json> shape;
+  for (const Index& extent : tensor.shape) {
+    const std::optional<int64_t> known = extent.as_constant();
+    shape.push_back(known ? Json(*known) : Json(to_string(extent, program.var_names)));
+  }
+  return Json::object({{"name", parameter.name},
+                       {"dtype", to_string(tensor.type)},
+                       {"shape", parameter.scalar ? Json() : Json(shape)}});
+}
+
+}  // namespace
+
+void print_json(const Json& document) { fmt::print("{}\n", document.to_string()); }
+
+void print_note(std::string_view message) { fmt::print(stderr, "strop: note: {}\n", message); }
+
+std::string describe_shape(const Program& program, const Sizes& sizes) {
+  return sizes.empty() ? program.name
+                       : program.name + " " + format_sizes(sizes, size_names(program));
+}
+
+std::string describe_workload(const Program& program, const Sizes& sizes, const Target& target) {
+  return fmt::format("{} on {}, {}", describe_shape(program, sizes), target.name(),
+                     format_count(target.threads, "thread"));
+}
+
+std::string describe_rate(const Program& program, const Sizes& sizes, double seconds) {
+  const Work work = count_work(specialize(program, sizes));
+  return format_rate(work.operations, work.bytes, seconds);
+}
+
+std::string signature_text(const Program& program) {
+  std::vector<std::string> inputs;
+  std::vector<std::string> outputs;
+  for (const Parameter& parameter : program.parameters) {
+    (parameter.written ? outputs : inputs).push_back(parameter_text(program, parameter));
+  }
+  return fmt::format("{}({}) -> ({})", program.name, join(inputs), join(outputs));
+}
+
+Json signature_json(const Program& program) {
+  std::vector<Json> inputs;
+  std::vector<Json> outputs;
+  for (const Parameter& parameter : program.parameters) {
+    (parameter.written ? outputs : inputs).push_back(parameter_json(program, parameter));
+  }
+  return Json::object({{"name", program.name},
+                       {"sizes", size_names(program)},
+                       {"inputs", inputs},
+                       {"outputs", outputs}});
+}
+
+}  // namespace strop::cli

@@ -1,0 +1,34 @@
+// What several commands print in the same way.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/ir/program.h"
+#include "core/target/target.h"
+#include "ui/json.h"
+
+namespace strop::cli {
+
+/// One document on standard output.
+void print_json(const Json& document);
+
+/// A remark on standard error, about something that does not stop the command.
+void print_note(std::string_view message);
+
+/// `matmul M=128,K=768,N=768`.
+std::string describe_shape(const Program& program, const Sizes& sizes);
+
+/// `matmul M=128,K=768,N=768 on cpu:avx2, 2 threads`.
+std::string describe_workload(const Program& program, const Sizes& sizes, const Target& target);
+
+/// The speed of one call, in GFLOP/s or GB/s.
+std::string describe_rate(const Program& program, const Sizes& sizes, double seconds);
+
+/// `matmul(float32(M, K) A, float32(K, N) B) -> (float32(M, N) C)`.
+std::string signature_text(const Program& program);
+
+/// The same as an object with the keys `name`, `sizes`, `inputs` and `outputs`.
+Json signature_json(const Program& program);
+
+}  // namespace strop::cli

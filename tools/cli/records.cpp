@@ -1,0 +1,130 @@
+#include "tools/cli/records.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "core/ir/serialize.h"
+#include "core/schedule/text.h"
+#include "core/support/error.h"
+#include "tools/cli/input/sizes.h"
+#include "tools/cli/output.h"
+#include "tools/cli/workload.h"
+
+namespace strop::cli {
+namespace {
+
+std::map<RecordId, std::shared_ptr<const StoredProgram>> read_programs(const Database& database) {
+  std::map<RecordId, std::shared_ptr<const StoredProgram>> programs;
+  for (const ProgramRecord& record : database.programs()) {
+    StoredProgram stored{.record = record, .recency = programs.size()};
+    try {
+      stored.program = deserialize_program(record.text);
+    } catch (const InputError& error) {
+      stored.damage = error.what();
+    }
+    programs.emplace(record.id, std::make_shared<const StoredProgram>(std::move(stored)));
+  }
+  return programs;
+}
+
+bool is_selected(const StoredWorkload& workload, const CommonOptions& common) {
+  const WorkloadRecord& record = workload.record;
+  const auto has_sizes = [&](const Sizes& sizes) {
+    return std::ranges::includes(record.sizes, sizes);
+  };
+  return (common.kernel_name.empty() || common.kernel_name == workload.kernel()) &&
+         (common.sizes.empty() || std::ranges::any_of(common.sizes, has_sizes)) &&
+         (!common.target || (record.target + ":").starts_with(*common.target + ":")) &&
+         (!common.threads || *common.threads == record.threads);
+}
+
+void note_damage(const TrialRecord& trial, std::string_view cause) {
+  print_note(fmt::format("trial {} is damaged, and is left out: {}", trial.id, cause));
+}
+
+}  // namespace
+
+std::string StoredWorkload::sizes_text() const {
+  return stored->program ? format_sizes(record.sizes, size_names(*stored->program))
+                         : format_sizes(record.sizes);
+}
+
+Database open_database(const CommonOptions& common) {
+  std::optional<Database> database = Database::open_existing(common.database);
+  if (!database) {
+    throw InputError("there is no database at {}: `strop tune` makes one, and --db names another",
+                     common.database);
+  }
+  return *std::move(database);
+}
+
+std::vector<StoredWorkload> select_workloads(const Database& database,
+                                             const CommonOptions& common) {
+  if (common.target) choose_target(common);  // A misspelt target is an error, not an empty list.
+
+  // Workloads come first: a tuner may be adding some, and it adds their programs before them.
+  const std::vector<WorkloadRecord> records = database.workloads();
+  const auto programs = read_programs(database);
+  std::map<RecordId, std::string> devices;
+  for (const DeviceRecord& device : database.devices()) devices[device.id] = device.name;
+
+  std::vector<StoredWorkload> selected;
+  for (const WorkloadRecord& record : records) {
+    const auto program = programs.find(record.program);
+    if (program == programs.end()) {
+      print_note(
+          fmt::format("workload {} is damaged, and is left out: its program is gone", record.id));
+      continue;
+    }
+    StoredWorkload workload{record, program->second, devices[record.device]};
+    if (is_selected(workload, common)) selected.push_back(std::move(workload));
+  }
+  return selected;
+}
+
+std::optional<TrialRecord> best_intact_trial(const Database& database, RecordId workload) {
+  for (auto trials = database.incumbents(workload); !trials.empty(); trials.pop_back()) {
+    if (trials.back().ok()) return trials.back();
+    note_damage(trials.back(), trials.back().message);
+  }
+  return std::nullopt;
+}
+
+std::optional<Winner> load_winner(const Database& database, const WorkloadRecord& workload,
+                                  const Program& program) {
+  for (auto trials = database.incumbents(workload.id); !trials.empty(); trials.pop_back()) {
+    const TrialRecord& trial = trials.back();
+    try {
+      if (!trial.ok()) throw InputError(trial.message);
+      const Source source{.name = "its schedule", .text = trial.schedule};
+      return Winner{trial, parse_schedule(source, specialize(program, workload.sizes))};
+    } catch (const InputError& error) {
+      note_damage(trial, error.what());
+    }
+  }
+  return std::nullopt;
+}
+
+Json trial_json(const StoredWorkload& workload, const TrialRecord& trial) {
+  return Json::object({{"id", trial.id},
+                       {"kernel", workload.kernel()},
+                       {"sizes", workload.record.sizes},
+                       {"target", workload.record.target},
+                       {"threads", workload.record.threads},
+                       {"status", trial.status},
+                       {"seconds", trial.seconds},
+                       {"schedule", trial.schedule},
+                       {"workload", trial.workload},
+                       {"run", trial.run},
+                       {"device", workload.device},
+                       {"message", trial.message},
+                       {"ratio", trial.ratio},
+                       {"against", trial.against},
+                       {"incumbent", trial.incumbent},
+                       {"error", trial.error},
+                       {"compile_seconds", trial.compile_seconds},
+                       {"created_at", trial.created_at}});
+}
+
+}  // namespace strop::cli

@@ -1,0 +1,92 @@
+#include "tools/cli/tune_report.h"
+
+#include <fmt/core.h>
+
+#include <vector>
+
+#include "core/schedule/text.h"
+#include "core/support/text.h"
+#include "tools/cli/output.h"
+#include "ui/units.h"
+
+namespace strop::cli {
+namespace {
+
+std::optional<double> speedup(const TuneProgress& progress) {
+  if (!progress.best_seconds || !progress.default_seconds) return std::nullopt;
+  return *progress.default_seconds / *progress.best_seconds;
+}
+
+std::string trials_text(const TuneProgress& progress) {
+  const std::string trials = format_count(progress.trials, "trial");
+  return progress.failures > 0 ? fmt::format("{} ({} failed)", trials, progress.failures) : trials;
+}
+
+std::string best_text(const TuneRequest& request, const TuneProgress& progress) {
+  if (!progress.best_seconds) return "none yet";
+  const double seconds = *progress.best_seconds;
+  std::vector<std::string> parts{format_seconds(seconds),
+                                 describe_rate(request.program, request.sizes, seconds)};
+  if (progress.share_of_peak) {
+    parts.push_back(fmt::format("{:.0f}% of peak", 100 * *progress.share_of_peak));
+  }
+  return join(parts);
+}
+
+/// A word for scripts, which stays when the phrase for people changes.
+const char* end_key(TuneEnd end) {
+  switch (end) {
+    case TuneEnd::TimeSpent: return "time";
+    case TuneEnd::TrialsSpent: return "trials";
+    case TuneEnd::Converged: return "converged";
+    case TuneEnd::Exhausted: return "exhausted";
+    case TuneEnd::Interrupted: return "interrupted";
+    case TuneEnd::Failed: break;
+  }
+  return "failed";
+}
+
+}  // namespace
+
+std::string progress_text(const TuneRequest& request, const TuneProgress& progress) {
+  std::vector<std::string> parts{trials_text(progress), "best " + best_text(request, progress)};
+  if (progress.seconds_left) parts.push_back(format_duration(*progress.seconds_left) + " left");
+  if (progress.trials_left) parts.push_back(format_count(*progress.trials_left, "trial") + " left");
+  return join(parts);
+}
+
+std::string summary_text(const TuneRequest& request, const TuneResult& result) {
+  const TuneProgress& progress = result.progress;
+  std::string text = describe_workload(request.program, request.sizes, request.target) + '\n';
+  text += fmt::format("  best      {}\n", best_text(request, progress));
+  if (const std::optional<double> gain = speedup(progress)) {
+    text += fmt::format("  speed-up  {:.2f}x over the default schedule ({})\n", *gain,
+                        format_seconds(progress.default_seconds.value()));
+  }
+  const std::string earlier =
+      progress.earlier_trials > 0 ? fmt::format(", after {} earlier", progress.earlier_trials) : "";
+  return text + fmt::format("  search    {} in {}{}; {}\n", trials_text(progress),
+                            format_duration(progress.elapsed_seconds), earlier,
+                            to_string(result.end));
+}
+
+Json summary_json(const TuneRequest& request, const TuneResult& result) {
+  const TuneProgress& progress = result.progress;
+  return Json::object({{"kernel", request.program.name},
+                       {"sizes", request.sizes},
+                       {"target", request.target.name()},
+                       {"threads", request.target.threads},
+                       {"workload", result.workload},
+                       {"end", end_key(result.end)},
+                       {"trials", progress.trials},
+                       {"failures", progress.failures},
+                       {"earlier_trials", progress.earlier_trials},
+                       {"elapsed_seconds", progress.elapsed_seconds},
+                       {"seconds", progress.best_seconds},
+                       {"default_seconds", progress.default_seconds},
+                       {"speedup", speedup(progress)},
+                       {"share_of_peak", progress.share_of_peak},
+                       {"schedule", result.best ? Json(to_string(*result.best)) : Json()}});
+}
+
+}  // namespace strop::cli

@@ -1,23 +1,14 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "search/space/chooser.h"
+#include "search/strategy/point.h"
 
 namespace strop {
-
-/// A point of a search space: the option taken at each choice, by the choice's name.
-using Answers = std::map<std::string, int64_t>;
-
-/// A search space is whatever puts a sketch's questions to a chooser.
-using Space = std::function<void(Chooser&)>;
 
 /// Decides which point of a space to try next. The first is always the default schedule.
 class Strategy {

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "core/support/error.h"
+
+namespace strop {
+
+/// How the attempt at one candidate ended.
+enum class TrialStatus : uint8_t {
+  Ok,
+  Refused,  ///< The schedule is illegal.
+  CompileError,
+  CompileTimeout,
+  Crash,
+  Timeout,  ///< It hangs, or is too slow to be worth waiting for.
+  OutOfMemory,
+  Wrong,
+};
+
+/// As databases store it: `ok`, `compile_timeout`.
+std::string to_string(TrialStatus status);
+
+/// The end of one candidate, but not of the search.
+class CandidateFailure : public Error {
+ public:
+  CandidateFailure(TrialStatus status, const std::string& reason) : Error(reason), status(status) {}
+
+  TrialStatus status;
+};
+
+}  // namespace strop

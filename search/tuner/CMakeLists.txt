@@ -1,1 +1,2 @@
-strop_layer(tuner USES strategy measure db LINKS nlohmann_json::nlohmann_json)
+strop_layer(tuner USES strategy measure db)
+target_compile_definitions(strop_tuner PRIVATE STROP_VERSION="${PROJECT_VERSION}")

@@ -11,6 +11,7 @@
 #include "core/ir/program.h"
 #include "core/schedule/step.h"
 #include "core/target/target.h"
+#include "measure/deadlines.h"
 #include "measure/worker.h"
 #include "search/strategy/strategy.h"
 
@@ -28,6 +29,7 @@ struct Budget {
 struct TuneRequest {
   Program program;     ///< With symbolic sizes.
   std::string source;  ///< The text that it came from, for the database to keep.
+  std::string source_name;
   Sizes sizes;
   Target target;
   Budget budget;
@@ -35,6 +37,7 @@ struct TuneRequest {
   StrategyKind strategy = StrategyKind::Evolutionary;
   std::map<std::string, Array> inputs;  ///< Real data by parameter name. The rest is made up.
   WorkerCommand worker;                 ///< `{"/proc/self/exe", "worker"}` for the command line.
+  Deadlines deadlines;
 };
 
 struct TuneProgress {

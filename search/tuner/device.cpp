@@ -1,0 +1,64 @@
+#include "search/tuner/device.h"
+
+#include <algorithm>
+#include <charconv>
+#include <string>
+
+#include "core/support/error.h"
+#include "core/target/host.h"
+
+namespace strop {
+namespace {
+
+std::string peak_name(int threads) { return fmt::format("threads={} operations/s", threads); }
+
+/// The footprint follows it.
+std::string bandwidth_prefix(int threads) {
+  return fmt::format("threads={} bytes/s footprint=", threads);
+}
+
+}  // namespace
+
+DeviceRecord host_device(const Target& target) {
+  const Caches& caches = target.caches;
+  return {
+      .name = host_cpu_name(),
+      .target = target.name(),
+      .caches = {{"line", caches.line}, {"l1", caches.l1}, {"l2", caches.l2}, {"l3", caches.l3}}};
+}
+
+void store_limits(DeviceRecord& device, int threads, const Limits& limits) {
+  device.limits[peak_name(threads)] = limits.operations_per_second;
+  for (const auto& [footprint, bytes_per_second] : limits.bandwidths) {
+    device.limits[bandwidth_prefix(threads) + std::to_string(footprint)] = bytes_per_second;
+  }
+}
+
+std::optional<Limits> stored_limits(const DeviceRecord& device, int threads) {
+  const auto peak = device.limits.find(peak_name(threads));
+  if (peak == device.limits.end()) return std::nullopt;
+
+  Limits limits{.operations_per_second = peak->second};
+  const std::string prefix = bandwidth_prefix(threads);
+  for (const auto& [name, value] : device.limits) {
+    if (!name.starts_with(prefix)) continue;
+    Bandwidth bandwidth{.bytes_per_second = value};
+    std::from_chars(name.data() + prefix.size(), name.data() + name.size(), bandwidth.footprint);
+    if (bandwidth.footprint > 0) limits.bandwidths.push_back(bandwidth);
+  }
+  std::ranges::sort(limits.bandwidths, {}, &Bandwidth::footprint);
+  return limits;
+}
+
+Limits host_limits(Database& database, const Target& target) {
+  DeviceRecord device = host_device(target);
+  if (const std::optional<DeviceRecord> known = database.find_device(device.name, device.target)) {
+    if (std::optional<Limits> limits = stored_limits(*known, target.threads)) return *limits;
+  }
+  Limits limits = measure_limits(target);
+  store_limits(device, target.threads, limits);
+  database.add_device(device);
+  return limits;
+}
+
+}  // namespace strop

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "db/records.h"
+#include "measure/referee.h"
+
+namespace strop {
+
+/// What the search needs to remember of one workload's trials.
+///
+/// Each trial has a cost: its ratio times the cost of the trial that it was timed against. Costs
+/// can therefore be compared whenever they were taken, which times on a drifting machine cannot.
+class TrialHistory {
+ public:
+  struct Entry {
+    RecordId id = 0;
+    std::optional<double> cost;  ///< Empty for a failure.
+  };
+
+  /// Trials come oldest first, with their ids.
+  const Entry& add(const TrialRecord& trial);
+
+  // Null if there is no such trial.
+  const Entry* find_schedule(const std::string& schedule) const;
+  const Entry* find_code(const std::string& code_digest) const;
+
+  const std::optional<TrialRecord>& best() const { return best_; }
+  int64_t size() const { return static_cast<int64_t>(entries_.size()); }
+
+  /// Writes a measurement against `best` into the trial.
+  ///
+  /// The stored times agree with the ranking: a winner's is below all before it, and a loser's is
+  /// never below the best's. A winner gets its wall time, unless the machine has slowed so much
+  /// that this would hide the gain that the rematch proved.
+  void fill_in(TrialRecord& trial, const Measurement& measurement) const;
+
+  /// What a call with that schedule takes at the pace at which the best was timed.
+  std::optional<double> seconds_beside_best(const std::string& schedule) const;
+
+ private:
+  std::optional<double> cost_of(const TrialRecord& trial) const;
+  const Entry* find(const std::map<std::string, RecordId>& index, const std::string& key) const;
+
+  std::map<RecordId, Entry> entries_;
+  std::map<std::string, RecordId> by_schedule_;  ///< By the digest of its text.
+  std::map<std::string, RecordId> by_code_;
+  std::optional<TrialRecord> best_;
+};
+
+}  // namespace strop

@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <ctime>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -75,6 +76,16 @@ void wait_for_idle_threads() {
     if (waited.seconds() > 10) throw Error("a library's idle threads do not stop spinning");
     sched_yield();
   }
+}
+
+double seconds_used_by_others() {
+  std::string label;
+  double user = 0;
+  double nice = 0;
+  double system = 0;
+  std::ifstream("/proc/stat") >> label >> user >> nice >> system;
+  return ((user + nice + system) / static_cast<double>(sysconf(_SC_CLK_TCK))) -
+         (static_cast<double>(std::clock()) / CLOCKS_PER_SEC);
 }
 
 Cores::Cores(int threads) : cores_(host_cores()) {

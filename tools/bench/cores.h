@@ -9,6 +9,9 @@ namespace strop::bench {
 /// Returns once every other thread of this process sleeps. Throws Error if one never does.
 void wait_for_idle_threads();
 
+/// The processor time that all other processes have used. Only differences mean anything.
+double seconds_used_by_others();
+
 class Cores {
  public:
   /// Confines the process to that many cores, and has libraries that are loaded later use as many

@@ -2,6 +2,7 @@
 
 #include <benchmark/benchmark.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <iostream>
@@ -12,6 +13,7 @@
 #include "core/support/text.h"
 #include "core/target/host.h"
 #include "measure/limits.h"
+#include "measure/stopwatch.h"
 #include "tools/bench/comparison.h"
 #include "tools/bench/table.h"
 
@@ -103,7 +105,10 @@ class Suite {
     }
     benchmark::ConsoleReporter progress(benchmark::ConsoleReporter::OO_None);
     progress.SetOutputStream(&std::cerr);
+    const double others_before = seconds_used_by_others();
+    const Stopwatch stopwatch;
     benchmark::RunSpecifiedBenchmarks(&progress);
+    others_load_ = std::max(0.0, seconds_used_by_others() - others_before) / stopwatch.seconds();
     return failures_.empty();
   }
 
@@ -113,6 +118,7 @@ class Suite {
     fmt::print("- Measured limits: {:.1f} GFLOP/s, and {:.1f} GB/s from memory\n",
                1e-9 * limits_.operations_per_second,
                1e-9 * limits_.bandwidths.back().bytes_per_second);
+    fmt::print("- Other processes meanwhile used {:.0f}% of a core\n", 100 * others_load_);
     fmt::print("- {}: {}\n{}{}\n", strop_->name(), strop_->description(), peer_notes_, failures_);
     fmt::print("A ratio is the peer's time over Strop's: above 1, Strop is faster.\n\n");
     std::vector<std::string> names;
@@ -167,6 +173,7 @@ class Suite {
   std::string peer_notes_;
   std::string failures_;
   std::vector<Row> rows_;
+  double others_load_ = 0;
   std::optional<double> fork_and_join_;
 };
 

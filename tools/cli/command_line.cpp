@@ -51,7 +51,7 @@ void add_assignments(CLI::App& command, const std::string& flag, const std::stri
 /// Leaves flags out of a command's help. They stay legal, so that a script can pass one set of
 /// common flags to every command.
 void hide(CLI::App& command, std::initializer_list<const char*> flags) {
-  for (const char* flag : flags) command.get_option(flag)->group("");
+  for (const char* flag : flags) command.get_option(flag)->group("")->take_last();
 }
 
 class CommandLine {
@@ -159,11 +159,12 @@ void CommandLine::add_kernel(CLI::App& command, const std::string& size_help) {
 }
 
 void CommandLine::add_selection(CLI::App& command) {
-  add_value(command, "--kernel,NAME", "NAME", "Only this kernel", store_in(common_.kernel_name));
+  add_value(command, "NAME", "", "Short for --kernel NAME", store_in(common_.kernel_name));
+  add_value(command, "--kernel", "NAME", "Only this kernel", store_in(common_.kernel_name));
   add_sizes(command, "Only workloads with these sizes; repeat for alternatives");
   command.get_option("--target")->description("Only this target");
   command.get_option("--threads")->description("Only this thread count");
-  hide(command, {"--seed", "--verbose"});
+  hide(command, {"--seed"});
 }
 
 void CommandLine::add_sizes(CLI::App& command, const std::string& help) {
@@ -236,15 +237,18 @@ void CommandLine::add_tune() {
 }
 
 void CommandLine::add_best() {
-  add_selection(add_command("best", "List the best trial of each workload",
-                            "strop best --kernel matmul --json",
-                            [this] { return best_command(common_); }));
+  CLI::App& command =
+      add_command("best", "List the best trial of each workload",
+                  "strop best --kernel matmul --json", [this] { return best_command(common_); });
+  add_selection(command);
+  hide(command, {"--verbose"});
 }
 
 void CommandLine::add_log() {
   CLI::App& command = add_command("log", "List every trial", "strop log --size M=128 --limit 20",
                                   [this] { return log_command(common_, log_); });
   add_selection(command);
+  hide(command, {"--verbose"});
   add_value(command, "--limit", "N", "Only the newest N", [this](const std::string& text) {
     log_.limit = static_cast<int64_t>(parse_count("--limit", text));
   });
@@ -259,7 +263,6 @@ void CommandLine::add_export() {
   add_value(command, "--name", "LIB", "Names its files and symbols (default: kernels)",
             store_in(export_.name));
   add_selection(command);
-  command.get_option("--verbose")->group("Common options");
 }
 
 void CommandLine::add_listings() {

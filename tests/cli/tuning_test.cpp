@@ -1,0 +1,186 @@
+// The commands that write and read the database.
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "tests/cli/cli_fixture.h"
+
+namespace strop::cli {
+namespace {
+
+using nlohmann::json;
+using testing::HasSubstr;
+
+using TuneCommand = CliTest;
+using ExportCommand = CliTest;
+
+constexpr const char* kTuneMatmul = "tune matmul --size M=24,N=48,K=16 --threads 1 ";
+
+/// Exits with 0 if the library's matmul is exact at the tuned size and at others.
+constexpr const char* kCaller = R"(
+#include <kernels.h>
+
+static float a[4096], b[4096], c[4096];
+
+static int is_right(int M, int K, int N) {
+  if (kernels_product(a, b, c, M, K, N) != 0) return 0;
+  for (int i = 0; i < M * N; ++i) {
+    float sum = 0;
+    for (int k = 0; k < K; ++k) sum += a[i / N * K + k] * b[k * N + i % N];
+    if (c[i] != sum) return 0;
+  }
+  return 1;
+}
+
+int main(void) {
+  for (int i = 0; i < 4096; ++i) a[i] = i % 7, b[i] = i % 5 - 1;
+  kernels_set_threads(2);
+  return !(is_right(64, 64, 64) && is_right(37, 19, 53) && is_right(1, 1, 1));
+}
+)";
+
+TEST_F(TuneCommand, ReportsEachShape) {
+  const json results = strop_json(kTuneMatmul + std::string("--size M=8,N=8,K=8 --trials 2"));
+  ASSERT_EQ(results.size(), 2);
+  for (const json& result : results) {
+    EXPECT_EQ(result.at("end"), "trials");
+    EXPECT_EQ(result.at("trials"), 2);
+    EXPECT_GT(result.at("seconds").get<double>(), 0);
+    EXPECT_GT(result.at("speedup").get<double>(), 0);
+  }
+}
+
+TEST_F(TuneCommand, RepeatsNothingWhenRunAgain) {
+  const std::string command = kTuneMatmul + std::string("--trials 4");
+  EXPECT_THAT(strop(command), AllOf(HasSubstr("of peak"), HasSubstr("over the default schedule")));
+  EXPECT_THAT(strop(command), HasSubstr("after 4 earlier"));
+
+  std::set<json> schedules;
+  for (const json& trial : strop_json("log")) schedules.insert(trial.at("schedule"));
+  EXPECT_EQ(schedules.size(), 8);
+}
+
+TEST_F(TuneCommand, GoesOnAtTheShapeWhereASignalStoppedIt) {
+  const std::string command =
+      "tune matmul --size M=16,N=32,K=16 --size M=64,N=64,K=64 --threads 1 --trials 12 --json";
+  const Outcome stopped = shell("strop " + command + R"( 2>progress.txt & tuner=$!
+      while kill -0 $tuner && ! grep -qs 'Tuning matmul M=64' progress.txt; do sleep 0.01; done
+      kill -TERM $tuner; wait $tuner)");
+  ASSERT_EQ(stopped.status, 143) << stopped.err;
+  EXPECT_EQ(json::parse(stopped.out).at(1).at("end"), "interrupted");
+
+  EXPECT_EQ(json::parse(strop(command)).size(), 1);
+  EXPECT_EQ(strop_json("log --size M=16").size(), 12);
+  EXPECT_EQ(strop_json("log --size M=64").size(), 12);
+}
+
+TEST_F(TuneCommand, FindsTheDatabaseByFlagBeforeTheEnvironment) {
+  EXPECT_EQ(shell(fmt::format("STROP_DB=env.db strop {} --trials 1", kTuneMatmul)).status, 0);
+  EXPECT_EQ(shell("STROP_DB=other.db strop best --db env.db").status, 0);
+  EXPECT_FALSE(exists("strop.db"));
+}
+
+TEST_F(TuneCommand, BestAndLogHaveTheKeysThatScriptsRelyOn) {
+  strop(kTuneMatmul + std::string("--trials 3"));
+  const json best = strop_json("best").at(0);
+  EXPECT_TRUE(best.at("id").is_number_integer());
+  EXPECT_EQ(best.at("kernel"), "matmul");
+  EXPECT_EQ(best.at("sizes"), json::parse(R"({"M": 24, "N": 48, "K": 16})"));
+  EXPECT_THAT(best.at("target").get<std::string>(), testing::StartsWith("cpu:"));
+  EXPECT_EQ(best.at("threads"), 1);
+  EXPECT_EQ(best.at("status"), "ok");
+  EXPECT_GT(best.at("seconds").get<double>(), 0);
+  EXPECT_TRUE(best.at("schedule").is_string());
+  EXPECT_THAT(strop_json("log"), testing::Contains(best));
+  EXPECT_THAT(strop("best"), HasSubstr("M=24,K=16,N=48"));
+  EXPECT_THAT(strop("log"), HasSubstr("new best"));
+}
+
+TEST_F(TuneCommand, FlagsNarrowTheLog) {
+  strop(kTuneMatmul + std::string("--trials 2"));
+  strop("tune softmax --size R=4,C=32 --threads 2 --trials 1");
+  const std::map<std::string, size_t> counts{{"", 3},
+                                             {"--target cpu", 3},
+                                             {"--kernel matmul", 2},
+                                             {"softmax", 1},
+                                             {"--threads 2", 1},
+                                             {"--size M=24,K=16", 2},
+                                             {"--size M=25", 0},
+                                             {"--size M=24 --size R=4", 3},
+                                             {"--limit 1", 1}};
+  for (const auto& [flags, count] : counts)
+    EXPECT_EQ(strop_json("log " + flags).size(), count) << flags;
+}
+
+TEST_F(TuneCommand, ItsWinnerServesTheSameSizesAtTheNearestThreadCount) {
+  strop(kTuneMatmul + std::string("--trials 2"));
+  run_sql("UPDATE trials SET incumbent = 1");
+  const std::string show = "show matmul --threads 3 --size ";
+  EXPECT_EQ(strop(show + "M=24,N=48,K=16"),
+            strop_json("log").at(1).at("schedule").get<std::string>());
+  EXPECT_EQ(strop(show + "M=25,N=48,K=16"), strop(show + "M=25,N=48,K=16 --schedule default"));
+}
+
+TEST_F(ExportCommand, NeedsNoSourceAndServesACProgramAtAnySize) {
+  write("product.tc",
+        "def product(float(M,K) A, float(K,N) B) -> (C) { C(m,n) +=! A(m,k) * B(k,n) }");
+  strop("tune product.tc --size M=64,N=64,K=64 --trials 3");
+  shell("rm product.tc");
+  EXPECT_THAT(strop("export --out dist --name kernels"), HasSubstr("kernels_product"));
+
+  write("caller.c", kCaller);
+  for (const char* library : {"dist/lib/libkernels.a", "-Ldist/lib -lkernels"}) {
+    const Outcome outcome = shell(fmt::format(
+        "'{}' caller.c -Idist/include {} -lm -o caller && LD_LIBRARY_PATH=dist/lib ./caller",
+        STROP_C_COMPILER, library));
+    EXPECT_EQ(outcome.status, 0) << library << '\n' << outcome.err;
+  }
+}
+
+TEST_F(ExportCommand, HoldsEachThreadCountUnlessFlagsNarrowIt) {
+  strop("tune softmax --size R=4,C=32 --trials 1 --threads 1");
+  strop("tune softmax --size R=4,C=32 --trials 1 --threads 2");
+  EXPECT_EQ(strop_json("export").at("kernels").at(0).at("variants").size(), 2);
+  EXPECT_EQ(strop_json("export --threads 2").at("kernels").at(0).at("variants").size(), 1);
+  expect_refused("export --kernel matmul", {"nothing to export"});
+}
+
+TEST_F(ExportCommand, TakesTheNewestOfTwoProgramsWithOneName) {
+  write("old.tc", "def scale(float(N) X) -> (Y) { Y(i) = 2 * X(i) }");
+  write("new.tc", "def scale(double(N) X) -> (Y) { Y(i) = 3 * X(i) }");
+  strop("tune old.tc --size N=64 --trials 1");
+  strop("tune new.tc --size N=64 --trials 1");
+  EXPECT_THAT(shell("strop export").err, HasSubstr("exporting the newest, from new.tc"));
+  EXPECT_THAT(shell("cat dist/include/kernels.h").out, HasSubstr("const double"));
+}
+
+TEST_F(ExportCommand, TakesOnlyTheRecordsOfItsTarget) {
+  strop(kTuneMatmul + std::string("--size M=8,N=8,K=8 --trials 1"));
+  const std::string host = strop_json("best").at(0).at("target");
+  const std::string other = host == "cpu:sse2" ? "cpu:avx2" : "cpu:sse2";
+  run_sql(fmt::format("UPDATE workloads SET target = '{}' WHERE id = 2", other));
+
+  const json library = strop_json("export");
+  EXPECT_EQ(library.at("target"), host);
+  const json& variants = library.at("kernels").at(0).at("variants");
+  ASSERT_EQ(variants.size(), 1);
+  EXPECT_EQ(variants[0].at("sizes").at("M"), 24);
+  expect_refused("export --size M=24 --target " + other, {"nothing to export"});
+}
+
+TEST_F(ExportCommand, NamesDamagedRecordsAndShipsTheRest) {
+  strop(kTuneMatmul + std::string("--size M=8,N=8,K=8 --trials 1"));
+  strop("tune softmax --size R=4,C=32 --trials 1");
+  run_sql("UPDATE trials SET schedule = substr(schedule, 1, 20) WHERE id = 1");
+  run_sql("UPDATE programs SET text = substr(text, 1, 20) WHERE name = 'softmax'");
+
+  const Outcome outcome = shell("strop export --json");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.err, AllOf(HasSubstr("trial 1 is damaged"), HasSubstr("program is damaged")));
+  const json kernels = json::parse(outcome.out).at("kernels");
+  ASSERT_EQ(kernels.size(), 1);
+  EXPECT_EQ(kernels[0].at("variants").size(), 1);
+  EXPECT_EQ(strop_json("log").at(0).at("status"), "damaged");
+}
+
+}  // namespace
+}  // namespace strop::cli

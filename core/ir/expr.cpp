@@ -169,12 +169,14 @@ Expr substitute(const Expr& expr, const Substitution& values) {
   return map_indices(expr, [&](const Index& index) { return substitute(index, values); });
 }
 
+bool same_element(const Expr& a, const Expr& b) {
+  return a->tensor == b->tensor && a->indices == b->indices;
+}
+
 std::vector<Expr> loads(const Expr& expr) {
   std::vector<Expr> found;
   visit(expr, [&](const Expr& node) {
-    const auto same = [&](const Expr& other) {
-      return other->tensor == node->tensor && other->indices == node->indices;
-    };
+    const auto same = [&](const Expr& other) { return same_element(node, other); };
     if (node->op == Op::Load && std::ranges::none_of(found, same)) found.push_back(node);
   });
   return found;

@@ -81,6 +81,9 @@ Expr rewrite(const Expr& expr, const std::function<Expr(const Expr&)>& rule);
 Expr map_indices(const Expr& expr, const std::function<Index(const Index&)>& map);
 Expr substitute(const Expr& expr, const Substitution& values);
 
+/// Whether two loads have the same tensor and subscripts.
+bool same_element(const Expr& a, const Expr& b);
+
 /// The loads in `expr`, each distinct one once, in order of first appearance.
 std::vector<Expr> loads(const Expr& expr);
 

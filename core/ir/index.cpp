@@ -222,6 +222,12 @@ std::vector<Var> variables(const Index& index) {
   return found;
 }
 
+Index element_count(const std::vector<Index>& shape) {
+  Index count = 1;
+  for (const Index& extent : shape) count = count * extent;
+  return count;
+}
+
 Index row_major_offset(const std::vector<Index>& subscripts, const std::vector<Index>& shape) {
   Index offset;
   for (size_t d = 0; d < subscripts.size(); ++d) offset = (offset * shape[d]) + subscripts[d];

@@ -101,6 +101,9 @@ int64_t evaluate(const Index& index, const std::function<int64_t(Var)>& value_of
 /// The variables that appear in `index`, sorted, each once.
 std::vector<Var> variables(const Index& index);
 
+/// The product of the extents.
+Index element_count(const std::vector<Index>& shape);
+
 /// The position of an element in a dense row-major tensor.
 Index row_major_offset(const std::vector<Index>& subscripts, const std::vector<Index>& shape);
 

@@ -162,8 +162,8 @@ class FunctionPrinter {
     switch (loop.kind) {
       case LoopKind::Parallel: return "parallel " + range;
       case LoopKind::Unrolled: return fmt::format("unrolled<{}> {}", loop.capacity, range);
-      case LoopKind::Vector: return fmt::format("vector<{}> {}", loop.capacity, range);
-      default: return "for " + range;
+      case LoopKind::Vector: return fmt::format("vector<{}> {}", loop.width, range);
+      default: return (loop.width > 1 ? fmt::format("for<{}> ", loop.width) : "for ") + range;
     }
   }
 
@@ -223,9 +223,7 @@ std::string stage_text(const Program& program, const Stage& stage) {
   };
   const ExprPrinter expression{names, element};
 
-  std::vector<Index> subscripts;
-  subscripts.reserve(stage.axes.size());
-  for (const Axis& axis : stage.axes) subscripts.emplace_back(axis.var);
+  const std::vector<Index> subscripts = own_subscripts(stage);
   std::string text =
       fmt::format("  {} {} ", to_string(stage.value->type), element(stage.tensor, subscripts));
   if (stage.reduction) text += spelling(stage.reduction->combine).text;

@@ -72,6 +72,13 @@ std::vector<Axis> all_axes(const Stage& stage) {
   return axes;
 }
 
+std::vector<Index> own_subscripts(const Stage& stage) {
+  std::vector<Index> subscripts;
+  subscripts.reserve(stage.axes.size());
+  for (const Axis& axis : stage.axes) subscripts.emplace_back(axis.var);
+  return subscripts;
+}
+
 std::vector<Expr> loads(const Stage& stage) {
   if (!stage.reduction || !stage.reduction->start) return loads(stage.value);
   return loads(binary(stage.reduction->combine, stage.value, stage.reduction->start));

@@ -80,6 +80,9 @@ struct Program {
 /// The stage's own axes, then those it reduces over.
 std::vector<Axis> all_axes(const Stage& stage);
 
+/// The subscripts of the element that the stage defines.
+std::vector<Index> own_subscripts(const Stage& stage);
+
 /// The distinct loads of a stage, in its value and in its reduction's start.
 std::vector<Expr> loads(const Stage& stage);
 

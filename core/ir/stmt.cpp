@@ -17,6 +17,11 @@ TensorId Function::add_buffer(Buffer buffer) {
   return static_cast<TensorId>(buffers.size() - 1);
 }
 
+Stmt serial_loop(Var var, Index begin, Index end, Stmt body) {
+  return make_stmt(
+      For{.var = var, .begin = std::move(begin), .end = std::move(end), .body = std::move(body)});
+}
+
 Stmt block(const std::vector<Stmt>& statements) {
   std::vector<Stmt> flat;
   for (const Stmt& stmt : statements) {

@@ -17,6 +17,11 @@ using Stmt = std::shared_ptr<const StmtNode>;
 
 enum class LoopKind : uint8_t { Serial, Parallel, Unrolled, Vector };
 
+/// Whether such a loop becomes straight-line code.
+constexpr bool is_static(LoopKind kind) {
+  return kind == LoopKind::Unrolled || kind == LoopKind::Vector;
+}
+
 struct Block {
   std::vector<Stmt> statements;
 };
@@ -28,9 +33,8 @@ struct For {
   Index end;
   LoopKind kind = LoopKind::Serial;
   int64_t capacity = 0;  ///< Unrolled and vector loops begin at 0, and `end` never exceeds this.
+  int64_t width = 1;     ///< Iterations at a time: a vector's lanes, or a serial loop's unrolling.
   Stmt body;
-
-  bool is_static() const { return kind == LoopKind::Unrolled || kind == LoopKind::Vector; }
 };
 
 /// Runs `then` if `slack >= 0`.
@@ -75,11 +79,18 @@ struct StmtNode {
   std::variant<Block, For, If, Store, Allocate, Prefetch, Transpose> node;
 };
 
+/// What lies past a vector loop's end, in a buffer that the loop walks element by element.
+enum class Padding : uint8_t {
+  None,     ///< Memory that must not be touched.
+  Scratch,  ///< Room for whole vectors, holding nothing of value.
+  Kept,     ///< Room for whole vectors, whose values must survive.
+};
+
 struct Buffer {
   std::string name;
   Type type;
-  Index size;           ///< In elements, and in size symbols alone.
-  bool padded = false;  ///< The lanes past a vector loop's end exist, and hold nothing of value.
+  Index size;  ///< In elements, and in size symbols alone.
+  Padding padding = Padding::None;
 };
 
 /// A kernel as loops over flat buffers.
@@ -107,6 +118,8 @@ template <typename Node>
 const Node* as(const Stmt& stmt) {
   return std::get_if<Node>(&stmt->node);
 }
+
+Stmt serial_loop(Var var, Index begin, Index end, Stmt body);
 
 /// Flattens nested blocks. A single statement stands for itself.
 Stmt block(const std::vector<Stmt>& statements);

@@ -33,6 +33,9 @@ struct Loop {
   bool reduced = false;
   LoopKind kind = LoopKind::Serial;
   size_t kind_step = 0;
+  int64_t unroll = 1;  ///< A serial loop's iterations in each trip.
+
+  bool is_static() const { return strop::is_static(kind); }
 };
 
 /// `whole = outer * factor + inner`.

@@ -40,9 +40,11 @@ struct Vectorize {
   bool operator==(const Vectorize&) const = default;
 };
 
-/// `unroll mi`. The extent must be bounded.
+/// `unroll mi` writes out a loop of bounded extent. `unroll k by 4` keeps a loop of any extent,
+/// with that many iterations in each trip.
 struct Unroll {
   std::string loop;
+  int64_t factor = 0;  ///< 0 for the whole loop.
   bool operator==(const Unroll&) const = default;
 };
 
@@ -65,7 +67,8 @@ struct ComputeAt {
 };
 
 /// `accumulate_at no`. Each iteration of the loop folds its tile in a local array, which stays in
-/// registers if the tile's loops are unrolled or vectorized.
+/// registers if the tile's loops are unrolled or vectorized. Without this step, the accumulator is
+/// the largest that can stay in registers.
 struct AccumulateAt {
   std::string loop;
   bool operator==(const AccumulateAt&) const = default;
@@ -90,7 +93,7 @@ struct Rfactor {
 };
 
 /// `prefetch X at co ahead r by 1`. Each iteration of `loop` prefetches what it would touch of
-/// the tensor, were the loop `ahead` (itself or one outside it) `distance` iterations further.
+/// the tensor, were the loop `ahead` `distance` iterations further.
 struct PrefetchAt {
   std::string tensor;
   std::string loop;

@@ -1,0 +1,96 @@
+#include "core/codegen/llvm/expressions.h"
+
+#include <cmath>
+
+#include "core/codegen/llvm/math.h"
+#include "core/codegen/llvm/memory.h"
+
+namespace strop {
+namespace {
+
+using llvm::Value;
+
+/// Whether the reciprocal is sure to be neither infinite nor subnormal, unless the value is 0 or
+/// infinite itself. Multiplying by it then gives what dividing does, within an ULP or so.
+bool has_safe_reciprocal(const Expr& divisor) {
+  switch (divisor->op) {
+    case Op::IndexValue: return true;
+    case Op::Cast: return !divisor->operands[0]->type.is_float();
+    case Op::Call: return divisor->builtin->name == "sqrt";
+    case Op::Constant: return std::abs(divisor->real) > 1e-30 && std::abs(divisor->real) < 1e30;
+    default: return false;
+  }
+}
+
+/// Emits without branches. Both arms of a select are computed, and their loads are guarded.
+class ExpressionEmitter {
+ public:
+  explicit ExpressionEmitter(const Scope& scope) : scope_(scope), b_(scope.builder) {}
+
+  Value* emit(const Expr& expr, Value* guard) {
+    const std::vector<Expr>& operands = expr->operands;
+    switch (expr->op) {
+      case Op::Constant: return constant(*expr);
+      case Op::IndexValue: return index_value(*expr);
+      case Op::NonNegative: return scope_.condition(expr->indices[0]);
+      case Op::Load: return read(expr, guard);
+      case Op::Cast: return emit_cast(b_, operands[0]->type, expr->type, emit(operands[0], guard));
+      case Op::Call: return emit_builtin(b_, *expr->builtin, emit_operands(*expr, guard));
+      default: break;
+    }
+    std::vector<Value*> values = emit_operands(*expr, guard);
+    if (expr->op == Op::Div && expr->type.is_float() && is_vector(values[0]) &&
+        !is_vector(values[1]) && has_safe_reciprocal(operands[1])) {
+      values[1] = b_.CreateFDiv(llvm::ConstantFP::get(values[1]->getType(), 1), values[1]);
+      return emit_operation(b_, Op::Mul, expr->type, values);
+    }
+    return emit_operation(b_, expr->op, operands.back()->type, values);
+  }
+
+ private:
+  std::vector<Value*> emit_operands(const ExprNode& node, Value* guard) {
+    const bool conditional = node.op == Op::Select || node.op == Op::And || node.op == Op::Or;
+    std::vector<Value*> values;
+    for (const Expr& operand : node.operands) {
+      Value* needed = nullptr;
+      if (conditional && !values.empty()) {
+        const bool if_true = node.op != Op::Or && values.size() == 1;
+        needed = if_true ? values[0] : b_.CreateNot(values[0]);
+      }
+      values.push_back(emit(operand, scope_.both(guard, needed)));
+    }
+    return values;
+  }
+
+  Value* constant(const ExprNode& node) const {
+    llvm::Type* type = register_type(b_, node.type);
+    if (node.type.is_float()) return llvm::ConstantFP::get(type, node.real);
+    return llvm::ConstantInt::get(type, node.integer, node.type.is_signed());
+  }
+
+  Value* index_value(const ExprNode& node) const {
+    return emit_cast(b_, Type::int64(), node.type, scope_.index(node.indices[0]));
+  }
+
+  /// In `X(i) > 0 ? X(i) : 0`, the second read needs no guard.
+  Value* read(const Expr& load, Value* guard) {
+    for (const auto& [earlier, value] : unguarded_) {
+      if (same_element(earlier, load)) return value;
+    }
+    Value* value = emit_load(scope_, load->tensor, load->indices[0], guard);
+    if (guard == nullptr) unguarded_.emplace_back(load, value);
+    return value;
+  }
+
+  const Scope& scope_;
+  Builder& b_;
+  std::vector<std::pair<Expr, Value*>> unguarded_;
+};
+
+}  // namespace
+
+llvm::Value* emit_expression(const Scope& scope, const Expr& expr) {
+  return ExpressionEmitter(scope).emit(expr, nullptr);
+}
+
+}  // namespace strop

@@ -1,0 +1,205 @@
+#include "core/codegen/llvm/memory.h"
+
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/Module.h>
+
+namespace strop {
+namespace {
+
+using llvm::Value;
+
+/// One access to a buffer, in memory types. Tensors have only their element's alignment.
+class Access {
+ public:
+  Access(const Scope& scope, TensorId buffer, const Index& offset)
+      : scope_(scope),
+        b_(scope.builder),
+        id_(buffer),
+        buffer_(scope.function.buffer(buffer)),
+        offset_(offset),
+        element_(memory_type(b_, buffer_.type)),
+        align_(buffer_.type.bytes()) {}
+
+  Value* read(Value* guard) const {
+    if (!scope_.varies(offset_)) return read_uniform(guard);
+    const Lanes& lanes = *scope_.lanes;
+    const bool masked = guard != nullptr || lanes.mask != nullptr;
+    if (!is_contiguous()) {
+      if (!masked) return read_each_lane();
+      return b_.CreateMaskedGather(vector(lanes.width), addresses(), align_,
+                                   scope_.active_lanes(guard), zeros());
+    }
+    if (buffer_.padding != Padding::None || (!masked && lanes.count == lanes.width)) {
+      return b_.CreateAlignedLoad(vector(lanes.width), address(0), align_);
+    }
+    if (!masked && scope_.isa.masking == Masking::None) {
+      Value* part = b_.CreateAlignedLoad(vector(lanes.count), address(0), align_);
+      return resize(part, lanes.count, lanes.width);
+    }
+    return b_.CreateMaskedLoad(vector(lanes.width), address(0), align_, scope_.active_lanes(guard),
+                               zeros());
+  }
+
+  void write(Value* value) const {
+    if (!scope_.lanes) {
+      b_.CreateAlignedStore(value, address(0), align_);
+      return;
+    }
+    const Lanes& lanes = *scope_.lanes;
+    const bool masked = lanes.mask != nullptr;
+    if (!is_vector(value)) value = b_.CreateVectorSplat(lanes.width, value);
+
+    if (!is_contiguous()) {
+      write_each_lane(value);
+    } else if (buffer_.padding == Padding::Scratch || (!masked && lanes.count == lanes.width)) {
+      b_.CreateAlignedStore(value, address(0), align_);
+    } else if (buffer_.padding == Padding::Kept) {
+      // A blend, as a masked store would keep the accumulator out of registers.
+      Value* blend = b_.CreateSelect(scope_.active_lanes(nullptr), value, read(nullptr));
+      b_.CreateAlignedStore(blend, address(0), align_);
+    } else if (!masked && scope_.isa.masking != Masking::Full) {
+      b_.CreateAlignedStore(resize(value, lanes.width, lanes.count), address(0), align_);
+    } else {
+      b_.CreateMaskedStore(value, address(0), align_, scope_.active_lanes(nullptr));
+    }
+  }
+
+ private:
+  bool is_contiguous() const { return offset_.stride(scope_.lanes->var) == 1; }
+  llvm::Type* vector(int width) const { return llvm::FixedVectorType::get(element_, width); }
+  Value* zeros() const { return llvm::Constant::getNullValue(vector(scope_.lanes->width)); }
+  Value* address(int lane) const { return scope_.address(id_, scope_.index_at(offset_, lane)); }
+
+  Value* addresses() const {
+    Value* at = scope_.address(id_, scope_.index(offset_));
+    return is_vector(at) ? at : b_.CreateVectorSplat(scope_.lanes->width, at);
+  }
+
+  /// Keeps the first lanes, and fills any new ones with zeros.
+  Value* resize(Value* value, int from, int to) const {
+    std::vector<int> picks(to);
+    for (int lane = 0; lane < to; ++lane) picks[lane] = std::min(lane, from);
+    return b_.CreateShuffleVector(value, llvm::Constant::getNullValue(value->getType()), picks);
+  }
+
+  /// Where the guard fails it reads a harmless constant, which saves a branch.
+  Value* read_uniform(Value* guard) const {
+    Value* at = address(0);
+    if (guard != nullptr) {
+      if (is_vector(guard)) guard = b_.CreateOrReduce(scope_.active_lanes(guard));
+      at = b_.CreateSelect(guard, at, harmless_memory());
+    }
+    return b_.CreateAlignedLoad(element_, at, align_);
+  }
+
+  Value* harmless_memory() const {
+    llvm::Module& module = *b_.GetInsertBlock()->getModule();
+    auto* zero =
+        llvm::cast<llvm::GlobalVariable>(module.getOrInsertGlobal("zero", b_.getInt64Ty()));
+    zero->setInitializer(b_.getInt64(0));
+    zero->setConstant(true);
+    zero->setLinkage(llvm::GlobalValue::PrivateLinkage);
+    return zero;
+  }
+
+  Value* read_each_lane() const {
+    Value* result = zeros();
+    for (int lane = 0; lane < scope_.lanes->count; ++lane) {
+      Value* element = b_.CreateAlignedLoad(element_, address(lane), align_);
+      result = b_.CreateInsertElement(result, element, lane);
+    }
+    return result;
+  }
+
+  void write_each_lane(Value* value) const {
+    if (scope_.lanes->mask != nullptr) {
+      b_.CreateMaskedScatter(value, addresses(), align_, scope_.active_lanes(nullptr));
+      return;
+    }
+    for (int lane = 0; lane < scope_.lanes->count; ++lane) {
+      b_.CreateAlignedStore(b_.CreateExtractElement(value, lane), address(lane), align_);
+    }
+  }
+
+  const Scope& scope_;
+  Builder& b_;
+  TensorId id_;
+  const Buffer& buffer_;
+  const Index& offset_;
+  llvm::Type* element_;
+  llvm::Align align_;
+};
+
+/// Interleaves two rows within each group of `group` lanes, taking the low or the high halves.
+std::vector<int> interleaving(int size, int group, bool high) {
+  std::vector<int> picks(size);
+  for (int lane = 0; lane < size; ++lane) {
+    const int within = lane % group;
+    picks[lane] = (lane - within) + (within / 2) + (high ? group / 2 : 0) + (lane % 2 * size);
+  }
+  return picks;
+}
+
+}  // namespace
+
+llvm::Value* emit_load(const Scope& scope, TensorId buffer, const Index& offset,
+                       llvm::Value* guard) {
+  Value* value = Access(scope, buffer, offset).read(guard);
+  return scope.function.buffer(buffer).type.is_bool() ? scope.builder.CreateIsNotNull(value)
+                                                      : value;
+}
+
+void emit_store(const Scope& scope, TensorId buffer, const Index& offset, llvm::Value* value) {
+  if (scope.function.buffer(buffer).type.is_bool()) {
+    value = scope.builder.CreateZExt(value, value->getType()->getWithNewBitWidth(8));
+  }
+  Access(scope, buffer, offset).write(value);
+}
+
+void emit_prefetch(const Scope& scope, const Prefetch& hint) {
+  Builder& b = scope.builder;
+  Value* read = b.getInt32(0);
+  Value* locality = b.getInt32(hint.distant ? 2 : 3);
+  Value* data = b.getInt32(1);
+  b.CreateIntrinsic(llvm::Intrinsic::prefetch, {b.getPtrTy()},
+                    {scope.address(hint.buffer, scope.index(hint.offset)), read, locality, data});
+}
+
+/// Shuffles across 16-byte groups are the slow ones, so the loads do that part: each vector is put
+/// together from the same 16 bytes of several rows. What is left is a small transpose in each
+/// group.
+void emit_transpose(const Scope& scope, const Transpose& copy) {
+  Builder& b = scope.builder;
+  const Type type = scope.function.buffer(copy.to.buffer).type;
+  const llvm::Align align(type.bytes());
+  const auto size = static_cast<int>(copy.size);
+  const int group = std::min(size, 16 / type.bytes());
+  const auto address = [&](const Transpose::Rows& rows, int row, int column) {
+    return scope.address(rows.buffer, scope.index(rows.offset + (rows.stride * row) + column));
+  };
+
+  for (int column = 0; column < size; column += group) {
+    std::vector<Value*> vectors;
+    for (int first = 0; first < group; ++first) {
+      std::vector<Value*> pieces;
+      for (int row = first; row < size; row += group) {
+        pieces.push_back(
+            b.CreateAlignedLoad(llvm::FixedVectorType::get(memory_type(b, type), group),
+                                address(copy.from, row, column), align));
+      }
+      vectors.push_back(pieces.size() == 1 ? pieces[0] : llvm::concatenateVectors(b, pieces));
+    }
+    for (int done = 1; done < group; done *= 2) {
+      const std::vector<Value*> rows = vectors;
+      for (int i = 0; i < group; ++i) {
+        vectors[i] = b.CreateShuffleVector(rows[i / 2], rows[(i + group) / 2],
+                                           interleaving(size, group, i % 2 == 1));
+      }
+    }
+    for (int i = 0; i < group; ++i) {
+      b.CreateAlignedStore(vectors[i], address(copy.to, column + i, 0), align);
+    }
+  }
+}
+
+}  // namespace strop

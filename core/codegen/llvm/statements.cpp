@@ -1,0 +1,309 @@
+#include "core/codegen/llvm/statements.h"
+
+#include <llvm/IR/Module.h>
+
+#include <cstddef>
+#include <utility>
+
+#include "core/codegen/llvm/expressions.h"
+#include "core/codegen/llvm/memory.h"
+#include "core/codegen/llvm/workspace.h"
+#include "core/runtime/abi.h"
+
+namespace strop {
+namespace {
+
+using llvm::Value;
+
+/// Every value that crosses into another function: variables, buffers, then the runtime.
+std::vector<Value*> captures(const Scope& scope, Value* runtime) {
+  std::vector<Value*> values;
+  values.reserve(scope.vars.size() + scope.buffers.size() + 1);
+  for (const auto& [var, value] : scope.vars) values.push_back(value);
+  for (const auto& [buffer, value] : scope.buffers) values.push_back(value);
+  values.push_back(runtime);
+  return values;
+}
+
+/// The same scope, with `values` in the places of its captures.
+Scope rebind(Scope scope, const std::vector<Value*>& values) {
+  auto next = values.begin();
+  for (auto& [var, value] : scope.vars) value = *next++;
+  for (auto& [buffer, value] : scope.buffers) value = *next++;
+  return scope;
+}
+
+std::vector<llvm::Type*> types_of(const std::vector<Value*>& values) {
+  std::vector<llvm::Type*> types;
+  types.reserve(values.size());
+  for (const Value* value : values) types.push_back(value->getType());
+  return types;
+}
+
+/// Emits the statements of one LLVM function. After a failure it carries on, and reports it at the
+/// end, so that every path gives its scratch memory back.
+class StatementEmitter {
+ public:
+  StatementEmitter(Scope scope, Value* runtime)
+      : scope_(std::move(scope)),
+        b_(scope_.builder),
+        function_(*b_.GetInsertBlock()->getParent()),
+        runtime_(runtime),
+        status_(on_stack(b_.getInt32Ty(), "status")) {}
+
+  /// Returns the StropStatus.
+  Value* run(const Stmt& body) {
+    b_.CreateStore(b_.getInt32(STROP_OK), status_);
+    emit(body);
+    return b_.CreateLoad(b_.getInt32Ty(), status_);
+  }
+
+ private:
+  void emit(const Stmt& stmt) {
+    const auto emit_itself = [&] { std::visit([&](const auto& node) { emit(node); }, stmt->node); };
+    const bool takes_workspace =
+        workspace_ == nullptr && (as<For>(stmt) != nullptr || as<Allocate>(stmt) != nullptr);
+    const Index bytes = takes_workspace ? workspace_bytes(stmt, scope_.function) : 0;
+    if (bytes == 0) {
+      emit_itself();
+      return;
+    }
+    llvm::CallInst* memory =
+        call_runtime(offsetof(StropRuntime, acquire), b_.getPtrTy(), {scope_.index(bytes)});
+    memory->addRetAttr(llvm::Attribute::NoAlias);
+    branch(
+        b_.CreateIsNotNull(memory),
+        [&] {
+          workspace_ = memory;
+          emit_itself();
+          workspace_ = nullptr;
+          call_runtime(offsetof(StropRuntime, release), b_.getVoidTy(), {memory});
+        },
+        [&] { b_.CreateStore(b_.getInt32(STROP_OUT_OF_MEMORY), status_); });
+  }
+
+  void emit(const Block& list) {
+    for (const Stmt& stmt : list.statements) emit(stmt);
+  }
+
+  void emit(const Store& store) const {
+    emit_store(scope_, store.buffer, store.offset, emit_expression(scope_, store.value));
+  }
+
+  void emit(const Prefetch& hint) const { emit_prefetch(scope_, hint); }
+  void emit(const Transpose& copy) const { emit_transpose(scope_, copy); }
+
+  void emit(const If& choice) {
+    Value* holds = scope_.condition(choice.slack);
+    if (is_vector(holds)) {
+      emit_masked(holds, choice.then);
+      emit_masked(b_.CreateNot(holds), choice.otherwise);
+    } else {
+      branch(holds, [&] { emit(choice.then); }, [&] { emit(choice.otherwise); });
+    }
+  }
+
+  void emit(const Allocate& allocate) {
+    const Buffer& buffer = scope_.function.buffer(allocate.buffer);
+    if (is_on_stack(buffer)) {
+      const int64_t bytes = buffer.size.constant() * buffer.type.bytes();
+      llvm::AllocaInst* memory = on_stack(
+          llvm::ArrayType::get(memory_type(b_, buffer.type), buffer.size.constant()), buffer.name);
+      memory->setAlignment(llvm::Align(kBufferAlignment));
+      scope_.buffers[allocate.buffer] = memory;
+      b_.CreateLifetimeStart(memory, b_.getInt64(bytes));
+      emit(allocate.body);
+      b_.CreateLifetimeEnd(memory, b_.getInt64(bytes));
+    } else {
+      Value* memory = workspace_;
+      scope_.buffers[allocate.buffer] = memory;
+      workspace_ = b_.CreatePtrAdd(memory, scope_.index(workspace_bytes(buffer)));
+      emit(allocate.body);
+      workspace_ = memory;
+    }
+    scope_.buffers.erase(allocate.buffer);
+  }
+
+  void emit(const For& loop) {
+    if (loop.kind == LoopKind::Vector) {
+      emit_vector(loop);
+    } else if (loop.kind == LoopKind::Parallel) {
+      emit_parallel(loop);
+    } else {
+      emit_serial(loop);
+    }
+  }
+
+  void emit_serial(const For& loop) {
+    Value* begin = scope_.index(loop.begin);
+    Value* end = scope_.index(loop.end);
+    const std::string& name = scope_.function.var_names[static_cast<size_t>(loop.var)];
+    llvm::BasicBlock* before = b_.GetInsertBlock();
+    llvm::BasicBlock* body = new_block(name + ".loop");
+    llvm::BasicBlock* after = new_block(name + ".done");
+    b_.CreateCondBr(b_.CreateICmpSLT(begin, end), body, after);
+
+    b_.SetInsertPoint(body);
+    llvm::PHINode* counter = b_.CreatePHI(b_.getInt64Ty(), 2, name);
+    counter->addIncoming(begin, before);
+    scope_.vars[loop.var] = counter;
+    emit(loop.body);
+    scope_.vars.erase(loop.var);
+    Value* next = b_.CreateNSWAdd(counter, b_.getInt64(1));
+    counter->addIncoming(next, b_.GetInsertBlock());
+    b_.CreateCondBr(b_.CreateICmpSLT(next, end), body, after)
+        ->setMetadata(llvm::LLVMContext::MD_loop, unroll_hint(loop.width));
+    continue_in(after);
+  }
+
+  llvm::MDNode* unroll_hint(int64_t count) const {
+    llvm::LLVMContext& context = b_.getContext();
+    std::vector<llvm::Metadata*> hint{llvm::MDString::get(context, "llvm.loop.unroll.disable")};
+    if (count > 1) {
+      hint = {llvm::MDString::get(context, "llvm.loop.unroll.count"),
+              llvm::ConstantAsMetadata::get(b_.getInt32(count))};
+    }
+    llvm::MDNode* id =
+        llvm::MDNode::getDistinct(context, {nullptr, llvm::MDNode::get(context, hint)});
+    id->replaceOperandWith(0, id);
+    return id;
+  }
+
+  void emit_vector(const For& loop) {
+    const auto width = static_cast<int>(loop.width);
+    scope_.lanes = {loop.var, width, static_cast<int>(loop.end.as_constant().value_or(width))};
+    if (loop.end.as_constant()) {
+      emit(loop.body);
+    } else {
+      scope_.lanes->mask = scope_.condition(loop.end - 1 - loop.var);
+      branch(scope_.condition(loop.end - 1), [&] { emit(loop.body); }, [] {});
+    }
+    scope_.lanes.reset();
+  }
+
+  void emit_masked(Value* mask, const Stmt& body) {
+    if (is_empty(body)) return;
+    Value* active = scope_.active_lanes(mask);
+    Value* outer = std::exchange(scope_.lanes->mask, active);
+    branch(b_.CreateOrReduce(active), [&] { emit(body); }, [] {});
+    scope_.lanes->mask = outer;
+  }
+
+  void emit_parallel(const For& loop) {
+    const std::vector<Value*> values = captures(scope_, runtime_);
+    auto* layout = llvm::StructType::get(b_.getContext(), types_of(values));
+    Value* closure = on_stack(layout, "closure");
+    for (unsigned i = 0; i < values.size(); ++i) {
+      b_.CreateStore(values[i], b_.CreateStructGEP(layout, closure, i));
+    }
+    Value* count = scope_.index(max(loop.end - loop.begin, 0));
+    Value* status = call_runtime(offsetof(StropRuntime, parallel_for), b_.getInt32Ty(),
+                                 {emit_task(loop, layout), closure, count});
+    branch(b_.CreateIsNotNull(status), [&] { b_.CreateStore(status, status_); }, [] {});
+  }
+
+  /// The StropTask that runs a share of the loop.
+  llvm::Function* emit_task(const For& loop, llvm::StructType* layout) const {
+    const Builder::InsertPointGuard resume(b_);
+    llvm::Function* task = add_function(b_, *function_.getParent(), scope_.isa, "task",
+                                        {b_.getPtrTy(), b_.getInt64Ty(), b_.getInt64Ty()});
+    std::vector<Value*> values;
+    for (unsigned i = 0; i < layout->getNumElements(); ++i) {
+      Value* field = b_.CreateStructGEP(layout, task->getArg(0), i);
+      values.push_back(b_.CreateLoad(layout->getElementType(i), field));
+    }
+
+    // The share's ends take ids past the function's own. Parallel loops do not nest.
+    const auto first = static_cast<Var>(scope_.function.var_names.size());
+    const auto last = static_cast<Var>(scope_.function.var_names.size() + 1);
+    Scope inner = rebind(scope_, values);
+    inner.vars[first] = task->getArg(1);
+    inner.vars[last] = task->getArg(2);
+    const Stmt share = serial_loop(loop.var, loop.begin + first, loop.begin + last, loop.body);
+    b_.CreateRet(emit_body(inner, values.back(), share));
+    return task;
+  }
+
+  void branch(Value* condition, const std::function<void()>& then,
+              const std::function<void()>& otherwise) {
+    llvm::BasicBlock* then_block = new_block("then");
+    llvm::BasicBlock* else_block = new_block("else");
+    llvm::BasicBlock* after = new_block("endif");
+    b_.CreateCondBr(condition, then_block, else_block);
+    continue_in(then_block);
+    then();
+    b_.CreateBr(after);
+    continue_in(else_block);
+    otherwise();
+    b_.CreateBr(after);
+    continue_in(after);
+  }
+
+  llvm::BasicBlock* new_block(const std::string& name) const {
+    return llvm::BasicBlock::Create(b_.getContext(), name, &function_);
+  }
+
+  /// Keeps the blocks in the order of the source.
+  void continue_in(llvm::BasicBlock* next) const {
+    next->moveAfter(b_.GetInsertBlock());
+    b_.SetInsertPoint(next);
+  }
+
+  llvm::AllocaInst* on_stack(llvm::Type* type, const std::string& name) const {
+    llvm::BasicBlock& entry = function_.getEntryBlock();
+    return Builder(&entry, entry.begin()).CreateAlloca(type, nullptr, name);
+  }
+
+  llvm::CallInst* call_runtime(size_t field, llvm::Type* result,
+                               const std::vector<Value*>& arguments) const {
+    Value* callee = b_.CreateLoad(b_.getPtrTy(), b_.CreatePtrAdd(runtime_, b_.getInt64(field)));
+    return b_.CreateCall(llvm::FunctionType::get(result, types_of(arguments), false), callee,
+                         arguments);
+  }
+
+  Scope scope_;
+  Builder& b_;
+  llvm::Function& function_;
+  Value* runtime_;
+  Value* status_;
+  Value* workspace_ = nullptr;  ///< The first free byte of the scratch block, while one is held.
+};
+
+}  // namespace
+
+llvm::Function* add_function(Builder& builder, llvm::Module& module, const Isa& isa,
+                             const std::string& name, const std::vector<llvm::Type*>& parameters) {
+  llvm::Function* function =
+      llvm::Function::Create(llvm::FunctionType::get(builder.getInt32Ty(), parameters, false),
+                             llvm::GlobalValue::InternalLinkage, name, module);
+  function->setDoesNotThrow();
+  function->setUWTableKind(llvm::UWTableKind::Default);
+  function->setAlignment(llvm::Align(kBufferAlignment));
+  // Without these LLVM splits 512-bit vectors in two.
+  const std::string bits = std::to_string(isa.vector_bytes * 8);
+  function->addFnAttr("prefer-vector-width", bits);
+  function->addFnAttr("min-legal-vector-width", bits);
+  builder.SetInsertPoint(llvm::BasicBlock::Create(builder.getContext(), "entry", function));
+  return function;
+}
+
+llvm::Value* emit_body(const Scope& scope, llvm::Value* runtime, const Stmt& body) {
+  Builder& builder = scope.builder;
+  const std::vector<Value*> values = captures(scope, runtime);
+  llvm::BasicBlock* caller = builder.GetInsertBlock();
+  llvm::Function* function = add_function(builder, *caller->getModule(), scope.isa,
+                                          scope.function.name + ".loops", types_of(values));
+  std::vector<Value*> arguments;
+  for (llvm::Argument& argument : function->args()) {
+    if (argument.getType()->isPointerTy()) argument.addAttr(llvm::Attribute::NoAlias);
+    arguments.push_back(&argument);
+  }
+  const Scope inner = rebind(scope, arguments);
+  for (const auto& [id, pointer] : inner.buffers) pointer->setName(scope.function.buffer(id).name);
+  builder.CreateRet(StatementEmitter(inner, arguments.back()).run(body));
+
+  builder.SetInsertPoint(caller);
+  return builder.CreateCall(function, values);
+}
+
+}  // namespace strop

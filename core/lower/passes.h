@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/ir/facts.h"
+#include "core/ir/stmt.h"
+
+namespace strop {
+
+/// The facts once `slack >= 0` is known too, and those in a loop's body.
+Facts given(Facts facts, const Index& slack);
+Facts inside(Facts facts, const For& loop);
+
+/// Decides what the enclosing loops and conditions decide.
+/// After: no empty loop, no loop of exactly one iteration, no `min` or branch that is provable.
+Stmt simplify(const Stmt& stmt, const Facts& facts);
+
+/// Separates full tiles from ragged ones, by peeling serial loops and branching in parallel ones.
+/// Before: simplified, and a tile's unrolled and vector loops have ends that vary.
+/// After: in full tiles those ends are constant, and with constant sizes, in the ragged ones too.
+Stmt version_tails(const Stmt& stmt, const Facts& facts);
+
+/// Turns vectorized copies that read down columns into transposes of square blocks.
+/// Before: tails are versioned. After: only the edges of such a copy gather.
+Stmt transpose_copies(const Stmt& stmt);
+
+/// Writes out unrolled loops, and cuts vector loops into single vectors.
+/// After: no loop is Unrolled, and each vector loop's capacity is its width.
+Stmt unroll(const Stmt& stmt);
+
+}  // namespace strop

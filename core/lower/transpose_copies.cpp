@@ -1,0 +1,53 @@
+#include "core/lower/passes.h"
+
+namespace strop {
+namespace {
+
+/// How far `offset` moves when `var` does, if that is the same wherever `var` and `other` are.
+std::optional<Index> uniform_stride(const Index& offset, Var var, Var other) {
+  const Index stride = substitute(offset, {{var, Index(var) + 1}}) - offset;
+  return stride.uses(var) || stride.uses(other) ? std::nullopt : std::optional(stride);
+}
+
+/// Matches `for row: vector lane: to[row * s + lane] = from[lane * t + row]`.
+Stmt transpose_copy(const For& rows) {
+  const For* lanes = rows.kind == LoopKind::Serial ? as<For>(rows.body) : nullptr;
+  if (lanes == nullptr || lanes->kind != LoopKind::Vector || !lanes->end.as_constant()) return {};
+  const int64_t size = lanes->width;
+  const auto* store = as<Store>(lanes->body);
+  if (store == nullptr || store->value->op != Op::Load || store->value->tensor == store->buffer ||
+      lanes->end.constant() % size != 0) {
+    return {};
+  }
+  const Index& to = store->offset;
+  const Index& from = store->value->indices[0];
+  const std::optional<Index> to_stride = uniform_stride(to, rows.var, lanes->var);
+  const std::optional<Index> from_stride = uniform_stride(from, lanes->var, rows.var);
+  if (to.stride(lanes->var) != 1 || from.stride(rows.var) != 1 || !to_stride || !from_stride ||
+      from_stride == 0 || from_stride == 1) {
+    return {};
+  }
+
+  std::vector<Stmt> squares;
+  for (int64_t lane = 0; lane < lanes->end.constant(); lane += size) {
+    const Substitution corner{{rows.var, rows.begin + (Index(rows.var) * size)},
+                              {lanes->var, lane}};
+    squares.push_back(
+        make_stmt(Transpose{{store->buffer, substitute(to, corner), *to_stride},
+                            {store->value->tensor, substitute(from, corner), *from_stride},
+                            size}));
+  }
+  const Index count = max(floor_div(rows.end - rows.begin, size), 0);
+  return block({serial_loop(rows.var, 0, count, block(squares)),
+                serial_loop(rows.var, rows.begin + (count * size), rows.end, rows.body)});
+}
+
+}  // namespace
+
+Stmt transpose_copies(const Stmt& stmt) {
+  const auto* loop = as<For>(stmt);
+  const Stmt transposed = loop != nullptr ? transpose_copy(*loop) : nullptr;
+  return transposed ? transposed : map_children(stmt, transpose_copies);
+}
+
+}  // namespace strop

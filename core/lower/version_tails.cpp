@@ -1,0 +1,148 @@
+#include <algorithm>
+#include <set>
+
+#include "core/lower/passes.h"
+
+namespace strop {
+namespace {
+
+/// Each split can double the code under it. Past this many, tiles keep their guards.
+constexpr int kMostNestedSplits = 4;
+
+/// Finds the conditions under which a loop's body holds only full tiles.
+class FullTileConditions {
+ public:
+  FullTileConditions(const For& loop, const Facts& facts) : var_(loop.var), facts_(facts) {
+    collect(loop.body);
+  }
+
+  /// Those that the loop's variable decides, and that do not vary within its body.
+  const std::vector<Index>& found() const { return found_; }
+
+ private:
+  void collect(const Stmt& stmt) {
+    if (const auto* loop = as<For>(stmt)) {
+      if (!is_static(loop->kind)) {
+        inner_.push_back(loop->var);
+        collect(loop->body);
+        inner_.pop_back();
+        return;
+      }
+      add(loop->end - loop->capacity);
+      tile_[loop->var] = {0, loop->end.as_constant().value_or(loop->capacity) - 1};
+      collect(loop->body);
+      tile_.erase(loop->var);
+      return;
+    }
+    if (const auto* branch = as<If>(stmt); branch != nullptr && is_empty(branch->otherwise)) {
+      add_if_in_tile(branch->slack);
+    }
+    if (const auto* store = as<Store>(stmt)) {
+      visit(store->value, [&](const Expr& node) {
+        if (node->op == Op::NonNegative) add_if_in_tile(node->indices[0]);
+      });
+    }
+    for_each_child(stmt, [&](const Stmt& child) { collect(child); });
+  }
+
+  void add_if_in_tile(const Index& slack) {
+    const auto in_tile = [&](Var var) { return tile_.contains(var); };
+    if (std::ranges::any_of(variables(slack), in_tile)) add(slack);
+  }
+
+  void add(const Index& slack) {
+    if (!slack.uses(var_)) return;
+    for (const Index& part : conjuncts(slack)) {
+      const std::optional<Range> range = range_over(part, tile_, facts_);
+      if (!range) continue;
+      const Index& worst = range->low;
+      if (worst.uses(var_) && std::ranges::count(found_, worst) == 0 &&
+          std::ranges::none_of(inner_, [&](Var var) { return worst.uses(var); })) {
+        found_.push_back(worst);
+      }
+    }
+  }
+
+  Var var_;
+  const Facts& facts_;
+  std::vector<Var> inner_;
+  std::map<Var, Range> tile_;
+  std::vector<Index> found_;
+};
+
+class Versioner {
+ public:
+  Stmt version(const Stmt& stmt, const Facts& facts) const {
+    if (const auto* loop = as<For>(stmt)) return version_loop(*loop, facts);
+    if (const auto* branch = as<If>(stmt)) {
+      return if_then(branch->slack, version(branch->then, given(facts, branch->slack)),
+                     version(branch->otherwise, given(facts, -branch->slack - 1)));
+    }
+    return map_children(stmt, [&](const Stmt& child) { return version(child, facts); });
+  }
+
+ private:
+  Stmt version_loop(For loop, const Facts& facts) const {
+    if (const std::optional<Index> slack = next_condition(loop, facts)) {
+      const std::optional<int64_t> stride = slack->stride(loop.var);
+      if (loop.kind == LoopKind::Serial && stride) {
+        return after(*slack).version(simplify(peel(loop, *slack, *stride), facts), facts);
+      }
+    }
+    loop.body = version_body(loop, inside(facts, loop));
+    return make_stmt(loop);
+  }
+
+  /// Where the loop cannot be peeled, each iteration picks its version.
+  Stmt version_body(const For& loop, const Facts& facts) const {
+    const std::optional<Index> slack = next_condition(loop, facts);
+    if (!slack) return version(loop.body, facts);
+    const auto under = [&](const Index& known) {
+      const Facts narrowed = given(facts, known);
+      For copy = loop;
+      copy.body = simplify(loop.body, narrowed);
+      return after(*slack).version_body(copy, narrowed);
+    };
+    return if_then(*slack, under(*slack), under(-*slack - 1));
+  }
+
+  std::optional<Index> next_condition(const For& loop, const Facts& facts) const {
+    if (is_static(loop.kind) || std::ssize(split_on_) >= kMostNestedSplits) return std::nullopt;
+    const Facts known = inside(facts, loop);
+    const FullTileConditions conditions(loop, known);
+    for (const Index& slack : conditions.found()) {
+      if (!split_on_.contains(slack) && !known.proves(slack) && !known.proves(-slack - 1)) {
+        return slack;
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// Two loops, with `slack >= 0` in all of one and in none of the other.
+  static Stmt peel(const For& loop, const Index& slack, int64_t stride) {
+    const Index rest = slack - (Index(loop.var) * stride);
+    const Index turn = stride < 0 ? floor_div(rest, -stride) + 1 : ceil_div(-rest, stride);
+    For first = loop;
+    For second = loop;
+    first.end = min(loop.end, turn);
+    second.begin = max(loop.begin, turn);
+    (stride < 0 ? second : first).width = 1;
+    return block({make_stmt(first), make_stmt(second)});
+  }
+
+  Versioner after(const Index& slack) const {
+    Versioner next = *this;
+    next.split_on_.insert(slack);
+    return next;
+  }
+
+  std::set<Index> split_on_;
+};
+
+}  // namespace
+
+Stmt version_tails(const Stmt& stmt, const Facts& facts) {
+  return Versioner().version(stmt, facts);
+}
+
+}  // namespace strop

@@ -1,0 +1,229 @@
+#include "core/schedule/legality.h"
+
+#include <algorithm>
+
+#include "core/ir/print.h"
+#include "core/schedule/regions.h"
+
+namespace strop {
+namespace {
+
+// Past these, compiling takes seconds and the code no longer fits the instruction cache.
+constexpr int64_t kMostLanes = 512;
+constexpr int64_t kMostCopies = 1024;
+constexpr int64_t kLanesInACopy = 16;
+
+bool reads(const std::vector<Expr>& loads, TensorId tensor) {
+  return std::ranges::any_of(loads, [&](const Expr& load) { return load->tensor == tensor; });
+}
+
+class Legality {
+ public:
+  Legality(const Schedule& schedule, const Steps& steps)
+      : schedule_(schedule), program_(schedule.program), steps_(steps) {}
+
+  void check() const {
+    // Hosts first, so that each check can walk outward through levels that are known to be sound.
+    for (auto stage = program_.stages.rbegin(); stage != program_.stages.rend(); ++stage) {
+      check_level(*stage);
+      check_loop_kinds(*stage);
+      check_attachments(*stage);
+    }
+    const Placements placements = infer_regions(schedule_, nonempty_facts(program_));
+    for (auto stage = program_.stages.rbegin(); stage != program_.stages.rend(); ++stage) {
+      check_code_size(*stage, placements);
+      if (program_.is_output(stage->tensor)) check_output_coverage(*stage, placements);
+    }
+  }
+
+ private:
+  template <typename... Args>
+  [[noreturn]] void refuse(size_t step, fmt::format_string<Args...> why, Args&&... args) const {
+    throw ScheduleError(steps_, step, fmt::format(why, std::forward<Args>(args)...));
+  }
+
+  const Nest& nest(TensorId stage) const { return schedule_.nests.at(stage); }
+  const std::string& name(TensorId tensor) const { return program_.tensor(tensor).name; }
+  const std::string& name(Var var) const { return program_.name_of(var); }
+
+  /// The loops of other stages that enclose this one, outermost first, each with its stage.
+  std::vector<std::pair<TensorId, Loop>> enclosing_loops(TensorId stage) const {
+    if (!nest(stage).level) return {};
+    const Level& level = nest(stage).level->value;
+    auto loops = enclosing_loops(level.stage);
+    for (size_t d = 0; d < depth_of(schedule_, level); ++d) {
+      loops.emplace_back(level.stage, nest(level.stage).loops[d]);
+    }
+    return loops;
+  }
+
+  /// The level of a tensor that is computed inside one of the loops of `host`, if it is one.
+  const Level* level_in(TensorId tensor, TensorId host) const {
+    const auto found = schedule_.nests.find(tensor);
+    if (found == schedule_.nests.end() || !found->second.level) return nullptr;
+    const Level& level = found->second.level->value;
+    return level.stage == host ? &level : nullptr;
+  }
+
+  void check_not_vector(TensorId stage, Var loop, size_t step) const {
+    if (nest(stage).loops[nest(stage).depth_of(loop)].kind == LoopKind::Vector) {
+      refuse(step, "`{}` is vectorized, so nothing can be placed in it", name(loop));
+    }
+  }
+
+  void check_level(const Stage& stage) const {
+    if (!nest(stage.tensor).level) return;
+    const Level& level = nest(stage.tensor).level->value;
+    const size_t step = nest(stage.tensor).level->step;
+    if (!schedule_.nests.contains(level.stage)) {
+      refuse(step, "`{}` is never computed, as no output depends on it", name(level.stage));
+    }
+    check_not_vector(level.stage, level.loop, step);
+
+    bool read = false;
+    for (const Stage& reader : program_.stages) {
+      if (!reads(loads(reader), stage.tensor)) continue;
+      read = true;
+      const auto is_level = [&](const auto& entry) { return entry.second.var == level.loop; };
+      if (reader.tensor != level.stage &&
+          std::ranges::none_of(enclosing_loops(reader.tensor), is_level)) {
+        refuse(step, "`{}` reads `{}` outside that loop: compute it there too, or inline it",
+               name(reader.tensor), name(stage.tensor));
+      }
+    }
+    if (!read) refuse(step, "nothing in that loop reads `{}`", name(stage.tensor));
+
+    const std::optional<Reduction>& fold = program_.producer(level.stage)->reduction;
+    if (fold && fold->start && reads(loads(fold->start), stage.tensor) &&
+        depth_of(schedule_, level) > nest(level.stage).accumulator_depth()) {
+      refuse(step, "`{}` folds into `{}` outside that loop, where its accumulator is",
+             name(level.stage), name(stage.tensor));
+    }
+  }
+
+  void check_loop_kinds(const Stage& stage) const {
+    std::optional<Var> parallel;
+    for (const auto& [host, loop] : enclosing_loops(stage.tensor)) {
+      if (loop.kind == LoopKind::Parallel) parallel = loop.var;
+    }
+    const std::vector<Loop>& loops = nest(stage.tensor).loops;
+    for (const Loop& loop : loops) {
+      if (loop.kind == LoopKind::Vector && &loop != &loops.back()) {
+        refuse(loop.kind_step, "`{}` is not the innermost loop: `{}` is", name(loop.var),
+               name(loops.back().var));
+      }
+      if (loop.kind != LoopKind::Parallel) continue;
+      if (parallel) {
+        refuse(loop.kind_step, "`{}` is inside the parallel loop `{}`: fuse them instead",
+               name(loop.var), name(*parallel));
+      }
+      parallel = loop.var;
+    }
+  }
+
+  void check_attachments(const Stage& stage) const {
+    const Nest& own = nest(stage.tensor);
+    if (own.accumulator) {
+      check_not_vector(stage.tensor, own.accumulator->value, own.accumulator->step);
+    }
+    for (const auto& [pack, step] : own.packs) {
+      check_not_vector(stage.tensor, pack.loop, step);
+      check_available(stage, pack.tensor, pack.loop, step);
+    }
+    for (const auto& [prefetch, step] : own.prefetches) {
+      check_not_vector(stage.tensor, prefetch.loop, step);
+      if (prefetch.tensor != stage.tensor) {
+        check_available(stage, prefetch.tensor, prefetch.loop, step);
+      }
+    }
+  }
+
+  void check_available(const Stage& stage, TensorId tensor, Var loop, size_t step) const {
+    if (!reads(loads(stage.value), tensor)) {
+      refuse(step, "`{}` no longer reads `{}`, as it was inlined", name(stage.tensor),
+             name(tensor));
+    }
+    const Level* level = level_in(tensor, stage.tensor);
+    if (level != nullptr && depth_of(schedule_, *level) > nest(stage.tensor).depth_of(loop) + 1) {
+      refuse(step, "`{}` is only computed further in, at `{}`", name(tensor), name(level->loop));
+    }
+  }
+
+  void check_code_size(const Stage& stage, const Placements& placements) const {
+    auto loops = enclosing_loops(stage.tensor);
+    for (const Loop& loop : nest(stage.tensor).loops) loops.emplace_back(stage.tensor, loop);
+    int64_t copies = 1;
+    for (const auto& [owner, loop] : loops) {
+      const Index& capacity = placements.at(owner).domain.capacity(loop.var);
+      int64_t count = loop.unroll;
+      if (loop.is_static()) {
+        if (!capacity.as_constant()) {
+          refuse(loop.kind_step, "`{}` runs up to {} times, which is no constant: split it first",
+                 name(loop.var), to_string(capacity, program_.var_names));
+        }
+        count = std::max<int64_t>(capacity.constant(), 1);
+      }
+      if (loop.kind == LoopKind::Vector) {
+        if (count > kMostLanes) {
+          refuse(loop.kind_step, "`{}` has {} lanes, and the most is {}: split it first",
+                 name(loop.var), count, kMostLanes);
+        }
+        count = (count + kLanesInACopy - 1) / kLanesInACopy;
+      }
+      if (count > kMostCopies / copies) {
+        refuse(loop.kind_step, "it makes more than {} copies of `{}`: split `{}` first",
+               kMostCopies, name(stage.tensor), name(loop.var));
+      }
+      copies *= count;
+    }
+  }
+
+  /// An output has no private copy to recompute, so the iterations must tile it. They do if each
+  /// axis of the host that moves from one to the next carries a dimension of the output with it.
+  void check_output_coverage(const Stage& stage, const Placements& placements) const {
+    if (!nest(stage.tensor).level) return;
+    const auto& [level, step] = *nest(stage.tensor).level;
+    const Domain& host = placements.at(level.stage).domain;
+    const Facts facts = host.facts_at(depth_of(schedule_, level));
+    const auto covers = [&](const Window& window, const Range& range) {
+      const auto equal = [&](const Index& a, const Index& b) {
+        return facts.simplify(a) == facts.simplify(b) || facts.simplify(a - b) == 0;
+      };
+      return equal(window.origin, range.low) && equal(window.extent, range.high - range.low + 1);
+    };
+
+    const std::map<Var, Sweep> sweeps = host.sweeps_at(depth_of(schedule_, level));
+    std::vector<Axis> moving = all_axes(*program_.producer(level.stage));
+    std::erase_if(moving, [&](const Axis& axis) { return sweeps.at(axis.var).whole; });
+
+    bool tiles = !nest(level.stage).level;
+    for (size_t d = 0; d < stage.axes.size(); ++d) {
+      const Window& window = placements.at(stage.tensor).region[d];
+      const auto carrier = std::ranges::find_if(moving, [&](const Axis& axis) {
+        const Sweep& sweep = sweeps.at(axis.var);
+        return sweep.exact && axis.extent == stage.axes[d].extent && covers(window, sweep.range);
+      });
+      if (carrier != moving.end()) {
+        moving.erase(carrier);
+      } else {
+        tiles = tiles && covers(window, {0, stage.axes[d].extent - 1});
+      }
+    }
+    if (!tiles || !moving.empty()) {
+      refuse(step, "`{}` is an output, and the iterations of `{}` do not cover it exactly once",
+             name(stage.tensor), name(level.loop));
+    }
+  }
+
+  const Schedule& schedule_;
+  const Program& program_;
+  const Steps& steps_;
+};
+
+}  // namespace
+
+void check_legality(const Schedule& schedule, const Steps& steps) {
+  Legality(schedule, steps).check();
+}
+
+}  // namespace strop

@@ -1,0 +1,109 @@
+// The steps that reshape a stage's loops or say how one of them runs.
+
+#include <algorithm>
+
+#include "core/schedule/apply.h"
+
+namespace strop {
+namespace {
+
+constexpr int64_t kMostIterationsInATrip = 64;
+
+/// A loop that no step has yet said how to run.
+Loop& unmarked_loop(const StageEditor& editor, const std::string& name) {
+  Loop& loop = editor.nest().loops[editor.find_loop(name)];
+  if (loop.kind == LoopKind::Parallel) throw InputError("`{}` is already parallel", name);
+  if (loop.kind == LoopKind::Vector) throw InputError("`{}` is already vectorized", name);
+  if (loop.kind == LoopKind::Unrolled || loop.unroll > 1) {
+    throw InputError("`{}` is already unrolled", name);
+  }
+  return loop;
+}
+
+/// Removes a loop that new ones are to replace.
+Loop take_loop(const StageEditor& editor, const std::string& name) {
+  const Loop loop = unmarked_loop(editor, name);
+  if (const std::string holder = editor.attachment(loop.var); !holder.empty()) {
+    throw InputError("`{}` cannot be replaced, as {}: split and fuse first", name, holder);
+  }
+  std::erase_if(editor.nest().loops, [&](const Loop& other) { return other.var == loop.var; });
+  return loop;
+}
+
+Var insert_loop(const StageEditor& editor, size_t depth, const std::string& name, bool reduced) {
+  const Var var = editor.new_loop_var(name);
+  std::vector<Loop>& loops = editor.nest().loops;
+  loops.insert(loops.begin() + static_cast<ptrdiff_t>(depth), {.var = var, .reduced = reduced});
+  return var;
+}
+
+Loop& mark(const StageEditor& editor, const std::string& name, LoopKind kind) {
+  Loop& loop = unmarked_loop(editor, name);
+  loop.kind = kind;
+  loop.kind_step = editor.step();
+  return loop;
+}
+
+}  // namespace
+
+void apply(const Split& split, const StageEditor& editor) {
+  check_factor(split.factor);
+  const size_t depth = editor.find_loop(split.loop);
+  const Loop whole = take_loop(editor, split.loop);
+  const Var outer = insert_loop(editor, depth, split.outer, whole.reduced);
+  const Var inner = insert_loop(editor, depth + 1, split.inner, whole.reduced);
+  editor.nest().relations.emplace_back(SplitRelation{whole.var, outer, inner, split.factor});
+}
+
+void apply(const Fuse& fuse, const StageEditor& editor) {
+  const size_t depth = editor.find_loop(fuse.outer);
+  if (editor.find_loop(fuse.inner) != depth + 1) {
+    throw InputError("`{}` is not directly inside `{}`: reorder them first", fuse.inner,
+                     fuse.outer);
+  }
+  const Loop outer = take_loop(editor, fuse.outer);
+  const Loop inner = take_loop(editor, fuse.inner);
+  if (outer.reduced != inner.reduced) {
+    throw InputError("only one of `{}` and `{}` is reduced", fuse.outer, fuse.inner);
+  }
+  const Var whole = insert_loop(editor, depth, fuse.fused, outer.reduced);
+  editor.nest().relations.emplace_back(FuseRelation{whole, outer.var, inner.var});
+}
+
+void apply(const Reorder& reorder, const StageEditor& editor) {
+  std::vector<Loop>& loops = editor.nest().loops;
+  std::vector<size_t> places;
+  std::vector<Loop> moved;
+  for (const std::string& name : reorder.loops) {
+    const size_t depth = editor.find_loop(name);
+    if (std::ranges::count(places, depth) > 0) throw InputError("`{}` is listed twice", name);
+    places.push_back(depth);
+    moved.push_back(loops[depth]);
+  }
+  std::ranges::sort(places);
+  for (size_t i = 0; i < places.size(); ++i) loops[places[i]] = moved[i];
+}
+
+void apply(const Vectorize& vectorize, const StageEditor& editor) {
+  mark(editor, vectorize.loop, LoopKind::Vector);
+}
+
+void apply(const Unroll& unroll, const StageEditor& editor) {
+  if (unroll.factor < 0 || unroll.factor > kMostIterationsInATrip) {
+    throw InputError("a loop unrolls by at most {}", kMostIterationsInATrip);
+  }
+  const bool whole = unroll.factor == 0;
+  Loop& loop = mark(editor, unroll.loop, whole ? LoopKind::Unrolled : LoopKind::Serial);
+  if (!whole) loop.unroll = unroll.factor;
+}
+
+void apply(const Parallel& parallel, const StageEditor& editor) {
+  if (mark(editor, parallel.loop, LoopKind::Parallel).reduced) {
+    throw InputError(
+        "`{}` is reduced, so threads would race on the result: give them partial results of their "
+        "own with `rfactor`",
+        parallel.loop);
+  }
+}
+
+}  // namespace strop

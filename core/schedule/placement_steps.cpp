@@ -1,0 +1,61 @@
+// The steps that put something at a loop. Whether the place is legal depends on the whole
+// schedule, so `check_legality` has the last word.
+
+#include <algorithm>
+
+#include "core/schedule/apply.h"
+#include "core/support/text.h"
+
+namespace strop {
+namespace {
+
+/// The tensor of that name among those that the stage's value reads, and `also`.
+TensorId find_read(const StageEditor& editor, const std::string& name,
+                   std::vector<TensorId> also = {}) {
+  for (const Expr& read : loads(editor.stage().value)) also.push_back(read->tensor);
+  std::vector<std::string> names;
+  for (const TensorId tensor : also) {
+    const std::string& other = editor.program().tensor(tensor).name;
+    if (other == name) return tensor;
+    if (std::ranges::count(names, other) == 0) names.push_back(other);
+  }
+  throw InputError("`{}` does not read `{}`: the choices are {}", editor.name(), name,
+                   quoted_list(names));
+}
+
+}  // namespace
+
+void apply(const ComputeAt& compute, const StageEditor& editor) {
+  const StageEditor host(editor.schedule(), compute.consumer, editor.step());
+  if (&host.stage() <= &editor.stage()) {
+    throw InputError("`{}` does not come after `{}`, so it cannot need it", host.name(),
+                     editor.name());
+  }
+  if (editor.nest().level) throw InputError("`{}` is already placed", editor.name());
+  editor.nest().level = editor.directive(Level{host.id(), host.loop_var(compute.loop)});
+}
+
+void apply(const AccumulateAt& accumulate, const StageEditor& editor) {
+  if (!editor.stage().reduction) throw InputError("`{}` is not a reduction", editor.name());
+  if (editor.nest().accumulator) {
+    throw InputError("the accumulator of `{}` is already placed", editor.name());
+  }
+  editor.nest().accumulator = editor.directive(editor.loop_var(accumulate.loop));
+}
+
+void apply(const Pack& pack, const StageEditor& editor) {
+  const TensorId tensor = find_read(editor, pack.tensor);
+  for (const auto& [earlier, step] : editor.nest().packs) {
+    if (earlier.tensor == tensor) throw InputError("`{}` is already packed", pack.tensor);
+  }
+  editor.nest().packs.push_back(editor.directive(Packing{tensor, editor.loop_var(pack.loop)}));
+}
+
+void apply(const PrefetchAt& prefetch, const StageEditor& editor) {
+  check_factor(prefetch.distance, 0);
+  editor.nest().prefetches.push_back(editor.directive(
+      Prefetching{find_read(editor, prefetch.tensor, {editor.id()}), editor.loop_var(prefetch.loop),
+                  editor.loop_var(prefetch.ahead), prefetch.distance}));
+}
+
+}  // namespace strop

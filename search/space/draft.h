@@ -1,0 +1,63 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/ir/program.h"
+#include "core/schedule/step.h"
+#include "core/target/target.h"
+#include "search/space/chooser.h"
+
+namespace strop {
+
+/// What the rules of a sketch share while they write a schedule.
+struct Draft {
+  Program program;  ///< As the steps so far have left it.
+  const Target& target;
+  Chooser& chooser;
+  Steps steps;
+};
+
+/// The two loops that a split leaves.
+struct SplitLoops {
+  std::string outer;
+  std::string inner;
+};
+
+/// Writes one stage's steps, and asks the questions about it.
+class StageDraft {
+ public:
+  StageDraft(Draft& draft, const Stage& stage);
+
+  const Stage& stage() const { return stage_; }
+  const std::string& name() const { return draft_.program.tensor(stage_.tensor).name; }
+  const std::string& name_of(const Axis& axis) const { return draft_.program.name_of(axis.var); }
+  std::vector<std::string> names_of(const std::vector<Axis>& axes) const;
+
+  /// The options may come in any order and repeat. The nearest stands in for `preferred`.
+  int64_t choose(std::string_view question, std::vector<int64_t> options, int64_t preferred) const;
+  bool decide(std::string_view question, bool preferred) const;
+
+  /// Whether to use threads for so many iterations. It asks only where the answer is in doubt.
+  bool decide_on_threads(int64_t iterations) const;
+
+  void add(Action action) const;
+
+  /// The outer loop is named `loop.role`, and the inner one keeps the name.
+  SplitLoops split(const std::string& loop, int64_t factor, std::string_view role) const;
+
+  /// Fuses adjacent loops into one, and returns its name.
+  std::string fuse(const std::vector<std::string>& loops) const;
+
+  void reorder(const std::vector<std::vector<std::string>>& groups) const;
+
+ private:
+  Draft& draft_;
+  const Stage& stage_;
+};
+
+/// The options, each cut down to `limit`.
+std::vector<int64_t> capped(std::vector<int64_t> options, int64_t limit);
+
+}  // namespace strop

@@ -1,0 +1,213 @@
+#include "search/space/row_rule.h"
+
+#include <algorithm>
+#include <set>
+
+#include "core/support/integers.h"
+#include "search/space/access.h"
+
+namespace strop {
+namespace {
+
+using Names = std::vector<std::string>;
+
+/// Whether the load takes the reader's own row. An output has to be read whole, too.
+bool reads_own_row(const Program& program, const Stage& producer, const Read& read,
+                   size_t row_axes) {
+  const std::vector<Axis> axes = all_axes(*read.stage);
+  const size_t checked = program.is_output(producer.tensor) ? producer.axes.size() : row_axes;
+  for (size_t d = 0; d < checked; ++d) {
+    const auto axis = std::ranges::find(axes, read.load->indices[d].as_var(), &Axis::var);
+    if (axis == axes.end() || axis->extent != producer.axes[d].extent) return false;
+    const auto position = static_cast<size_t>(axis - axes.begin());
+    if (d < row_axes ? position != d : position < row_axes) return false;
+  }
+  return true;
+}
+
+RowGroup group_by(const Program& program, const Stage& host,
+                  const std::vector<const Stage*>& candidates, size_t row_axes) {
+  RowGroup group{.host = &host, .row_axes = row_axes};
+  std::set<const Stage*> inside{&host};
+  for (auto stage = candidates.rbegin(); stage != candidates.rend(); ++stage) {
+    const std::vector<Read> reads = reads_of(program, (*stage)->tensor);
+    const auto fits = [&](const Read& read) {
+      return inside.contains(read.stage) && reads_own_row(program, **stage, read, row_axes);
+    };
+    if ((*stage)->axes.size() >= row_axes && !reads.empty() && std::ranges::all_of(reads, fits)) {
+      inside.insert(*stage);
+      group.members.insert(group.members.begin(), *stage);
+    }
+  }
+  return group;
+}
+
+/// Whether the stage is a map whose operands are scalars or laid out just like its result.
+bool is_dense_map(const Program& program, const Stage& stage) {
+  return !stage.reduction && std::ranges::all_of(loads(stage), [&](const Expr& read) {
+    return read->indices.empty() ||
+           (read->indices == own_subscripts(stage) &&
+            program.tensor(read->tensor).shape == program.tensor(stage.tensor).shape);
+  });
+}
+
+class RowRule {
+ public:
+  RowRule(Draft& draft, const RowGroup& group)
+      : draft_(draft), target_(draft.target), group_(group), host_(draft, *group.host) {
+    work_ = iterations(all_axes(*group.host));
+    for (const Stage* member : group.members) work_ += iterations(all_axes(*member));
+  }
+
+  void write() {
+    const Stage& host = *group_.host;
+    const bool flat = group_.row_axes == 0 || is_dense_map(draft_.program, host);
+    if (group_.members.empty() && flat) {
+      write_flat();
+      return;
+    }
+    const std::vector<Axis> row_axes(host.axes.begin(), host.axes.begin() + row_count());
+    const bool parallel = host_.decide_on_threads(work_);
+    const int64_t rows = ceil_div(estimate(row_axes.back().extent),
+                                  parallel && row_axes.size() == 1 ? target_.threads : 1);
+    rows_ = transposes() ? host_.choose("rows", capped({8, 16, 32, 64}, rows), 16)
+                         : host_.choose("rows", capped({1, 2, 3, 4, 6, 8}, rows), preferred_rows());
+
+    Names outer = host_.names_of(row_axes);
+    outer.back() = host_.split(outer.back(), rows_, "tile").outer;
+    if (parallel) {
+      outer = {host_.fuse(outer)};
+      host_.add(Parallel{outer.back()});
+    }
+    for (const Stage* member : group_.members) {
+      const StageDraft stage(draft_, *member);
+      stage.add(ComputeAt{host_.name(), outer.back()});
+      write_pass(stage);
+    }
+    write_pass(host_);
+  }
+
+ private:
+  ptrdiff_t row_count() const { return static_cast<ptrdiff_t>(group_.row_axes); }
+  int64_t lanes(const StageDraft& stage) const { return target_.lanes(stage.stage().value->type); }
+
+  /// A reduction's latency hides behind other rows', as long as they all stay in L1.
+  int64_t preferred_rows() const {
+    if (group_.members.empty()) return group_.host->reduction ? 4 : 1;
+    const std::vector<Axis> axes = all_axes(*group_.host);
+    const int64_t row_bytes =
+        iterations({axes.begin() + row_count(), axes.end()}) * group_.host->value->type.bytes();
+    return std::clamp<int64_t>(target_.caches.l1 / 2 / row_bytes, 1, 4);
+  }
+
+  /// Whether the host is a lone map that reads down columns, and so does best in square blocks.
+  bool transposes() const {
+    const Stage& host = *group_.host;
+    return !host.reduction && group_.members.empty() &&
+           std::ranges::any_of(loads(host), [&](const Expr& read) {
+             return is_strided(draft_.program, read, host.axes.back().var) &&
+                    read->indices.back().uses(host.axes[group_.row_axes - 1].var);
+           });
+  }
+
+  /// One long loop, for a stage with no rows or with no need of them.
+  void write_flat() const {
+    const Stage& stage = host_.stage();
+    std::vector<Axis> axes =
+        stage.reduction ? std::vector{stage.reduction->axes.back()} : stage.axes;
+    if (axes.empty()) return;
+    const int64_t vectors = choose_vectors(host_, iterations(axes), 1);
+    const SplitLoops loops =
+        host_.split(host_.fuse(host_.names_of(axes)), vectors * lanes(host_), "step");
+    host_.add(Vectorize{loops.inner});
+    if (!stage.reduction && host_.decide_on_threads(work_)) host_.add(Parallel{loops.outer});
+  }
+
+  int64_t choose_vectors(const StageDraft& stage, int64_t extent, int64_t rows) const {
+    // A reduction wants eight independent chains, each in a register.
+    const int64_t room = std::max<int64_t>((target_.isa.vector_registers - 4) / rows, 1);
+    const int64_t most = std::min(room, ceil_div(extent, lanes(stage)));
+    std::vector<int64_t> options{1, 2, 4, 8};
+    std::erase_if(options, [&](int64_t vectors) { return vectors > most; });
+    return stage.choose("vectors", options, ceil_div(stage.stage().reduction ? 8 : 4, rows));
+  }
+
+  /// One stage's sweep over the rows of a tile.
+  void write_pass(const StageDraft& stage) const {
+    const std::vector<Axis> axes = all_axes(stage.stage());
+    const std::string& row = stage.name_of(axes[group_.row_axes - 1]);
+    if (axes.size() == group_.row_axes) {
+      if (rows_ > 1) stage.add(Vectorize{row});
+      return;
+    }
+
+    const bool blocked = transposes();
+    const bool interleaved =
+        rows_ > 1 && (blocked || stage.stage().reduction || stage.decide("interleave", true));
+    const int64_t vectors =
+        choose_vectors(stage, estimate(axes.back().extent), interleaved && !blocked ? rows_ : 1);
+    Names inner = stage.names_of({axes.begin() + row_count(), axes.end()});
+    const SplitLoops columns = stage.split(inner.back(), vectors * lanes(stage), "step");
+    inner.back() = columns.outer;
+    if (interleaved) stage.reorder({inner, {row}});
+    if (rows_ > 1 && !blocked) stage.add(Unroll{row});
+    stage.add(Vectorize{columns.inner});
+    if (!blocked) write_prefetches(stage, axes[group_.row_axes - 1], axes.back(), columns.outer);
+  }
+
+  /// While a pass works on rows that are in cache, memory can deliver the next ones.
+  void write_prefetches(const StageDraft& stage, const Axis& row, const Axis& column,
+                        const std::string& step) const {
+    const auto offer = [&](TensorId id, bool preferred) {
+      const Tensor& tensor = draft_.program.tensor(id);
+      const bool local = !draft_.program.is_output(id) &&
+                         std::ranges::count(group_.members, draft_.program.producer(id)) > 0;
+      if (local || footprint_bytes(tensor) <= target_.caches.l1) return;
+      const bool far = footprint_bytes(tensor) > target_.caches.l2;
+      const int64_t tiles =
+          stage.choose("prefetch_" + tensor.name, {0, 1, 2}, far && preferred ? 1 : 0);
+      if (tiles > 0) stage.add(PrefetchAt{tensor.name, step, stage.name_of(row), tiles * rows_});
+    };
+
+    std::set<TensorId> streamed;
+    for (const Expr& read : loads(stage.stage().value)) {
+      if (uses(read, row.var) && uses(read, column.var) &&
+          !is_strided(draft_.program, read, column.var)) {
+        streamed.insert(read->tensor);
+      }
+    }
+    for (const TensorId tensor : streamed) offer(tensor, is_last_reader(stage.stage(), tensor));
+    if (!stage.stage().reduction) offer(stage.stage().tensor, false);
+  }
+
+  /// Whether the stage reads the tensor's rows after others of the group have fetched them.
+  bool is_last_reader(const Stage& stage, TensorId tensor) const {
+    const std::vector<Read> reads = reads_of(draft_.program, tensor);
+    return reads.front().stage != &stage && reads.back().stage == &stage;
+  }
+
+  Draft& draft_;
+  const Target& target_;
+  const RowGroup& group_;
+  StageDraft host_;
+  int64_t work_ = 0;
+  int64_t rows_ = 1;  ///< In a tile.
+};
+
+}  // namespace
+
+RowGroup find_row_group(const Program& program, const Stage& host,
+                        const std::vector<const Stage*>& candidates) {
+  // The last axis of a map is for its vectors. Of the others, as many as lose no member.
+  const size_t most = host.axes.size() - (host.reduction || host.axes.empty() ? 0 : 1);
+  RowGroup best{.host = &host, .row_axes = most};
+  for (size_t row_axes = host.axes.size() == 1 ? 1 : most; row_axes > 0; --row_axes) {
+    RowGroup group = group_by(program, host, candidates, row_axes);
+    if (group.members.size() > best.members.size()) best = std::move(group);
+  }
+  return best;
+}
+
+void draft_rows(Draft& draft, const RowGroup& group) { RowRule(draft, group).write(); }
+
+}  // namespace strop

@@ -19,7 +19,7 @@ enum class Rigor : uint8_t {
 struct Verdict {
   bool ok = true;
   std::string message;     ///< Empty if ok. Else the first bad element, stray write or status.
-  double worst_error = 0;  ///< The largest error seen, as a share of its tolerance.
+  double worst_error = 0;  ///< As a share of the tolerance, over a sample of the elements.
   int calls = 0;           ///< How often the candidate ran.
   double seconds = 0;      ///< The shortest of those calls: a first estimate of its speed.
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <concepts>
 #include <cstring>
 #include <limits>
 #include <type_traits>
@@ -39,30 +40,23 @@ Element poison_for(Element expected) {
 }
 
 /// Free of branches, so that a loop over it vectorizes.
-template <typename Element>
-int is_clear(Element actual, Element expected, Element absolute, Element relative) {
-  if constexpr (std::is_floating_point_v<Element>) {
-    const Element tolerance = std::max(absolute, relative * std::abs(expected));
-    return int{std::abs(actual - expected) < tolerance} | int{actual == expected} |
-           (int{std::isnan(actual)} & int{std::isnan(expected)});
-  } else {
-    return int{actual == expected};
-  }
+template <std::floating_point Element>
+int is_near(Element actual, Element expected, Element margin) {
+  return int{std::abs(actual - expected) < margin} | int{actual == expected} |
+         (int{std::isnan(actual)} & int{std::isnan(expected)});
 }
 
-template <typename Element>
-int64_t find_suspect(const Element* actual, const Element* expected, int64_t begin, int64_t end,
-                     Element absolute, Element relative) {
-  constexpr int64_t kBlock = 64;
+/// The first offset in [begin, end) for which `is_clear` gives 0 rather than 1, or `end`.
+template <typename IsClear>
+int64_t find_suspect(int64_t begin, int64_t end, IsClear is_clear) {
+  constexpr int kBlock = 64;
   int64_t offset = begin;
   for (; offset + kBlock <= end; offset += kBlock) {
-    int all_clear = 1;
-    for (int64_t i = offset; i < offset + kBlock; ++i) {
-      all_clear &= is_clear(actual[i], expected[i], absolute, relative);
-    }
-    if (all_clear == 0) break;
+    int cleared = 0;
+    for (int i = 0; i < kBlock; ++i) cleared += is_clear(offset + i);
+    if (cleared != kBlock) break;
   }
-  while (offset < end && is_clear(actual[offset], expected[offset], absolute, relative)) ++offset;
+  while (offset < end && is_clear(offset) != 0) ++offset;
   return offset;
 }
 
@@ -75,6 +69,18 @@ double lowest_decile(std::vector<double> values) {
 }
 
 }  // namespace
+
+Filter::Filter(Interpreter& interpreter, TensorId output) : expected_(interpreter.whole(output)) {
+  const Type type = expected_.type();
+  if (!type.is_float()) return;
+  Array& margins = margins_.emplace(type, expected_.shape());
+  for (int64_t offset = 0; offset < margins.size(); ++offset) {
+    // Rounding the value uses up some of its bound, and the margin must not round up.
+    const Estimate estimate = interpreter.element(output, offset);
+    const double left = estimate.error - distance(type, estimate, expected(offset));
+    margins.set_real(offset, left > 0 ? left * (1 - 0x1p-20) : 0);
+  }
+}
 
 Filter::Filter(Array expected, std::span<const Estimate> samples) : expected_(std::move(expected)) {
   if (!expected_.type().is_float()) return;
@@ -97,10 +103,23 @@ Estimate Filter::expected(int64_t offset) const {
   return read_element(expected_.type(), expected_.data(), offset);
 }
 
-int64_t Filter::next_suspect(const std::byte* actual, int64_t begin) const {
+int64_t Filter::next_suspect(const std::byte* output, int64_t begin) const {
   return with_elements(expected_, [&]<typename Element>(const Element* expected) {
-    return find_suspect(reinterpret_cast<const Element*>(actual), expected, begin, size(),
-                        static_cast<Element>(absolute_), static_cast<Element>(relative_));
+    const auto* actual = reinterpret_cast<const Element*>(output);
+    if constexpr (std::is_integral_v<Element>) {
+      return find_suspect(begin, size(), [=](int64_t i) { return int{actual[i] == expected[i]}; });
+    } else if (margins_) {
+      const auto* margins = reinterpret_cast<const Element*>(margins_->data());
+      return find_suspect(begin, size(),
+                          [=](int64_t i) { return is_near(actual[i], expected[i], margins[i]); });
+    } else {
+      const auto absolute = static_cast<Element>(absolute_);
+      const auto relative = static_cast<Element>(relative_);
+      return find_suspect(begin, size(), [=](int64_t i) {
+        return is_near(actual[i], expected[i],
+                       std::max(absolute, relative * std::abs(expected[i])));
+      });
+    }
   });
 }
 
@@ -111,10 +130,10 @@ void Filter::poison(std::byte* output) const {
   });
 }
 
-bool Filter::is_poison(const std::byte* actual, int64_t offset) const {
+bool Filter::is_poison(const std::byte* output, int64_t offset) const {
   return with_elements(expected_, [&]<typename Element>(const Element* expected) {
     const Element poison = poison_for(expected[offset]);
-    return std::memcmp(actual + (offset * sizeof poison), &poison, sizeof poison) == 0;
+    return std::memcmp(output + (offset * sizeof poison), &poison, sizeof poison) == 0;
   });
 }
 

@@ -2,9 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
-#include "core/interp/estimate.h"
+#include "core/interp/interpreter.h"
 #include "core/ir/array.h"
 
 namespace strop {
@@ -15,6 +16,9 @@ class Filter {
  public:
   Filter() = default;
 
+  /// Interprets the whole output, and clears what is within each element's own bound.
+  Filter(Interpreter& interpreter, TensorId output);
+
   /// Clears what is as near to `expected` as the tighter of the samples' bounds allow. Without an
   /// inexact sample, it clears only what is equal.
   Filter(Array expected, std::span<const Estimate> samples);
@@ -23,15 +27,16 @@ class Filter {
   Estimate expected(int64_t offset) const;
 
   /// The first offset from `begin` on that it cannot clear, or `size()`.
-  int64_t next_suspect(const std::byte* actual, int64_t begin) const;
+  int64_t next_suspect(const std::byte* output, int64_t begin) const;
 
   /// Fills an output with values that are, element by element, far from the expected ones.
   void poison(std::byte* output) const;
 
-  bool is_poison(const std::byte* actual, int64_t offset) const;
+  bool is_poison(const std::byte* output, int64_t offset) const;
 
  private:
   Array expected_;
+  std::optional<Array> margins_;  ///< For each element. Without it, the two below serve for all.
   double absolute_ = 0;
   double relative_ = 0;
 };

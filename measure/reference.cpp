@@ -82,12 +82,12 @@ Reference::Reference(ReferenceProgram& source, const Inputs& inputs, SumBound su
       outputs_.push_back({.position = position, .tensor = *written});
     }
   }
+  for (Output& output : outputs_) take_samples(output, seed);
   if (is_small(*program_)) {
-    for (Output& output : outputs_) output.filter = Filter(interpreter_.whole(output.tensor), {});
+    for (Output& output : outputs_) output.filter = Filter(interpreter_, output.tensor);
     return;
   }
 
-  for (Output& output : outputs_) take_samples(output, seed);
   build_filters(source.in_double_precision()(inputs));
   if (!find_bad_filter()) return;
   // Double precision gives other answers where float32 overflows.
@@ -104,9 +104,11 @@ void Reference::take_samples(Output& output, uint64_t seed) {
   SplitMix random(seed);
   for (int64_t taken = 0; taken < std::min(size, kMostSamples); ++taken) {
     if (taken >= kFewestSamples && interpreter_.steps() > last_step) break;
-    // The last element is in the tail of every loop.
-    const int64_t offset =
-        taken == 0 ? size - 1 : static_cast<int64_t>(random.below(static_cast<uint64_t>(size)));
+    // Always take the last element, which is in the tail of every loop.
+    const bool in_order = taken == 0 || size <= kMostSamples;
+    const int64_t offset = in_order
+                               ? size - 1 - taken
+                               : static_cast<int64_t>(random.below(static_cast<uint64_t>(size)));
     output.sample_offsets.push_back(offset);
     output.samples.push_back(interpreter_.element(output.tensor, offset));
   }

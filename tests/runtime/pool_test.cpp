@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <fstream>
 #include <functional>
 #include <latch>
@@ -124,6 +125,23 @@ TEST_F(Pool, IdleWorkersSleepAndWakeForTheNextLoop) {
   strop_set_threads(2);
   const pid_t worker = observe_shares(2, 2, gettid).at({1, 2});
   while (!is_asleep(worker)) std::this_thread::yield();
+  EXPECT_EQ(observe_shares(2, 2, gettid).at({1, 2}), worker);
+}
+
+TEST_F(Pool, TheCallerRunsTheShareOfAWorkerThatCannot) {
+  strop_set_threads(2);
+  const pid_t worker = observe_shares(2, 2, gettid).at({1, 2});
+  // A signal handler holds the worker, as the loss of its core would.
+  static std::atomic<bool> held;
+  const auto previous = std::signal(SIGFPE, [](int) {
+    held = true;
+    while (held) sched_yield();
+  });
+  tgkill(getpid(), worker, SIGFPE);
+  while (!held) std::this_thread::yield();
+  EXPECT_THAT(visits(10), Each(1));
+  held = false;
+  std::signal(SIGFPE, previous);
   EXPECT_EQ(observe_shares(2, 2, gettid).at({1, 2}), worker);
 }
 

@@ -80,7 +80,7 @@ std::string c_type(Type type) {
 }
 
 std::string parameter_type(const Program& program, const Parameter& parameter) {
-  const std::string element = c_type(program.tensor(parameter.tensor()).type);
+  std::string element = c_type(program.tensor(parameter.tensor()).type);
   if (parameter.scalar) return element;
   return (parameter.written ? "" : "const ") + element + " *";
 }

@@ -1,0 +1,189 @@
+#include "measure/referee.h"
+
+#include <gmock/gmock.h>
+#include <sys/wait.h>
+
+#include <memory>
+#include <string>
+
+#include "core/frontend/notation.h"
+#include "tests/measure/scripted_worker/script.h"
+
+namespace strop {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+constexpr const char* kScale = "def scale(float(N) X) -> (Y) { Y(i) = 2 * X(i) + 1 }";
+
+WorkerTask task_for(const std::string& text, int threads = 1) {
+  return {.program = parse_notation({"test.tc", text}).front(),
+          .sizes = {{"N", 100}},
+          .target = parse_target("cpu", threads)};
+}
+
+class RefereeTest : public testing::Test {
+ protected:
+  /// The naive schedule, spoilt as the word says.
+  Measurement judge(const std::string& word) {
+    script_.set(word);
+    return referee_->judge({});
+  }
+
+  void restart(WorkerTask task, Deadlines deadlines = {}, CancelTest cancelled = {}) {
+    referee_ = std::make_unique<Referee>(script_.command(), std::move(task), deadlines,
+                                         std::move(cancelled));
+  }
+
+  WorkerScript script_;
+  std::unique_ptr<Referee> referee_ =
+      std::make_unique<Referee>(script_.command(), task_for(kScale));
+};
+
+TEST_F(RefereeTest, MakesTheFirstRightCandidateTheIncumbent) {
+  EXPECT_FALSE(judge("idle").won);
+  EXPECT_FALSE(referee_->has_incumbent());
+
+  const Measurement first = judge("ok");
+  EXPECT_EQ(first.status, TrialStatus::Ok) << first.reason;
+  EXPECT_TRUE(first.won);
+  EXPECT_FALSE(first.ratio);
+  EXPECT_THAT(first.samples,
+              testing::AllOf(testing::Not(testing::IsEmpty()), testing::Each(testing::Gt(0))));
+  EXPECT_TRUE(referee_->has_incumbent());
+}
+
+TEST_F(RefereeTest, ReplacesTheIncumbentByAFasterCandidateAlone) {
+  judge("slow");
+  const Measurement faster = judge("ok");
+  EXPECT_TRUE(faster.won);
+  EXPECT_LT(faster.ratio.value(), 1);
+
+  const Measurement slower = judge("slow");
+  EXPECT_EQ(slower.status, TrialStatus::Ok);
+  EXPECT_FALSE(slower.won);
+  EXPECT_GT(slower.ratio.value(), 1);
+}
+
+TEST_F(RefereeTest, TakesALongCallOfTheCheckAsASlowCandidatesOnlySample) {
+  judge("ok");
+  const Measurement slow = judge("very_slow");
+  EXPECT_EQ(slow.status, TrialStatus::Ok);
+  EXPECT_EQ(slow.samples.size(), 1);
+}
+
+TEST_F(RefereeTest, DoesNotLetOneCandidatesOutputHideTheNextOnesFault) {
+  judge("ok");
+  const Measurement partial = judge("skip_tail");
+  EXPECT_EQ(partial.status, TrialStatus::Wrong);
+  EXPECT_THAT(partial.reason, HasSubstr("92"));
+  EXPECT_THAT(partial.samples, testing::IsEmpty());
+  EXPECT_EQ(judge("idle").status, TrialStatus::Wrong);
+}
+
+TEST_F(RefereeTest, KeepsTheIncumbentWhenTheWinnerFailsTheThoroughCheck) {
+  judge("slow");
+  const Measurement winner = judge("needs_alignment");
+  EXPECT_EQ(winner.status, TrialStatus::Wrong);
+  EXPECT_FALSE(winner.won);
+  EXPECT_TRUE(judge("ok").won);
+}
+
+TEST_F(RefereeTest, RefusesAnIllegalScheduleWithTheReason) {
+  const Measurement refused = referee_->judge({{"Y", Unroll{"nowhere"}}});
+  EXPECT_EQ(refused.status, TrialStatus::Refused);
+  EXPECT_THAT(refused.reason, HasSubstr("nowhere"));
+}
+
+TEST_F(RefereeTest, GivesUpOnACompileThatNeverEnds) {
+  restart(task_for(kScale), {.compile = 2});
+  EXPECT_EQ(judge("endless_compile").status, TrialStatus::CompileTimeout);
+  EXPECT_EQ(judge("ok").status, TrialStatus::Ok);
+}
+
+TEST_F(RefereeTest, GivesUpOnAFirstCandidateThatNeverReturns) {
+  restart(task_for(kScale), {.first_run = 0.2});
+  EXPECT_EQ(judge("hang").status, TrialStatus::Timeout);
+}
+
+TEST_F(RefereeTest, GivesOneFingerprintToSchedulesWithTheSameCode) {
+  const std::string naive = referee_->fingerprint({});
+  EXPECT_EQ(referee_->fingerprint({{"Y", Reorder{{"i"}}}}), naive);
+  EXPECT_NE(referee_->fingerprint({{"Y", Split{"i", 4, "io", "ii"}}}), naive);
+}
+
+TEST_F(RefereeTest, ChecksAnInPlaceKernelAgainAfterTimingIt) {
+  restart(task_for("def add(float(N) X) -> (Y) { Y(i) += X(i) }"));
+  EXPECT_EQ(judge("slow").status, TrialStatus::Ok);
+  EXPECT_TRUE(judge("ok").won);
+  EXPECT_EQ(judge("idle").status, TrialStatus::Wrong);
+}
+
+TEST_F(RefereeTest, RunsAParallelSchedule) {
+  restart(task_for(kScale, 2));
+  const Measurement parallel = referee_->judge({{"Y", Parallel{"i"}}});
+  EXPECT_EQ(parallel.status, TrialStatus::Ok) << parallel.reason;
+}
+
+TEST_F(RefereeTest, TakesRealInputsAndRejectsThoseOfTheWrongShape) {
+  WorkerTask task = task_for(kScale);
+  task.inputs["X"] = Array(Type::float32(), {100});
+  restart(task);
+  EXPECT_EQ(judge("ok").status, TrialStatus::Ok);
+
+  task.inputs["X"] = Array(Type::float32(), {99});
+  restart(task);
+  EXPECT_THAT([&] { judge("ok"); }, ThrowsMessage<InputError>(HasSubstr("99")));
+}
+
+TEST_F(RefereeTest, LeavesNoProcessBehindWhenCancelledDuringAHang) {
+  int polls = 0;
+  restart(task_for(kScale), {.first_run = 600}, [&] { return ++polls > 20; });
+  EXPECT_THROW(judge("hang"), Cancelled);
+  EXPECT_EQ(waitpid(-1, nullptr, WNOHANG), -1);
+}
+
+TEST_F(RefereeTest, SaysWhyNoWorkerCanBeSetUp) {
+  const auto judge_with = [](const WorkerCommand& command) {
+    return [command] { Referee(command, task_for(kScale)).judge({}); };
+  };
+  EXPECT_THAT(judge_with({script_.folder() + "/missing"}),
+              ThrowsMessage<Error>(HasSubstr("No such file")));
+  EXPECT_THAT(judge_with({SCRIPTED_WORKER}),
+              ThrowsMessage<Error>(HasSubstr("exited with status 2")));
+}
+
+struct Fault {
+  std::string word;
+  TrialStatus status;
+  std::string reason;
+};
+
+void PrintTo(const Fault& fault, std::ostream* stream) { *stream << fault.word; }
+
+class RefereeFault : public RefereeTest, public testing::WithParamInterface<Fault> {};
+
+TEST_P(RefereeFault, IsNamedAndTheNextCandidateMeetsTheSameIncumbent) {
+  judge("slow");
+  const Measurement failed = judge(GetParam().word);
+  EXPECT_EQ(to_string(failed.status), to_string(GetParam().status));
+  EXPECT_THAT(failed.reason, HasSubstr(GetParam().reason));
+
+  const Measurement next = judge("ok");
+  EXPECT_TRUE(next.won) << next.reason;
+  EXPECT_TRUE(next.ratio);
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Faults, RefereeFault,
+    testing::Values(Fault{"crash", TrialStatus::Crash, "Abort"},
+                    Fault{"hang", TrialStatus::Timeout, "not done after"},
+                    Fault{"killed", TrialStatus::OutOfMemory, "killed"},
+                    Fault{"kernel_memory", TrialStatus::OutOfMemory, "the kernel failed"},
+                    Fault{"compiler_memory", TrialStatus::OutOfMemory, "out of memory"},
+                    Fault{"compiler_error", TrialStatus::CompileError, "no such instruction"},
+                    Fault{"compiler_exit", TrialStatus::Crash, "status 7: last words"}));
+
+}  // namespace
+}  // namespace strop

@@ -1,0 +1,95 @@
+// A worker with faults. Its one argument names a script: a file with a word for each compile, which
+// says what becomes of that kernel. The last word holds for all later ones. Words are struck off in
+// the file, since a worker that dies cannot remember its place.
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <new>
+#include <string>
+#include <vector>
+
+#include "core/runtime/abi.h"
+#include "core/support/error.h"
+#include "core/support/files.h"
+#include "measure/worker.h"
+
+namespace strop {
+namespace {
+
+using Pointers = std::span<void* const>;
+using SizeValues = std::span<const int64_t>;
+
+std::string next_word(const std::string& script) {
+  const std::string words = read_file(script);
+  const size_t space = words.find(' ');
+  if (space != std::string::npos) write_file(script, words.substr(space + 1));
+  return words.substr(0, space);
+}
+
+[[noreturn]] void hang() {
+  while (true) pause();
+}
+
+void spoil_compile(const std::string& word) {
+  if (word == "endless_compile") hang();
+  if (word == "compiler_memory") throw std::bad_alloc();
+  if (word == "compiler_error") throw InternalError("no such instruction");
+  if (word == "compiler_exit") {
+    std::fputs("first words\nlast words\n", stderr);
+    _exit(7);
+  }
+}
+
+/// For kernels whose last parameter is a float output with as many elements as the first size.
+int skip_last_eight(const KernelCall& kernel, Pointers pointers, SizeValues sizes) {
+  float* tail = static_cast<float*>(pointers.back()) + sizes[0] - 8;
+  const std::vector<float> before(tail, tail + 8);
+  const int status = kernel(pointers, sizes);
+  std::ranges::copy(before, tail);
+  return status;
+}
+
+int call_spoilt(const std::string& word, const KernelCall& kernel, Pointers pointers,
+                SizeValues sizes) {
+  if (word == "crash") std::abort();
+  if (word == "killed") std::raise(SIGKILL);
+  if (word == "hang") hang();
+  if (word == "kernel_memory") return STROP_OUT_OF_MEMORY;
+  if (word == "idle") return STROP_OK;
+  if (word == "skip_tail") return skip_last_eight(kernel, pointers, sizes);
+  if (word == "needs_alignment" && reinterpret_cast<uintptr_t>(pointers[0]) % 64 != 0) {
+    return STROP_OK;
+  }
+  if (word == "slow") usleep(2'000);
+  if (word == "very_slow") usleep(60'000);
+  return kernel(pointers, sizes);
+}
+
+/// Its objects are the real ones, after the word and a space.
+WorkerBackend scripted_backend(const std::string& script) {
+  const WorkerBackend real = cpu_backend();
+  const auto compile = [=](const Program& program, const Steps& steps, const Target& target) {
+    const std::string word = next_word(script);
+    spoil_compile(word);
+    return word + ' ' + real.compile(program, steps, target);
+  };
+  const auto load = [=](const std::string& object) -> KernelCall {
+    const std::string word = object.substr(0, object.find(' '));
+    const KernelCall kernel = real.load(object.substr(word.size() + 1));
+    return [=](Pointers pointers, SizeValues sizes) {
+      return call_spoilt(word, kernel, pointers, sizes);
+    };
+  };
+  return {compile, load};
+}
+
+}  // namespace
+}  // namespace strop
+
+int main(int argc, char** argv) {
+  return argc == 2 ? strop::run_worker(strop::scripted_backend(argv[1])) : 2;
+}

@@ -1,0 +1,65 @@
+#include "search/tuner/history.h"
+
+#include <gmock/gmock.h>
+
+namespace strop {
+namespace {
+
+class HistoryTest : public testing::Test {
+ protected:
+  HistoryTest() { add("default", {.samples = {9, 10, 30}, .won = true}); }
+
+  TrialRecord add(const std::string& schedule, const Measurement& measurement) {
+    TrialRecord trial{
+        .id = history_.size() + 1, .schedule = schedule, .code_digest = "#" + schedule};
+    history_.fill_in(trial, measurement);
+    history_.add(trial);
+    return trial;
+  }
+
+  static Measurement win(double wall_seconds, double ratio) {
+    return {.samples = {wall_seconds}, .ratio = ratio, .ratio_bound = ratio + 0.1, .won = true};
+  }
+
+  TrialHistory history_;
+};
+
+TEST_F(HistoryTest, GivesTheFirstTrialItsMedianTime) { EXPECT_EQ(history_.best()->seconds, 10); }
+
+TEST_F(HistoryTest, GivesAWinnerItsWallTime) {
+  const TrialRecord winner = add("faster", win(5.2, 0.5));
+  EXPECT_EQ(winner.seconds, 5.2);
+  EXPECT_EQ(winner.against, 1);
+  EXPECT_EQ(history_.best()->id, winner.id);
+}
+
+TEST_F(HistoryTest, KeepsAWinnerAheadWhenTheMachineHasSlowed) {
+  EXPECT_DOUBLE_EQ(add("faster", win(16, 0.8)).seconds.value(), 9);
+}
+
+TEST_F(HistoryTest, KeepsALoserBehindWhenTheMachineHasSpedUp) {
+  EXPECT_EQ(add("slower", {.samples = {7.5}, .ratio = 1.5}).seconds, 15);
+}
+
+TEST_F(HistoryTest, StoresAnUnprovenGainAsATieButLetsTheStrategyUseIt) {
+  const TrialRecord lucky = add("lucky", {.samples = {9.9}, .ratio = 0.99});
+  EXPECT_EQ(lucky.seconds, 10);
+  EXPECT_EQ(history_.best()->id, 1);
+  EXPECT_DOUBLE_EQ(history_.find_schedule("lucky")->cost.value(), 9.9);
+}
+
+TEST_F(HistoryTest, ReportsTheSpeedUpThatWasPairedAndNotTheDrift) {
+  add("faster", win(4, 0.8));
+  EXPECT_DOUBLE_EQ(history_.seconds_beside_best("default").value(), 5);
+}
+
+TEST_F(HistoryTest, RemembersAFailureWithoutACost) {
+  const TrialRecord failed = add("bad", {.status = TrialStatus::Crash, .reason = "why"});
+  EXPECT_EQ(failed.status, "crash");
+  EXPECT_FALSE(failed.seconds);
+  EXPECT_FALSE(history_.find_code("#bad")->cost);
+  EXPECT_EQ(history_.find_code("#other"), nullptr);
+}
+
+}  // namespace
+}  // namespace strop

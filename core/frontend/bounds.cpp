@@ -66,7 +66,10 @@ class BoundsChecker {
  public:
   BoundsChecker(std::span<const IndexVariable> indices, Scope& scope)
       : scope_(scope), domain_(domain_of(indices)), domain_facts_(scope.facts) {
-    for (const Index& constraint : domain_.constraints) domain_facts_.assume(constraint);
+    for (const IndexVariable& index : indices) {
+      domain_facts_.assume_range(index.var, index.range->begin, index.range->end);
+      domain_facts_.assume(index.range->end - index.range->begin - 1);
+    }
   }
 
   void check_reads(const Expr& value, const std::vector<Access>& reads) {
@@ -131,7 +134,7 @@ class BoundsChecker {
 
   Scope& scope_;
   Domain domain_;
-  Facts domain_facts_;
+  Facts domain_facts_;  ///< What holds if the domain has any point.
   std::map<const ExprNode*, const Access*> reads_;
 };
 

@@ -1,0 +1,1 @@
+strop_test(property frontend measure space)

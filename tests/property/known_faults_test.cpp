@@ -1,0 +1,245 @@
+// Faults that tensor compilers are prone to, each with an answer that was worked out by hand.
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <sys/mman.h>
+
+#include <array>
+#include <cstdlib>
+#include <functional>
+#include <memory>
+#include <numeric>
+
+#include "core/compile/kernel.h"
+#include "core/frontend/notation.h"
+#include "core/frontend/ops.h"
+#include "core/runtime/runtime.h"
+#include "core/schedule/text.h"
+#include "measure/arguments.h"
+#include "search/space/random_schedule.h"
+#include "search/space/sketch.h"
+#include "tests/property/targets.h"
+
+namespace strop {
+namespace {
+
+using Values = std::vector<double>;
+using Data = std::map<std::string, Values>;
+using Expectation = testing::Matcher<const Values&>;
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+Program parse(const std::string& notation) { return parse_notation({"k.tc", notation}).at(0); }
+
+Kernel compile(const Program& program, const std::string& schedule, const Target& target) {
+  return Kernel(compile_object(program, parse_schedule({"schedule", schedule}, program), target));
+}
+
+/// `rows` rows of `first`, `first + 1`, and so on.
+Values ramps(size_t rows, size_t columns, double first = 1) {
+  Values values(rows * columns);
+  for (size_t i = 0; i < values.size(); ++i) values[i] = first + static_cast<double>(i % columns);
+  return values;
+}
+
+Expectation near(const Values& values) {
+  return testing::Pointwise(testing::DoubleNear(1e-5), values);
+}
+
+/// The last output of one call, which starts out poisoned. An input repeats its values to fill up.
+Values call(const Kernel& kernel, const Program& program, const Sizes& sizes, const Data& data) {
+  const Program fixed = specialize(program, sizes);
+  Inputs inputs;
+  for (const Parameter& parameter : fixed.parameters) {
+    if (!parameter.read) continue;
+    const Tensor& tensor = fixed.tensor(*parameter.read);
+    Array& array = inputs[parameter.name] = Array(tensor.type, constant_shape(tensor));
+    const Values& values = data.at(parameter.name);
+    for (int64_t i = 0; i < array.size(); ++i) array.set_real(i, values[i % values.size()]);
+  }
+  Arguments arguments(program, sizes);
+  arguments.load(inputs);
+  const std::span<std::byte> written = arguments.bytes(fixed.parameters.size() - 1);
+  std::ranges::fill(written, std::byte{0x7B});
+  EXPECT_EQ(kernel(arguments.pointers(), arguments.sizes()), STROP_OK);
+  EXPECT_EQ(arguments.find_stray_write(), std::nullopt);
+
+  const Tensor& tensor = fixed.tensor(fixed.parameters.back().tensor());
+  Array output(tensor.type, constant_shape(tensor));
+  std::ranges::copy(written, output.data());
+  Values values;
+  for (int64_t i = 0; i < output.size(); ++i) values.push_back(output.real(i));
+  return values;
+}
+
+/// Runs `check` with constant and symbolic sizes, on a vector shape of each width and masking.
+void for_each_build(const std::string& notation, const Sizes& sizes,
+                    const std::function<void(const Program&, const Target&)>& check) {
+  const Program program = parse(notation);
+  const std::vector<Target> targets = vector_shapes(2);
+  strop_set_threads(2);
+  for (const Target& target : {targets[0], targets[4], targets[8]}) {
+    SCOPED_TRACE(fmt::format("{}-byte vectors", target.isa.vector_bytes));
+    check(specialize(program, sizes), target);
+    SCOPED_TRACE("symbolic sizes");
+    if (!sizes.empty()) check(program, target);
+  }
+}
+
+void expect_result(const std::string& notation, const Sizes& sizes, const Data& data,
+                   const std::string& schedule, const Expectation& expected) {
+  for_each_build(notation, sizes, [&](const Program& program, const Target& target) {
+    EXPECT_THAT(call(compile(program, schedule, target), program, sizes, data), expected)
+        << schedule;
+  });
+}
+
+/// Under the plain nest, the default schedule and some random ones.
+void expect_result_always(const std::string& notation, const Sizes& sizes, const Data& data,
+                          const Expectation& expected) {
+  uint64_t seed = 0;
+  for_each_build(notation, sizes, [&](const Program& program, const Target& target) {
+    for (const Steps& steps :
+         {Steps(), default_schedule(program, target), random_schedule(program, target, ++seed)}) {
+      const Kernel kernel(compile_object(program, steps, target));
+      EXPECT_THAT(call(kernel, program, sizes, data), expected) << to_string(steps);
+    }
+  });
+}
+
+constexpr const char* kRowSums = "def f(float(R,C) X) -> (Y) { Y(r) +=! X(r,c) }";
+constexpr const char* kTotal = "def f(int32(N) X) -> (y) { y +=! X(i) }";
+
+TEST(VectorReduction, AddsUpItsLanes) {
+  expect_result(kRowSums, {{"R", 3}, {"C", 20}}, {{"X", ramps(3, 20)}},
+                "Y: split c by 8 into co ci\n Y: vectorize ci", ElementsAre(210, 210, 210));
+}
+
+TEST(SplitTail, GuardsTheStartValueOfAReduction) {
+  for (const std::string more :
+       {"", "Y: reorder c ri", "Y: reorder c ri\n Y: vectorize ri", "Y: reorder c ro ri",
+        "Y: reorder c ri\n Y: unroll ri\n Y: accumulate_at ro"}) {
+    expect_result(kRowSums, {{"R", 5}, {"C", 7}}, {{"X", ramps(5, 7)}},
+                  "Y: split r by 4 into ro ri\n" + more, ElementsAre(28, 28, 28, 28, 28));
+    expect_result(kRowSums, {{"R", 1}, {"C", 7}}, {{"X", ramps(1, 7)}},
+                  "Y: split r by 4 into ro ri\n" + more, ElementsAre(28));
+  }
+}
+
+TEST(SplitTail, DoesNotRepeatAnUpdate) {
+  const std::string splits =
+      "Y: split i by 6 into a b\n Y: split b by 4 into c d\n Y: split d by 8 into e f\n";
+  for (const std::string more :
+       {"", "Y: reorder f e c a", "Y: reorder c a\n Y: vectorize f", "Y.1: compute_at Y c"}) {
+    expect_result("def f() -> (Y) { Y(i) = i where i in 0:24  Y(i) += 100 }", {}, {}, splits + more,
+                  ramps(1, 24, 100));
+  }
+}
+
+TEST(Rfactor, PartialSumsOfPartialSumsReadNothingPastTheInput) {
+  std::vector<int32_t> input(256, 1'000'000);
+  std::iota(input.begin(), input.begin() + 101, 1);
+  const std::array<int64_t, 1> sizes{101};
+  for (const std::string schedule :
+       {"y: rfactor i by 16 into p\n y: rfactor i.block by 3 into q",
+        "y: rfactor i by 16 into p\n y: split i.block by 3 into a b\n y: vectorize b",
+        "y: rfactor i by 7 into p\n p: split i by 3 into io ii\n p: parallel i.block",
+        "y: split i by 16 into io ii\n y: split io by 3 into a b\n y: vectorize ii"}) {
+    for_each_build(kTotal, {{"N", 101}}, [&](const Program& program, const Target& target) {
+      int32_t total = -1;
+      const std::array<void*, 2> arguments{input.data(), &total};
+      EXPECT_EQ(compile(program, schedule, target)(arguments, sizes), STROP_OK);
+      EXPECT_EQ(total, 5151) << schedule;
+    });
+  }
+}
+
+TEST(VectorReduction, KeepsPaddingLanesOut) {
+  const auto eight_lanes = [](const std::string& stage) {
+    return fmt::format("{0}: split c by 8 into co ci\n {0}: vectorize ci\n", stage);
+  };
+  const Sizes sizes{{"R", 1}, {"C", 5}};
+  const Data data{{"X", ramps(1, 5, 10)}, {"scale", {1}}, {"shift", {0}}};
+  expect_result(
+      "def f(float(R,C) X) -> (variance) { mean(r) +=! X(r,c) / C "
+      "variance(r) +=! d * d / C where d = X(r,c) - mean(r) }",
+      sizes, data, eight_lanes("mean") + eight_lanes("variance"), near({2}));
+  expect_result(find_op("layernorm")->text, sizes, data,
+                eight_lanes("sum") + eight_lanes("squares") + eight_lanes("Y"),
+                near({-1.41421, -0.707105, 0, 0.707105, 1.41421}));
+}
+
+TEST(IntegerDivision, FloorsInLoopsVectorsAndFoldedCode) {
+  const std::pair<std::string, Values> cases[] = {
+      {"(i - 2) % 5", {3, 4, 0, 1, 2}},    {"(i - 2) / 5", {-1, -1, 0, 0, 0}},
+      {"(X(i) - 2) % 5", {3, 4, 0, 1, 2}}, {"(X(i) - 2) / 5", {-1, -1, 0, 0, 0}},
+      {"X((i - 2) % 5)", {3, 4, 0, 1, 2}}, {"X((i - 2) / 5 + 1) - 1", {-1, -1, 0, 0, 0}},
+  };
+  for (const auto& [value, expected] : cases) {
+    for (const std::string schedule : {"", "Y: unroll i", "Y: vectorize i"}) {
+      expect_result("def f(int32(5) X) -> (Y) { Y(i) = " + value + " where i in 0:5 }", {},
+                    {{"X", ramps(1, 5, 0)}}, schedule, expected);
+    }
+  }
+}
+
+TEST(EmptyTensors, GiveEmptyOutputs) {
+  const std::string twice = "def f(float(R,C) X) -> (Y) { Y(r,c) = 2 * X(r,c) }";
+  expect_result_always(twice, {{"R", 0}, {"C", 6}}, {{"X", {1}}}, IsEmpty());
+  expect_result_always(twice, {{"R", 6}, {"C", 0}}, {{"X", {1}}}, IsEmpty());
+}
+
+TEST(EmptyTensors, SumToZeroAndLeaveTheNextCallWorking) {
+  const std::string matmul = find_op("matmul")->text;
+  const Sizes empty{{"M", 2}, {"K", 0}, {"N", 3}};
+  const Data data{{"A", {1, 2}}, {"B", {3, 4, 5}}};
+  expect_result_always(matmul, empty, data, Values(6, 0));
+
+  const Program program = parse(matmul);
+  const Target target = parse_target("cpu", 2);
+  const Kernel kernel(compile_object(program, default_schedule(program, target), target));
+  EXPECT_EQ(call(kernel, program, empty, data), Values(6, 0));
+  EXPECT_THAT(call(kernel, program, {{"M", 2}, {"K", 1}, {"N", 3}}, data),
+              ElementsAre(3, 4, 5, 6, 8, 10));
+}
+
+/// Pages that are never written take no memory. Reading them all still takes seconds, so unless
+/// STROP_FULL_TESTS is 1, only the end of each row is read: the offsets are as large.
+TEST(LargeTensors, OffsetsGoPast32Bits) {
+  constexpr int64_t kRows = 32769;
+  constexpr int64_t kColumns = 65536;
+  constexpr size_t kBytes = kRows * kColumns;
+  void* const memory = mmap(nullptr, kBytes, PROT_READ | PROT_WRITE,
+                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  ASSERT_NE(memory, MAP_FAILED);
+  const auto unmap = [](uint8_t* bytes) { munmap(bytes, kBytes); };
+  const std::unique_ptr<uint8_t[], decltype(unmap)> matrix(static_cast<uint8_t*>(memory), unmap);
+  matrix[kBytes - 1] = 7;
+
+  const char* const full = std::getenv("STROP_FULL_TESTS");
+  const std::string columns =
+      full != nullptr && std::string(full) == "1" ? "0:C" : "max(C-100,0):C";
+  std::vector<uint8_t> expected(kRows, 0);
+  expected.back() = 7;
+  for_each_build(
+      "def f(uint8(R,C) X) -> (Y) { Y(r) max=! X(r,c) where c in " + columns + " }",
+      {{"R", kRows}, {"C", kColumns}}, [&](const Program& program, const Target& target) {
+        const Kernel kernel(compile_object(program, default_schedule(program, target), target));
+        std::vector<uint8_t> maxima(kRows, 99);
+        const std::array<void*, 2> arguments{matrix.get(), maxima.data()};
+        EXPECT_EQ(kernel(arguments, std::array{kRows, kColumns}), STROP_OK);
+        EXPECT_TRUE(maxima == expected) << "the last is " << int{maxima.back()};
+      });
+}
+
+TEST(Layernorm, SurvivesAMeanThatDwarfsTheSpread) {
+  const std::string layernorm = find_op("layernorm")->text;
+  expect_result_always(layernorm, {{"R", 1}, {"C", 4}},
+                       {{"X", {50000, 50002, 50004, 50006}}, {"scale", {1}}, {"shift", {0}}},
+                       near({-1.34164, -0.44721, 0.44721, 1.34164}));
+  expect_result_always(layernorm, {{"R", 1}, {"C", 768}},
+                       {{"X", {3000}}, {"scale", {1}}, {"shift", {0}}}, Values(768, 0));
+}
+
+}  // namespace
+}  // namespace strop

@@ -1,0 +1,70 @@
+// STROP_PROPERTY_CASES sets how many random kernels are tried, and STROP_PROPERTY_SEED the first
+// seed. To repeat one failure, set the first to 1 and the second to the seed that was printed.
+
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+
+#include "core/frontend/notation.h"
+#include "core/ir/serialize.h"
+#include "tests/property/kernel_generator.h"
+#include "tests/property/trial.h"
+
+namespace strop {
+namespace {
+
+/// A test runner can give each shard a core.
+constexpr int kShards = 4;
+
+uint64_t setting(const char* name, uint64_t fallback) {
+  const char* text = std::getenv(name);
+  return text == nullptr ? fallback : std::stoull(text);
+}
+
+uint64_t case_count() { return setting("STROP_PROPERTY_CASES", 400); }
+uint64_t first_seed() { return setting("STROP_PROPERTY_SEED", 0); }
+
+void expect_right_answer(const std::string& notation, uint64_t seed) {
+  try {
+    const std::string fault = find_fault(draw_case(notation, seed));
+    if (!fault.empty()) ADD_FAILURE() << fault;
+  } catch (const Error& error) {
+    ADD_FAILURE() << "seed " << seed << ": " << error.what() << '\n' << notation;
+  }
+}
+
+class RandomKernels : public testing::TestWithParam<int> {};
+
+TEST_P(RandomKernels, MatchTheReferenceUnderRandomSchedules) {
+  for (uint64_t i = GetParam(); i < case_count(); i += kShards) {
+    expect_right_answer(random_kernel(first_seed() + i), first_seed() + i);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Shard, RandomKernels, testing::Range(0, kShards));
+
+class Examples : public testing::TestWithParam<std::string> {};
+
+TEST_P(Examples, MatchTheReferenceUnderRandomSchedules) {
+  const Source source = read_source(STROP_SOURCE_DIR "/examples/" + GetParam() + ".tc");
+  for (uint64_t i = 0; i <= case_count() / 30; ++i) {
+    expect_right_answer(source.text, first_seed() + i);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, Examples,
+                         testing::Values("matmul", "matmul_transposed", "linear_relu", "layernorm",
+                                         "softmax", "conv2d"),
+                         [](const auto& test) { return test.param; });
+
+TEST(RandomPrograms, NeedNoRequirementsAndSurviveSerializing) {
+  for (uint64_t seed = first_seed(); seed < first_seed() + case_count(); ++seed) {
+    SCOPED_TRACE(random_kernel(seed));
+    const Program program = parse_notation({"kernel.tc", random_kernel(seed)}).at(0);
+    EXPECT_TRUE(program.requirements.empty()) << program.requirements.front().message;
+    EXPECT_EQ(serialize(deserialize_program(serialize(program))), serialize(program));
+  }
+}
+
+}  // namespace
+}  // namespace strop

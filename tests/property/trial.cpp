@@ -1,0 +1,110 @@
+#include "tests/property/trial.h"
+
+#include <fmt/format.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstring>
+#include <functional>
+
+#include "core/compile/kernel.h"
+#include "core/frontend/notation.h"
+#include "core/runtime/runtime.h"
+#include "core/schedule/schedule.h"
+#include "core/schedule/text.h"
+#include "measure/checker.h"
+#include "search/space/dice.h"
+#include "search/space/random_schedule.h"
+#include "tests/property/targets.h"
+
+namespace strop {
+namespace {
+
+constexpr auto kAwkwardSizes =
+    std::to_array<int64_t>({1, 2, 3, 4, 5, 7, 7, 8, 9, 9, 11, 13, 15, 16, 17, 17, 23, 31, 33});
+
+[[noreturn]] void report_and_exit(const std::function<std::string()>& work, int output) {
+  constexpr unsigned kDeadlineSeconds = 120;
+  alarm(kDeadlineSeconds);
+  std::string report;
+  try {
+    report = work();
+  } catch (const std::exception& error) {
+    report = fmt::format("it threw: {}", error.what());
+  }
+  _exit(write(output, report.data(), report.size()) == std::ssize(report) ? 0 : 1);
+}
+
+/// What `work` returns in a child process, so that a crash or a hang is a report like any other.
+std::string run_isolated(const std::function<std::string()>& work) {
+  std::array<int, 2> ends{};
+  if (pipe(ends.data()) != 0) throw Error("cannot make a pipe: {}", std::strerror(errno));
+  const auto [input, output] = ends;
+  const pid_t child = fork();
+  if (child < 0) throw Error("cannot fork: {}", std::strerror(errno));
+  if (child == 0) report_and_exit(work, output);
+
+  close(output);
+  std::string report;
+  std::array<char, 4096> chunk{};
+  for (ssize_t count = 0; (count = read(input, chunk.data(), chunk.size())) > 0;) {
+    report.append(chunk.data(), count);
+  }
+  close(input);
+  int status = 0;
+  waitpid(child, &status, 0);
+  if (WIFSIGNALED(status)) return fmt::format("it died: {}", strsignal(WTERMSIG(status)));
+  return status == 0 ? report : fmt::format("it exited with {}", WEXITSTATUS(status));
+}
+
+std::string check(const PropertyCase& subject) {
+  return run_isolated([&] {
+    const Kernel kernel(compile_object(subject.program, subject.steps, subject.target));
+    strop_set_threads(subject.target.threads);
+    Checker checker(subject.program, subject.sizes, {}, subject.seed);
+    const Verdict verdict = checker.check(std::cref(kernel), Rigor::Thorough);
+    return verdict.ok ? std::string() : "wrong: " + verdict.message;
+  });
+}
+
+}  // namespace
+
+PropertyCase draw_case(const std::string& notation, uint64_t seed) {
+  Dice dice(~seed);  // The kernel and the schedule draw from `seed` itself.
+  PropertyCase drawn{.seed = seed, .notation = notation, .symbolic = dice.percent(40)};
+  const Program program = parse_notation({"kernel.tc", notation}).at(0);
+  for (const Var size : program.sizes) {
+    drawn.sizes[program.name_of(size)] = dice.percent(4) ? 0 : dice.pick(kAwkwardSizes);
+  }
+  drawn.target = dice.pick(vector_shapes(dice.between(1, 3)));
+  drawn.program = drawn.symbolic ? program : specialize(program, drawn.sizes);
+  drawn.steps = random_schedule(drawn.program, drawn.target, dice.below(SIZE_MAX));
+  return drawn;
+}
+
+std::string find_fault(PropertyCase property_case) {
+  std::string fault = check(property_case);
+  if (fault.empty()) return fault;
+
+  for (size_t position = property_case.steps.size(); position-- > 0;) {
+    PropertyCase smaller = property_case;
+    smaller.steps.erase(smaller.steps.begin() + static_cast<ptrdiff_t>(position));
+    if (!is_legal(smaller.program, smaller.steps)) continue;
+    if (std::string still = check(smaller); !still.empty()) {
+      fault = std::move(still);
+      property_case = std::move(smaller);
+    }
+  }
+
+  std::string sizes;
+  for (const auto& [name, value] : property_case.sizes) sizes += fmt::format(" {}={}", name, value);
+  const Target& target = property_case.target;
+  return fmt::format("seed {}: {}\n{}{} sizes{}; {} threads, {}-byte vectors, masking {}\n{}",
+                     property_case.seed, fault, property_case.notation,
+                     property_case.symbolic ? "symbolic" : "constant", sizes, target.threads,
+                     target.isa.vector_bytes, static_cast<int>(target.isa.masking),
+                     to_string(property_case.steps));
+}
+
+}  // namespace strop

@@ -1,1 +1,1 @@
-strop_layer(measure USES compile interp LINKS nlohmann_json::nlohmann_json)
+strop_layer(measure USES compile interp)

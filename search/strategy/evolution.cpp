@@ -19,7 +19,7 @@ namespace {
 enum class Origin : uint8_t { Neighbour, Mutant, Cross, Fresh };
 
 /// How often each Origin has its turn, once the opening is over.
-constexpr std::array<double, 4> kOriginWeights{45, 35, 12, 8};
+constexpr std::array<double, 4> kOriginWeights{25, 55, 5, 15};
 
 constexpr size_t kEliteSize = 8;
 constexpr size_t kBroodSize = 32;
@@ -29,7 +29,7 @@ constexpr size_t kFullReach = std::numeric_limits<size_t>::max();
 constexpr double kFreshBias = 0.5;
 
 /// How many deviations a guess is given the benefit of.
-constexpr double kOptimism = 1;
+constexpr double kOptimism = 2;
 
 /// Proposals in a row that must gain under kRealGain before the search has converged.
 constexpr int64_t kPatience = 400;

@@ -16,8 +16,15 @@ constexpr double kDecay = 0.2;
 /// The share of a loss's variance that is put down to the timing.
 constexpr double kNoise = 0.005;
 
-/// Sizes are alike by their ratio. Options may also be mere labels, so unequal is never very alike.
-double likeness(double a, double b) { return a == b ? 1 : 0.8 * std::min(a, b) / std::max(a, b); }
+/// The feature of the answer 2. Answers up to it are mostly switches and labels, with no order.
+constexpr double kLargestLabel = 3;
+
+/// Sizes are alike by their ratio, though a small step can cross a cache's capacity.
+double likeness(double a, double b) {
+  if (a == b) return 1;
+  const auto [low, high] = std::minmax(a, b);
+  return low <= kLargestLabel ? 0 : 0.8 * low / high;
+}
 
 double dot(const std::vector<double>& a, const std::vector<double>& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
@@ -60,7 +67,7 @@ Surrogate::Features Surrogate::features_of(const Answers& point) const {
     const auto found = point.find(names_[i]);
     if (found == point.end()) continue;
     const auto answer = static_cast<double>(found->second);
-    features[i] = answer >= 0 ? 1 + answer : 1 / (1 - answer);
+    features[i] = answer >= 0 ? 1 + answer : answer;
   }
   return features;
 }

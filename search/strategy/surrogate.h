@@ -29,7 +29,7 @@ class Surrogate {
   Guess guess(const Answers& point) const;
 
  private:
-  /// A positive number for each of `names_`, or 0 where the choice was not asked.
+  /// A number for each of `names_`, which is 0 only where the choice was not asked.
   using Features = std::vector<double>;
 
   Features features_of(const Answers& point) const;

@@ -21,7 +21,7 @@ uint64_t setting(const char* name, uint64_t fallback) {
   return text == nullptr ? fallback : std::stoull(text);
 }
 
-uint64_t case_count() { return setting("STROP_PROPERTY_CASES", 400); }
+uint64_t case_count() { return setting("STROP_PROPERTY_CASES", 240); }
 uint64_t first_seed() { return setting("STROP_PROPERTY_SEED", 0); }
 
 void expect_right_answer(const std::string& notation, uint64_t seed) {

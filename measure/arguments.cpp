@@ -99,7 +99,9 @@ class Arguments::Buffer {
     std::ranges::copy(guard_, begin_ + size_bytes_);
   }
 
-  void fill(const Inputs& inputs) const { std::ranges::copy(content(inputs), begin_); }
+  void fill(const Inputs& inputs) const {
+    std::copy_n(content(inputs).data(), size_bytes_, begin_);
+  }
 
   std::optional<std::string> find_damaged_guard() const {
     const int64_t width = type_.bytes();

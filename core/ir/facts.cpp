@@ -177,6 +177,9 @@ void Facts::assume(const Index& index) {
 }
 
 void Facts::assume_range(Var var, const Index& begin, const Index& end) {
+  // Constant bounds too, as a question about `var` alone is not traced through other variables.
+  if (const Bound low = bounds(begin).low) assume(Index(var) - *low);
+  if (const Bound high = bounds(end).high) assume(Index(*high - 1) - var);
   assume(var - begin);
   assume(end - 1 - var);
 }

@@ -42,9 +42,9 @@ Stmt Accumulator::enclose(const Stmt& inner_loops) const {
     clear = vector_loop(loops_.padded_capacity(*lanes_).constant(), clear);
     merge = merge_lanes(total);
   }
-  const Stmt finish = block({merge, write_back(load(type_, buffer_, {total}))});
   return make_stmt(Allocate{buffer_, block({loops_.wrap(depth_, tile_, clear), inner_loops,
-                                            loops_.wrap(depth_, tile_, finish)})});
+                                            loops_.wrap(depth_, tile_, merge),
+                                            write_back(load(type_, buffer_, {total}))})});
 }
 
 Stmt Accumulator::fold_at(const Index& offset, const Expr& value) const {
@@ -76,8 +76,8 @@ Stmt Accumulator::merge_lanes(const Index& first_lane) const {
 Stmt Accumulator::write_back(const Expr& value) const {
   const Index offset = result_.offset(loops_.subscripts());
   const auto fold_into = [&](const Expr& earlier) {
-    return make_stmt(
-        Store{result_.buffer, offset, earlier ? binary(combine_, earlier, value) : value});
+    const Expr folded = earlier ? binary(combine_, earlier, value) : value;
+    return loops_.wrap(depth_, tile_, make_stmt(Store{result_.buffer, offset, folded}));
   };
   Index progress;
   for (size_t d = 0; d < depth_; ++d) {

@@ -24,6 +24,23 @@ std::vector<Loop> copy_order(const Nest& nest, std::vector<Loop> loops,
   return loops;
 }
 
+/// Where `copy_order` swapped two loops, each row of the source is scattered over all the panels
+/// in scraps of cache lines. Taking a few rows at a time keeps both sides sequential.
+Stmt copy_in_bands(const Stmt& copy, const Nest& nest, Function& function) {
+  constexpr int64_t kRows = 8;
+  const For* rows = as<For>(copy);
+  const For* panels = rows != nullptr ? as<For>(rows->body) : nullptr;
+  if (panels == nullptr || rows->kind != LoopKind::Serial || panels->kind != LoopKind::Serial ||
+      nest.depth_of(rows->var) < nest.depth_of(panels->var) || panels->end.uses(rows->var)) {
+    return copy;
+  }
+  const Var band = function.add_var(function.var_names[static_cast<size_t>(rows->var)] + ".band");
+  const Index first = Index(band) * kRows;
+  const Stmt inner = serial_loop(rows->var, first, min(first + kRows, rows->end), panels->body);
+  return serial_loop(band, 0, ceil_div(rows->end, kRows),
+                     serial_loop(panels->var, 0, panels->end, inner));
+}
+
 }  // namespace
 
 PackedRead pack_read(const StageLoops& loops, const Expr& read, const Storage& source, size_t depth,
@@ -40,8 +57,9 @@ PackedRead pack_read(const StageLoops& loops, const Expr& read, const Storage& s
                               load(read->type, source.buffer, {source.offset(read->indices)}),
                               integer_constant(read->type, 0));
   const Stmt copy = make_stmt(Store{buffer, array.offset, element});
+  const Stmt fill = loops.wrap(depth, copy_order(loops.nest(), moving, read->indices), copy);
   return {read, load(read->type, buffer, {array.offset}), depth,
-          loops.wrap(depth, copy_order(loops.nest(), moving, read->indices), copy)};
+          copy_in_bands(fill, loops.nest(), function)};
 }
 
 }  // namespace strop

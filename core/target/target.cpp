@@ -13,7 +13,6 @@ namespace {
 constexpr std::string_view kX86 = "x86_64-unknown-linux-gnu";
 constexpr std::string_view kArm = "aarch64-unknown-linux-gnu";
 
-/// Widest first.
 constexpr std::array kIsas{
     Isa{"avx512", kX86, "x86-64-v4", 64, 32, true, Masking::Full},
     Isa{"avx2", kX86, "x86-64-v3", 32, 16, true, Masking::Loads},
@@ -22,6 +21,8 @@ constexpr std::array kIsas{
 };
 
 }  // namespace
+
+std::span<const Isa> all_isas() { return kIsas; }
 
 Target parse_target(std::string_view name, int threads) {
   if (threads < 1) throw InputError("a kernel needs at least 1 thread, not {}", threads);

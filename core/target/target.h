@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -25,6 +26,9 @@ struct Isa {
   bool fma = false;
   Masking masking = Masking::None;
 };
+
+/// Every instruction set that Strop compiles for, widest first within an architecture.
+std::span<const Isa> all_isas();
 
 /// In bytes; the first two levels are per core.
 struct Caches {

@@ -1,42 +1,24 @@
 #include "search/space/tile_rule.h"
 
 #include <algorithm>
-#include <array>
 
 #include "core/support/integers.h"
 #include "search/space/access.h"
+#include "search/space/register_tile.h"
 
 namespace strop {
 namespace {
 
 using Names = std::vector<std::string>;
 
-/// A register tile: rows × vectors. Its vectors lie along the columns, or each holds the partial
-/// sums of one column.
-struct Tile {
-  int64_t rows = 1;
-  int64_t vectors = 1;
-};
+/// With so many rows, each panel is used often enough that packing it is nearly free.
+constexpr int64_t kManyRows = 256;
 
-/// Half-cycles for one step of the depth, on a core with two multiply-add units of latency four
-/// and two load ports. Among equals, fewer loads win, and vectors stream from further away.
-double step_cost(int64_t rows, int64_t vectors) {
-  if (rows == 0 || vectors == 0) return 0;
-  const int64_t bound = std::max({rows * vectors, rows + vectors, int64_t{8}});
-  return static_cast<double>(bound) + (0.1 * static_cast<double>(rows)) +
-         (0.21 * static_cast<double>(vectors));
-}
+/// Deep enough that loading and storing the result's tile costs little.
+constexpr int64_t kPanelDepth = 256;
 
-/// The same for a whole matrix, with its ragged edges.
-double matrix_cost(Tile tile, int64_t rows, int64_t vectors) {
-  const auto strip_cost = [&](int64_t height) {
-    const int64_t tiles = vectors / tile.vectors;
-    return (static_cast<double>(tiles) * step_cost(height, tile.vectors)) +
-           step_cost(height, vectors % tile.vectors);
-  };
-  const int64_t strips = rows / tile.rows;
-  return (static_cast<double>(strips) * strip_cost(tile.rows)) + strip_cost(rows % tile.rows);
-}
+/// Keeps products of extents in range, and split factors legal.
+constexpr int64_t kHuge = int64_t{1} << 24;
 
 /// The size near `wanted`, in multiples of `unit`, that cuts `extent` into equal blocks whose
 /// number is a multiple of `shares`.
@@ -64,7 +46,9 @@ class TileRule {
     choose_tile();
     choose_packing();
     choose_threads();
-    choose_blocks();
+    choose_order();
+    choose_depth_block();
+    choose_column_block();
     if (epilogue != nullptr) {
       const StageDraft host(draft_, *epilogue);
       own_.add(ComputeAt{host.name(), write_blocks(host)});
@@ -81,42 +65,18 @@ class TileRule {
     // With few rows, packing a transposed panel costs more than the dot products lose.
     dot_ = shape_.strided_columns && shape_.contiguous_depth &&
            own_.decide("dot_products", rows_ <= 24);
-    const int64_t vectors = dot_ ? columns_ : ceil_div(columns_, lanes_);
-    const auto most_rows = [&](int64_t width) {
-      // The rest of the registers hold one row of the panel and one broadcast.
-      const int64_t spare = target_.isa.vector_registers - width - (target_.isa.fma ? 1 : 2);
-      return std::clamp<int64_t>(spare / width, 1, std::min<int64_t>(rows_, 14));
-    };
-    const auto best_rows = [&](int64_t width) {
-      Tile best{1, width};
-      for (Tile tile = best; tile.rows <= most_rows(width); ++tile.rows) {
-        if (matrix_cost(tile, rows_, vectors) < matrix_cost(best, rows_, vectors)) best = tile;
-      }
-      return best.rows;
-    };
-    const auto cost = [&](int64_t width) {
-      return matrix_cost({best_rows(width), width}, rows_, vectors);
-    };
-
-    std::vector<int64_t> widths = capped({1, 2, 3, 4, 5, 6, 8, 12}, vectors);
-    const int64_t best = std::ranges::min(widths, {}, cost);
-    std::erase_if(widths, [&](int64_t width) { return cost(width) > 1.3 * cost(best); });
-    tile_.vectors = own_.choose("tile_vectors", widths, best);
-
-    const int64_t most = most_rows(tile_.vectors);
-    const int64_t preferred = best_rows(tile_.vectors);
-    tile_.rows = own_.choose(
-        "tile_rows", {most, std::max<int64_t>(most - 1, 1), ceil_div(2 * most, 3), preferred},
-        preferred);
+    tile_ = choose_register_tile(own_, target_.isa, rows_,
+                                 dot_ ? columns_ : ceil_div(columns_, lanes_));
     tile_columns_ = tile_.vectors * (dot_ ? 1 : lanes_);
   }
 
   void choose_packing() {
-    const int64_t panel_bytes = iterations(shape_.depth) * std::min(columns_, kHuge) * bytes_;
+    const int64_t panel_bytes =
+        std::min(iterations(shape_.depth), kHuge) * std::min(columns_, kHuge) * bytes_;
     streams_ = panel_bytes > target_.caches.l2 / 2;
     if (dot_ || shape_.panels.empty() || rows_ <= tile_.rows) return;
-    pack_panels_ = own_.decide(
-        "pack_panels", shape_.strided_columns || (rows_ > 16 && panel_bytes > target_.caches.l1));
+    const bool pays = shape_.strided_columns || (rows_ > 16 && panel_bytes > target_.caches.l1);
+    pack_panels_ = (streams_ && rows_ >= kManyRows) || own_.decide("pack_panels", pays);
   }
 
   void choose_threads() {
@@ -141,27 +101,41 @@ class TileRule {
     shares_ /= row_parts_;
   }
 
-  void choose_blocks() {
-    const Caches& caches = target_.caches;
-    const bool streaming = streams_ && !pack_panels_ && !dot_;
+  /// Either a strip stays in L1 while the packed panels pass by from L2, or one panel stays while
+  /// a group of packed strips passes. The second packs least, if there is enough to pack.
+  void choose_order() {
+    if (rows_ <= tile_.rows || columns_ <= tile_columns_) return;
+    const bool fits = kPanelDepth * tile_columns_ * bytes_ <= target_.caches.l1 * 3 / 4;
+    const bool large = rows_ / row_parts_ >= kManyRows && columns_ / shares_ >= 512;
+    panel_stays_ = own_.decide("panel_stays", pack_panels_ && fits && large);
+  }
 
-    // Streamed, a panel is read a few rows at a time. Otherwise a tile's strip should stay in L1.
-    const int64_t deep = dot_ ? caches.l1 / bytes_ / 4 : caches.l1 / bytes_ / 24;
+  /// Unpacked panels that do not stay in cache are read a few rows at a time.
+  bool is_streamed() const { return streams_ && !pack_panels_ && !dot_; }
+
+  void choose_depth_block() {
     std::vector<int64_t> depths{64, 96, 128, 192, 256, 384, 512, 768, 1024, 2048};
     if (!pack_panels_ && !dot_) depths.insert(depths.end(), {4, 8, 16, 32});
     const int64_t unit = inner_depth_ > 1 ? 1 : lanes_;
     for (int64_t& depth : depths) {
-      depth = depth < unit ? depth : balanced(depth_, ceil_div(depth, inner_depth_), unit);
+      const int64_t wanted = ceil_div(depth, inner_depth_);
+      depth = wanted < unit ? std::min(wanted, depth_) : balanced(depth_, wanted, unit);
     }
-    depth_block_ = own_.choose("depth_block", depths, ceil_div(streaming ? 8 : deep, inner_depth_));
+    // A strip takes a fraction of L1, as the panels pass through it too.
+    int64_t preferred = target_.caches.l1 / bytes_ / (dot_ ? 4 : 24);
+    if (panel_stays_) preferred = kPanelDepth;
+    if (is_streamed()) preferred = 8;
+    depth_block_ = own_.choose("depth_block", depths, ceil_div(preferred, inner_depth_));
+  }
 
-    // The packed panels take half of L2. Streamed, it is the result's block that should stay.
-    const int64_t column_bytes = (streaming ? rows_ : depth_block_ * inner_depth_) * bytes_;
+  /// A block of panels, or of the result if they are streamed, is sized for the cache it lives in.
+  void choose_column_block() {
+    const Caches& caches = target_.caches;
+    const int64_t column_bytes = (is_streamed() ? rows_ : depth_block_ * inner_depth_) * bytes_;
     std::vector<int64_t> widths{16, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 2048, 4096};
-    std::erase_if(widths,
-                  [&](int64_t width) { return width > 64 && width > caches.l3 / column_bytes; });
     for (int64_t& width : widths) width = balanced(columns_, width, tile_columns_, shares_);
-    column_block_ = own_.choose("column_block", widths, caches.l2 / 2 / column_bytes);
+    const int64_t room = panel_stays_ ? std::min(2 * caches.l2, caches.l3 / 2) : caches.l2 / 2;
+    column_block_ = own_.choose("column_block", widths, room / column_bytes);
   }
 
   /// The axis of `stage` for the same dimension of the result.
@@ -200,11 +174,7 @@ class TileRule {
     std::string strip_level;
     if (shape_.row) {
       const std::string& row = own_.name_of(*shape_.row);
-      // Either a strip stays in L1 while the panels pass, or one panel while the strips of a
-      // group pass.
-      const bool panel_stays =
-          rows_ > tile_.rows && column_block_ > tile_columns_ && own_.decide("panel_stays", false);
-      if (panel_stays) {
+      if (panel_stays_) {
         strip_level = own_.split(row, choose_row_group(), "group").outer;
         tiles = {strip_level, columns.outer, own_.split(row, tile_.rows, "tile").outer};
       } else {
@@ -248,7 +218,7 @@ class TileRule {
       for (const TensorId tensor : shape_.panels) own_.add(Pack{name(tensor), panel});
     }
     const bool reused = !dot_ && !shape_.strips.empty() && column_block_ >= 8 * tile_columns_;
-    if (reused && own_.decide("pack_strips", false)) {
+    if (reused && own_.decide("pack_strips", panel_stays_)) {
       for (const TensorId tensor : shape_.strips) own_.add(Pack{name(tensor), strip_level});
     }
   }
@@ -269,8 +239,6 @@ class TileRule {
 
   const std::string& name(TensorId tensor) const { return draft_.program.tensor(tensor).name; }
 
-  static constexpr int64_t kHuge = int64_t{1} << 24;
-
   Draft& draft_;
   const Target& target_;
   StageDraft own_;
@@ -283,10 +251,11 @@ class TileRule {
   int64_t inner_depth_;  ///< Of the others together.
 
   bool dot_ = false;  ///< The vectors run along the depth.
-  Tile tile_;
+  RegisterTile tile_;
   int64_t tile_columns_ = 1;
   bool streams_ = false;  ///< The panels do not stay in L2.
   bool pack_panels_ = false;
+  bool panel_stays_ = false;
   bool parallel_ = false;
   int64_t row_parts_ = 1;
   int64_t shares_ = 1;  ///< The number of column blocks is a multiple of this.

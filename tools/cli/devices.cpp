@@ -16,9 +16,8 @@ std::vector<Target> listed_targets(const CommonOptions& common) {
   const Target chosen = choose_runnable_target(common);
   if (common.target) return {chosen};
   std::vector<Target> targets;
-  for (const char* name : {"cpu:avx512", "cpu:avx2", "cpu:sse2", "cpu:neon"}) {
-    const Target target = parse_target(name, chosen.threads);
-    if (host_runs(target.isa)) targets.push_back(target);
+  for (const Isa& isa : all_isas()) {
+    if (host_runs(isa)) targets.push_back({isa, chosen.caches, chosen.threads});
   }
   return targets;
 }

@@ -1,7 +1,5 @@
 #include "core/codegen/llvm/expressions.h"
 
-#include <cmath>
-
 #include "core/codegen/llvm/math.h"
 #include "core/codegen/llvm/memory.h"
 
@@ -10,16 +8,10 @@ namespace {
 
 using llvm::Value;
 
-/// Whether the reciprocal is sure to be neither infinite nor subnormal, unless the value is 0 or
-/// infinite itself. Multiplying by it then gives what dividing does, within an ULP or so.
+/// The reciprocal of a square root neither overflows nor loses precision, so multiplying by it is
+/// as good as dividing. Counts do not qualify: the mean of equal values should be exactly that value.
 bool has_safe_reciprocal(const Expr& divisor) {
-  switch (divisor->op) {
-    case Op::IndexValue: return true;
-    case Op::Cast: return !divisor->operands[0]->type.is_float();
-    case Op::Call: return divisor->builtin->name == "sqrt";
-    case Op::Constant: return std::abs(divisor->real) > 1e-30 && std::abs(divisor->real) < 1e30;
-    default: return false;
-  }
+  return divisor->op == Op::Call && divisor->builtin->name == "sqrt";
 }
 
 /// Emits without branches. Both arms of a select are computed, and their loads are guarded.

@@ -1,0 +1,1 @@
+strop_test(codegen frontend compile space)

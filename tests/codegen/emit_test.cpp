@@ -1,0 +1,100 @@
+#include "core/codegen/llvm/emit.h"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <limits>
+#include <regex>
+
+#include "core/compile/kernel.h"
+#include "core/lower/lower.h"
+#include "core/schedule/text.h"
+#include "search/space/sketch.h"
+#include "tests/kernels.h"
+
+namespace strop {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+Target one_core(const std::string& name) { return {parse_target(name, 1).isa, Caches{}, 1}; }
+
+std::string assembly(const Program& program, const std::string& target_name) {
+  const Target target = one_core(target_name);
+  return emit_kernel(lower(program, default_schedule(program, target), target), target, "kernel",
+                     CodeFormat::Assembly);
+}
+
+/// The basic block that has the most matches of `pattern`, and their number.
+std::pair<std::string, ptrdiff_t> busiest_block(const std::string& text,
+                                                const std::regex& pattern) {
+  std::pair<std::string, ptrdiff_t> busiest;
+  for (size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
+    end = std::min(text.find("\n.LBB", begin), text.size());
+    std::string block = text.substr(begin, end - begin);
+    block = block.substr(0, block.find(".LBB", 1));
+    const ptrdiff_t count =
+        std::distance(std::sregex_iterator(block.begin(), block.end(), pattern), {});
+    if (count > busiest.second) busiest = {block, count};
+  }
+  return busiest;
+}
+
+TEST(Assembly, AMatmulTileIsFullWidthMultiplyAddsWithNoSpills) {
+  const Program matmul = example("matmul", {{"M", 384}, {"N", 384}, {"K", 384}});
+  for (const auto& [target, multiply_add, stack] : {std::tuple("cpu:avx2", "vfmadd.*ymm", "%rsp"),
+                                                    std::tuple("cpu:avx512", "vfmadd.*zmm", "%rsp"),
+                                                    std::tuple("cpu:neon", "fmla.*\\.4s", "[sp")}) {
+    const auto [block, count] = busiest_block(assembly(matmul, target), std::regex(multiply_add));
+    EXPECT_GE(count, 12) << target;
+    EXPECT_THAT(block, Not(HasSubstr(stack))) << target;
+  }
+}
+
+TEST(Assembly, Avx512MasksItsTails) {
+  EXPECT_THAT(assembly(example("layernorm", {{"R", 8}, {"C", 77}}), "cpu:avx512"),
+              HasSubstr("{%k"));
+}
+
+std::vector<float> apply_to(const std::string& function, std::vector<float> values) {
+  const auto count = std::ssize(values);
+  const Program program =
+      kernel("def f(float(N) X) -> (Y) { Y(i) = " + function + "(X(i)) }", {{"N", count}});
+  const Target target = one_core("cpu");
+  const Kernel compiled(compile_object(program, default_schedule(program, target), target));
+  std::vector<float> results(count);
+  const std::vector<void*> arguments{values.data(), results.data()};
+  EXPECT_EQ(compiled(arguments, {&count, 1}), 0);
+  return results;
+}
+
+double worst_ulps(const std::string& function, double (*exact)(double)) {
+  std::vector<float> values;
+  for (int i = -103'000; i < 88'700; ++i) values.push_back(static_cast<float>(i) / 1000);
+  const std::vector<float> results = apply_to(function, values);
+  double worst = 0;
+  for (size_t i = 0; i < values.size(); ++i) {
+    const double wanted = exact(values[i]);
+    const double ulp = std::max(std::ldexp(1.0, std::ilogb(wanted) - 23), 0x1p-149);
+    worst = std::max(worst, std::abs(results[i] - wanted) / ulp);
+  }
+  return worst;
+}
+
+TEST(VectorMath, StaysWithinItsDocumentedError) {
+  EXPECT_LE(worst_ulps("exp", [](double x) { return std::exp(x); }), 1.5);
+  EXPECT_LE(worst_ulps("sigmoid", [](double x) { return 1 / (1 + std::exp(-x)); }), 3);
+}
+
+TEST(VectorMath, HandlesTheExtremes) {
+  constexpr float kInfinity = std::numeric_limits<float>::infinity();
+  const std::vector<float> extremes{-kInfinity, -200, 0, 200, kInfinity, std::nanf("")};
+  EXPECT_THAT(apply_to("exp", extremes),
+              testing::ElementsAre(0, 0, 1, kInfinity, kInfinity, testing::IsNan()));
+  EXPECT_THAT(apply_to("sigmoid", extremes),
+              testing::ElementsAre(0, 0, 0.5, 1, 1, testing::IsNan()));
+}
+
+}  // namespace
+}  // namespace strop

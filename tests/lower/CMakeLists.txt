@@ -1,0 +1,1 @@
+strop_test(lower frontend lower)

@@ -1,0 +1,1 @@
+strop_test(space frontend lower strategy)

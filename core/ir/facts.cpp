@@ -252,10 +252,8 @@ Index Facts::simplify(const Index& index) const {
 }
 
 Index Facts::simplify(const Atom& atom) const {
-  if (atom.is_variable()) {
-    const auto known = known_.find(Index(atom));
-    return known != known_.end() && is_point(known->second) ? *known->second.low : Index(atom);
-  }
+  // Even a variable of one value stays, as the facts about its sums would no longer match.
+  if (atom.is_variable()) return Index(atom);
   const Index a = simplify(atom.left());
   const Index b = simplify(atom.right());
   if (atom.kind == Kind::Min || atom.kind == Kind::Max) {

@@ -48,6 +48,14 @@ const Axis& find_reduced_axis(const StageEditor& editor, const std::string& name
                    quoted_list(names));
 }
 
+/// `k.block`, or `k.block.block` in a stage that an earlier rfactor made.
+std::string block_axis_name(const StageEditor& editor, const std::string& axis) {
+  const auto name_of = [&](const Loop& loop) { return editor.program().name_of(loop.var); };
+  const std::string name = axis + ".block";
+  const bool taken = std::ranges::count(editor.nest().loops, name, name_of) > 0;
+  return taken ? block_axis_name(editor, name) : name;
+}
+
 /// The stage that reduces each block of `factor` iterations of `factored` apart from the others.
 Stage partial_stage(Program& program, const Stage& stage, const Axis& factored, const Axis& blocks,
                     int64_t factor) {
@@ -112,7 +120,7 @@ void apply(const Rfactor& rfactor, const StageEditor& editor) {
   }
 
   Stage& stage = editor.stage();
-  const Axis blocks{editor.new_loop_var(rfactor.axis + ".block"),
+  const Axis blocks{program.add_var(block_axis_name(editor, rfactor.axis)),
                     ceil_div(factored.extent, rfactor.factor)};
   Stage partial = partial_stage(program, stage, factored, blocks, rfactor.factor);
 

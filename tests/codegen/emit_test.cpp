@@ -57,6 +57,13 @@ TEST(Assembly, Avx512MasksItsTails) {
               HasSubstr("{%k"));
 }
 
+TEST(Assembly, ATailOfBytesIsNotWrittenOutLaneByLane) {
+  const Program program = kernel("def f(uint8(N) X) -> (Y) { Y(i) = X(i) + X(i) }");
+  for (const char* target : {"cpu:sse2", "cpu:avx2", "cpu:neon"}) {
+    EXPECT_LT(std::ranges::count(assembly(program, target), '\n'), 1000) << target;
+  }
+}
+
 std::vector<float> apply_to(const std::string& function, std::vector<float> values) {
   const auto count = std::ssize(values);
   const Program program =

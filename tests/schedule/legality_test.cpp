@@ -45,6 +45,12 @@ TEST(Legality, ThreadsNeverShareAResult) {
               HasSubstr("inside the parallel loop"));
 }
 
+TEST(Legality, PartialResultsCanBeFactoredAgain) {
+  EXPECT_EQ(
+      matmul("C: rfactor k by 16 into P\nP: rfactor k by 3 into Q\nQ: parallel k.block.block"),
+      "legal");
+}
+
 TEST(Legality, StraightLineCodeIsBounded) {
   EXPECT_THAT(matmul("C: vectorize k"), HasSubstr("runs up to K times"));
   EXPECT_THAT(matmul("C: split k by 513 into a b\nC: vectorize b"), HasSubstr("513 lanes"));

@@ -3,6 +3,8 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/Module.h>
 
+#include "core/codegen/llvm/control_flow.h"
+
 namespace strop {
 namespace {
 
@@ -36,6 +38,11 @@ class Access {
       Value* part = b_.CreateAlignedLoad(vector(lanes.count), address(0), align_);
       return resize(part, lanes.count, lanes.width);
     }
+    if (masked && lacks_masks()) {
+      Value* staged = stage(zeros());
+      copy_lanes(staged, address(0), scope_.active_lanes(guard));
+      return b_.CreateLoad(vector(lanes.width), staged);
+    }
     return b_.CreateMaskedLoad(vector(lanes.width), address(0), align_, scope_.active_lanes(guard),
                                zeros());
   }
@@ -59,6 +66,8 @@ class Access {
       b_.CreateAlignedStore(blend, address(0), align_);
     } else if (!masked && scope_.isa.masking != Masking::Full) {
       b_.CreateAlignedStore(resize(value, lanes.width, lanes.count), address(0), align_);
+    } else if (masked && lacks_masks()) {
+      copy_lanes(address(0), stage(value), scope_.active_lanes(nullptr));
     } else {
       b_.CreateMaskedStore(value, address(0), align_, scope_.active_lanes(nullptr));
     }
@@ -73,6 +82,35 @@ class Access {
   Value* addresses() const {
     Value* at = scope_.address(id_, scope_.index(offset_));
     return is_vector(at) ? at : b_.CreateVectorSplat(scope_.lanes->width, at);
+  }
+
+  /// Without an instruction for it, LLVM writes a branch for each lane of a masked access. For the
+  /// many lanes of narrow types that takes it minutes, so they go through a loop.
+  bool lacks_masks() const {
+    const Masking masking = scope_.isa.masking;
+    return scope_.lanes->width > 8 &&
+           (masking == Masking::None || (masking == Masking::Loads && buffer_.type.bytes() < 4));
+  }
+
+  /// A copy of the value on the stack.
+  Value* stage(Value* value) const {
+    Value* slot = stack_slot(b_, value->getType(), "lanes");
+    b_.CreateStore(value, slot);
+    return slot;
+  }
+
+  /// Copies the active lanes. The others are copied from a spare element to itself.
+  void copy_lanes(Value* to, Value* from, Value* active) const {
+    Value* flags = stage(b_.CreateZExt(active, active->getType()->getWithNewBitWidth(8)));
+    Value* spare = stage(llvm::Constant::getNullValue(element_));
+    emit_loop(b_, "lane", b_.getInt64(0), b_.getInt64(scope_.lanes->count), 1, [&](Value* lane) {
+      Value* on = b_.CreateIsNotNull(b_.CreateLoad(b_.getInt8Ty(), b_.CreatePtrAdd(flags, lane)));
+      const auto at = [&](Value* base) {
+        return b_.CreateSelect(on, b_.CreateGEP(element_, base, lane), spare);
+      };
+      Value* element = b_.CreateAlignedLoad(element_, at(from), align_);
+      b_.CreateAlignedStore(element, at(to), align_);
+    });
   }
 
   /// Keeps the first lanes, and fills any new ones with zeros.

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <utility>
 
+#include "core/codegen/llvm/control_flow.h"
 #include "core/codegen/llvm/expressions.h"
 #include "core/codegen/llvm/memory.h"
 #include "core/codegen/llvm/workspace.h"
@@ -47,9 +48,8 @@ class StatementEmitter {
   StatementEmitter(Scope scope, Value* runtime)
       : scope_(std::move(scope)),
         b_(scope_.builder),
-        function_(*b_.GetInsertBlock()->getParent()),
         runtime_(runtime),
-        status_(on_stack(b_.getInt32Ty(), "status")) {}
+        status_(stack_slot(b_, b_.getInt32Ty(), "status")) {}
 
   /// Returns the StropStatus.
   Value* run(const Stmt& body) {
@@ -71,8 +71,8 @@ class StatementEmitter {
     llvm::CallInst* memory =
         call_runtime(offsetof(StropRuntime, acquire), b_.getPtrTy(), {scope_.index(bytes)});
     memory->addRetAttr(llvm::Attribute::NoAlias);
-    branch(
-        b_.CreateIsNotNull(memory),
+    emit_branch(
+        b_, b_.CreateIsNotNull(memory),
         [&] {
           workspace_ = memory;
           emit_itself();
@@ -99,7 +99,7 @@ class StatementEmitter {
       emit_masked(holds, choice.then);
       emit_masked(b_.CreateNot(holds), choice.otherwise);
     } else {
-      branch(holds, [&] { emit(choice.then); }, [&] { emit(choice.otherwise); });
+      emit_branch(b_, holds, [&] { emit(choice.then); }, [&] { emit(choice.otherwise); });
     }
   }
 
@@ -107,8 +107,9 @@ class StatementEmitter {
     const Buffer& buffer = scope_.function.buffer(allocate.buffer);
     if (is_on_stack(buffer)) {
       const int64_t bytes = buffer.size.constant() * buffer.type.bytes();
-      llvm::AllocaInst* memory = on_stack(
-          llvm::ArrayType::get(memory_type(b_, buffer.type), buffer.size.constant()), buffer.name);
+      llvm::AllocaInst* memory =
+          stack_slot(b_, llvm::ArrayType::get(memory_type(b_, buffer.type), buffer.size.constant()),
+                     buffer.name);
       memory->setAlignment(llvm::Align(kBufferAlignment));
       scope_.buffers[allocate.buffer] = memory;
       b_.CreateLifetimeStart(memory, b_.getInt64(bytes));
@@ -138,35 +139,11 @@ class StatementEmitter {
     Value* begin = scope_.index(loop.begin);
     Value* end = scope_.index(loop.end);
     const std::string& name = scope_.function.var_names[static_cast<size_t>(loop.var)];
-    llvm::BasicBlock* before = b_.GetInsertBlock();
-    llvm::BasicBlock* body = new_block(name + ".loop");
-    llvm::BasicBlock* after = new_block(name + ".done");
-    b_.CreateCondBr(b_.CreateICmpSLT(begin, end), body, after);
-
-    b_.SetInsertPoint(body);
-    llvm::PHINode* counter = b_.CreatePHI(b_.getInt64Ty(), 2, name);
-    counter->addIncoming(begin, before);
-    scope_.vars[loop.var] = counter;
-    emit(loop.body);
-    scope_.vars.erase(loop.var);
-    Value* next = b_.CreateNSWAdd(counter, b_.getInt64(1));
-    counter->addIncoming(next, b_.GetInsertBlock());
-    b_.CreateCondBr(b_.CreateICmpSLT(next, end), body, after)
-        ->setMetadata(llvm::LLVMContext::MD_loop, unroll_hint(loop.width));
-    continue_in(after);
-  }
-
-  llvm::MDNode* unroll_hint(int64_t count) const {
-    llvm::LLVMContext& context = b_.getContext();
-    std::vector<llvm::Metadata*> hint{llvm::MDString::get(context, "llvm.loop.unroll.disable")};
-    if (count > 1) {
-      hint = {llvm::MDString::get(context, "llvm.loop.unroll.count"),
-              llvm::ConstantAsMetadata::get(b_.getInt32(count))};
-    }
-    llvm::MDNode* id =
-        llvm::MDNode::getDistinct(context, {nullptr, llvm::MDNode::get(context, hint)});
-    id->replaceOperandWith(0, id);
-    return id;
+    emit_loop(b_, name, begin, end, loop.width, [&](Value* counter) {
+      scope_.vars[loop.var] = counter;
+      emit(loop.body);
+      scope_.vars.erase(loop.var);
+    });
   }
 
   void emit_vector(const For& loop) {
@@ -176,7 +153,7 @@ class StatementEmitter {
       emit(loop.body);
     } else {
       scope_.lanes->mask = scope_.condition(loop.end - 1 - loop.var);
-      branch(scope_.condition(loop.end - 1), [&] { emit(loop.body); }, [] {});
+      emit_branch(b_, scope_.condition(loop.end - 1), [&] { emit(loop.body); });
     }
     scope_.lanes.reset();
   }
@@ -185,27 +162,27 @@ class StatementEmitter {
     if (is_empty(body)) return;
     Value* active = scope_.active_lanes(mask);
     Value* outer = std::exchange(scope_.lanes->mask, active);
-    branch(b_.CreateOrReduce(active), [&] { emit(body); }, [] {});
+    emit_branch(b_, b_.CreateOrReduce(active), [&] { emit(body); });
     scope_.lanes->mask = outer;
   }
 
   void emit_parallel(const For& loop) {
     const std::vector<Value*> values = captures(scope_, runtime_);
     auto* layout = llvm::StructType::get(b_.getContext(), types_of(values));
-    Value* closure = on_stack(layout, "closure");
+    Value* closure = stack_slot(b_, layout, "closure");
     for (unsigned i = 0; i < values.size(); ++i) {
       b_.CreateStore(values[i], b_.CreateStructGEP(layout, closure, i));
     }
     Value* count = scope_.index(max(loop.end - loop.begin, 0));
     Value* status = call_runtime(offsetof(StropRuntime, parallel_for), b_.getInt32Ty(),
                                  {emit_task(loop, layout), closure, count});
-    branch(b_.CreateIsNotNull(status), [&] { b_.CreateStore(status, status_); }, [] {});
+    emit_branch(b_, b_.CreateIsNotNull(status), [&] { b_.CreateStore(status, status_); });
   }
 
   /// The StropTask that runs a share of the loop.
   llvm::Function* emit_task(const For& loop, llvm::StructType* layout) const {
     const Builder::InsertPointGuard resume(b_);
-    llvm::Function* task = add_function(b_, *function_.getParent(), scope_.isa, "task",
+    llvm::Function* task = add_function(b_, *b_.GetInsertBlock()->getModule(), scope_.isa, "task",
                                         {b_.getPtrTy(), b_.getInt64Ty(), b_.getInt64Ty()});
     std::vector<Value*> values;
     for (unsigned i = 0; i < layout->getNumElements(); ++i) {
@@ -224,36 +201,6 @@ class StatementEmitter {
     return task;
   }
 
-  void branch(Value* condition, const std::function<void()>& then,
-              const std::function<void()>& otherwise) {
-    llvm::BasicBlock* then_block = new_block("then");
-    llvm::BasicBlock* else_block = new_block("else");
-    llvm::BasicBlock* after = new_block("endif");
-    b_.CreateCondBr(condition, then_block, else_block);
-    continue_in(then_block);
-    then();
-    b_.CreateBr(after);
-    continue_in(else_block);
-    otherwise();
-    b_.CreateBr(after);
-    continue_in(after);
-  }
-
-  llvm::BasicBlock* new_block(const std::string& name) const {
-    return llvm::BasicBlock::Create(b_.getContext(), name, &function_);
-  }
-
-  /// Keeps the blocks in the order of the source.
-  void continue_in(llvm::BasicBlock* next) const {
-    next->moveAfter(b_.GetInsertBlock());
-    b_.SetInsertPoint(next);
-  }
-
-  llvm::AllocaInst* on_stack(llvm::Type* type, const std::string& name) const {
-    llvm::BasicBlock& entry = function_.getEntryBlock();
-    return Builder(&entry, entry.begin()).CreateAlloca(type, nullptr, name);
-  }
-
   llvm::CallInst* call_runtime(size_t field, llvm::Type* result,
                                const std::vector<Value*>& arguments) const {
     Value* callee = b_.CreateLoad(b_.getPtrTy(), b_.CreatePtrAdd(runtime_, b_.getInt64(field)));
@@ -263,7 +210,6 @@ class StatementEmitter {
 
   Scope scope_;
   Builder& b_;
-  llvm::Function& function_;
   Value* runtime_;
   Value* status_;
   Value* workspace_ = nullptr;  ///< The first free byte of the scratch block, while one is held.

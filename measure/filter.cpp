@@ -6,6 +6,7 @@
 #include <concepts>
 #include <cstring>
 #include <limits>
+#include <span>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -133,7 +134,8 @@ void Filter::poison(std::byte* output) const {
 bool Filter::is_poison(const std::byte* output, int64_t offset) const {
   return with_elements(expected_, [&]<typename Element>(const Element* expected) {
     const Element poison = poison_for(expected[offset]);
-    return std::memcmp(output + (offset * sizeof poison), &poison, sizeof poison) == 0;
+    const auto bytes = std::as_bytes(std::span(&poison, 1));
+    return std::equal(bytes.begin(), bytes.end(), output + (offset * sizeof poison));
   });
 }
 

@@ -71,7 +71,7 @@ class Packet {
   template <PlainValue Value>
   Value take() {
     Value value{};
-    std::memcpy(&value, take_bytes(sizeof value).data(), sizeof value);
+    take_bytes(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
     return value;
   }
   std::string take_text();

@@ -117,15 +117,15 @@ Index absorb_into_extremum(const Index& index) {
 }
 
 /// Turns `x / d * d + x % d` back into `x`, as after fusing two loops of a dense tensor.
-Index rejoin_division(const Index& index) {
+Index rejoin_division(const Index& index, const Facts& facts) {
   for (const Index::Term& term : index.terms()) {
     if (term.atom.kind != Kind::Remainder) continue;
     const Index& whole = term.atom.left();
     const Index& divisor = term.atom.right();
     const Index multiples = floor_div(whole, divisor) * divisor * term.coefficient;
     const Index rest = without(index, term) - multiples;
-    if (rest.terms().size() + 1 < index.terms().size()) {
-      return rejoin_division(rest + (whole * term.coefficient));
+    if (rest.terms().size() + 1 < index.terms().size() && facts.proves(divisor - 1)) {
+      return rejoin_division(rest + (whole * term.coefficient), facts);
     }
   }
   return index;
@@ -248,7 +248,7 @@ Index Facts::simplify(const Index& index) const {
   for (const auto& [atom, coefficient] : index.terms()) sum = sum + (simplify(atom) * coefficient);
   if (sum.as_constant()) return sum;
   if (const Interval interval = bounds(sum); is_point(interval)) return *interval.low;
-  return absorb_into_extremum(rejoin_division(sum));
+  return absorb_into_extremum(rejoin_division(sum, *this));
 }
 
 Index Facts::simplify(const Atom& atom) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <ranges>
 
 #include "core/lower/accumulate.h"
 #include "core/lower/pack.h"
@@ -28,12 +29,12 @@ class NestBuilder {
  private:
   /// Computes the stages of a level, or of the top, and then runs `rest`.
   Stmt with_stages_at(const std::optional<Level>& level, Stmt rest) {
-    for (auto stage = program_.stages.rbegin(); stage != program_.stages.rend(); ++stage) {
-      const auto& placed = schedule_.nests.at(stage->tensor).level;
+    for (const Stage& stage : std::views::reverse(program_.stages)) {
+      const auto& placed = schedule_.nests.at(stage.tensor).level;
       if (placed ? level != placed->value : level.has_value()) continue;
-      rest = block({build_stage(*stage), rest});
-      if (!program_.is_output(stage->tensor)) {
-        rest = make_stmt(Allocate{storages_.at(stage->tensor).buffer, rest});
+      rest = block({build_stage(stage), rest});
+      if (!program_.is_output(stage.tensor)) {
+        rest = make_stmt(Allocate{storages_.at(stage.tensor).buffer, rest});
       }
     }
     return rest;

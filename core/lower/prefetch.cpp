@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <ranges>
 
 namespace strop {
 
@@ -14,15 +15,15 @@ Stmt prefetch_lines(const StageLoops& loops, const Prefetching& prefetch,
 
   // A hint cannot fault, so these loops ignore tails.
   const auto moving = loops.moving_loops(loops.nest().depth_of(prefetch.loop) + 1, {offset});
-  for (auto loop = moving.rbegin(); loop != moving.rend(); ++loop) {
-    const int64_t stride = std::abs(offset.stride(loop->var).value_or(line));
+  for (const Loop& loop : std::views::reverse(moving)) {
+    const int64_t stride = std::abs(offset.stride(loop.var).value_or(line));
     const int64_t step = std::max<int64_t>(line / stride, 1);
-    const Index count = ceil_div(loops.domain().capacity(loop->var), step);
-    hints = make_stmt(For{.var = loop->var,
+    const Index count = ceil_div(loops.domain().capacity(loop.var), step);
+    hints = make_stmt(For{.var = loop.var,
                           .end = count,
-                          .kind = loop->is_static() ? LoopKind::Unrolled : LoopKind::Serial,
-                          .capacity = loop->is_static() ? count.constant() : 0,
-                          .body = substitute(hints, {{loop->var, Index(loop->var) * step}})});
+                          .kind = loop.is_static() ? LoopKind::Unrolled : LoopKind::Serial,
+                          .capacity = loop.is_static() ? count.constant() : 0,
+                          .body = substitute(hints, {{loop.var, Index(loop.var) * step}})});
   }
   return hints;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
 
 #include "core/support/integers.h"
 
@@ -42,15 +43,15 @@ Stmt StageLoops::wrap(size_t depth, const std::vector<Loop>& loops, Stmt body) c
   for (size_t d = 0; d < depth; ++d) enclosing.push_back(nest_.loops[d].var);
   for (const Loop& loop : loops) enclosing.push_back(loop.var);
 
-  for (auto loop = loops.rbegin(); loop != loops.rend(); ++loop) {
+  for (const Loop& loop : std::views::reverse(loops)) {
     enclosing.pop_back();
-    const auto [end, guards] = domain_.bounds(loop->var, enclosing);
+    const auto [end, guards] = domain_.bounds(loop.var, enclosing);
     for (const Index& guard : guards) body = if_then(guard, body);
-    body = make_stmt(For{.var = loop->var,
+    body = make_stmt(For{.var = loop.var,
                          .end = end,
-                         .kind = loop->kind,
-                         .capacity = loop->is_static() ? domain_.capacity(loop->var).constant() : 0,
-                         .width = loop->kind == LoopKind::Vector ? width(*loop) : loop->unroll,
+                         .kind = loop.kind,
+                         .capacity = loop.is_static() ? domain_.capacity(loop.var).constant() : 0,
+                         .width = loop.kind == LoopKind::Vector ? width(loop) : loop.unroll,
                          .body = body});
   }
   return body;

@@ -10,9 +10,9 @@ extern "C" {
 /// What a kernel returns. Exported libraries publish these numbers.
 enum StropStatus {
   STROP_OK = 0,
-  STROP_NULL_POINTER = 1,     ///< A tensor that has elements is null.
-  STROP_BAD_SIZE = 2,         ///< A size is negative, or a tensor too large to address.
-  STROP_SIZE_MISMATCH = 3,    ///< With these sizes the kernel would read out of bounds.
+  STROP_NULL_POINTER = 1,   ///< A tensor that has elements is null.
+  STROP_BAD_SIZE = 2,       ///< A size is negative, or a tensor too large to address.
+  STROP_SIZE_MISMATCH = 3,  ///< With these sizes the kernel would read out of bounds.
   STROP_OUT_OF_MEMORY = 4,
   STROP_UNSUPPORTED_CPU = 5,  ///< This processor lacks the instructions of the library.
 };

@@ -87,7 +87,7 @@ Stage partial_stage(Program& program, const Stage& stage, const Axis& factored, 
 
 void apply(const Inline& /*step*/, const StageEditor& editor) {
   Program& program = editor.program();
-  const Stage producer = editor.stage();
+  const Stage& producer = editor.stage();
   if (producer.reduction) {
     throw InputError("`{}` is a reduction: place it with `compute_at` instead", editor.name());
   }
@@ -97,6 +97,7 @@ void apply(const Inline& /*step*/, const StageEditor& editor) {
   require_untouched(editor, "inline");
 
   for (Stage& consumer : program.stages) {
+    if (&consumer == &producer) continue;
     consumer = map_expressions(consumer, [&](const Expr& expr) {
       Expr inlined = inline_reads(expr, producer);
       if (inlined->weight > std::max(expr->weight, kHeaviestInlinedExpression)) {

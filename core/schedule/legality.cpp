@@ -1,6 +1,7 @@
 #include "core/schedule/legality.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "core/ir/print.h"
 #include "core/schedule/regions.h"
@@ -24,15 +25,15 @@ class Legality {
 
   void check() const {
     // Hosts first, so that each check can walk outward through levels that are known to be sound.
-    for (auto stage = program_.stages.rbegin(); stage != program_.stages.rend(); ++stage) {
-      check_level(*stage);
-      check_loop_kinds(*stage);
-      check_attachments(*stage);
+    for (const Stage& stage : std::views::reverse(program_.stages)) {
+      check_level(stage);
+      check_loop_kinds(stage);
+      check_attachments(stage);
     }
     const Placements placements = infer_regions(schedule_, nonempty_facts(program_));
-    for (auto stage = program_.stages.rbegin(); stage != program_.stages.rend(); ++stage) {
-      check_code_size(*stage, placements);
-      if (program_.is_output(stage->tensor)) check_output_coverage(*stage, placements);
+    for (const Stage& stage : std::views::reverse(program_.stages)) {
+      check_code_size(stage, placements);
+      if (program_.is_output(stage.tensor)) check_output_coverage(stage, placements);
     }
   }
 

@@ -1,6 +1,7 @@
 #include "core/schedule/regions.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace strop {
 namespace {
@@ -84,20 +85,20 @@ Placements infer_regions(const Schedule& schedule, const Facts& facts) {
   Placements placements;
   std::map<Var, Demand> demands;  // By the level's loop.
   const std::vector<Stage>& stages = schedule.program.stages;
-  for (auto stage = stages.rbegin(); stage != stages.rend(); ++stage) {
-    const Nest& nest = schedule.nests.at(stage->tensor);
+  for (const Stage& stage : std::views::reverse(stages)) {
+    const Nest& nest = schedule.nests.at(stage.tensor);
     Region region;
     const Facts* known = &facts;
     if (nest.level) {
       const Level& level = nest.level->value;
       const Domain& host = placements.at(level.stage).domain;
       Demand& demand = demands.try_emplace(level.loop, schedule, level, host).first->second;
-      region = demand.region(*stage);
+      region = demand.region(stage);
       known = &demand.facts();
     } else {
-      for (const Axis& axis : stage->axes) region.push_back({0, axis.extent, axis.extent});
+      for (const Axis& axis : stage.axes) region.push_back({0, axis.extent, axis.extent});
     }
-    placements.emplace(stage->tensor, Placement{region, Domain(*stage, nest, region, *known)});
+    placements.emplace(stage.tensor, Placement{region, Domain(stage, nest, region, *known)});
   }
   return placements;
 }

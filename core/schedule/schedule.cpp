@@ -1,6 +1,7 @@
 #include "core/schedule/schedule.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "core/schedule/apply.h"
@@ -13,11 +14,11 @@ namespace {
 void remove_unused_stages(Schedule& schedule) {
   Program& program = schedule.program;
   std::set<TensorId> needed;
-  for (auto stage = program.stages.rbegin(); stage != program.stages.rend(); ++stage) {
-    if (program.is_output(stage->tensor) || needed.contains(stage->tensor)) {
-      for (const Expr& read : loads(*stage)) needed.insert(read->tensor);
+  for (const Stage& stage : std::views::reverse(program.stages)) {
+    if (program.is_output(stage.tensor) || needed.contains(stage.tensor)) {
+      for (const Expr& read : loads(stage)) needed.insert(read->tensor);
     } else {
-      schedule.nests.erase(stage->tensor);
+      schedule.nests.erase(stage.tensor);
     }
   }
   std::erase_if(program.stages,

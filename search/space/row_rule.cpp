@@ -1,6 +1,7 @@
 #include "search/space/row_rule.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "core/support/integers.h"
@@ -29,14 +30,14 @@ RowGroup group_by(const Program& program, const Stage& host,
                   const std::vector<const Stage*>& candidates, size_t row_axes) {
   RowGroup group{.host = &host, .row_axes = row_axes};
   std::set<const Stage*> inside{&host};
-  for (auto stage = candidates.rbegin(); stage != candidates.rend(); ++stage) {
-    const std::vector<Read> reads = reads_of(program, (*stage)->tensor);
+  for (const Stage* stage : std::views::reverse(candidates)) {
+    const std::vector<Read> reads = reads_of(program, stage->tensor);
     const auto fits = [&](const Read& read) {
-      return inside.contains(read.stage) && reads_own_row(program, **stage, read, row_axes);
+      return inside.contains(read.stage) && reads_own_row(program, *stage, read, row_axes);
     };
-    if ((*stage)->axes.size() >= row_axes && !reads.empty() && std::ranges::all_of(reads, fits)) {
-      inside.insert(*stage);
-      group.members.insert(group.members.begin(), *stage);
+    if (stage->axes.size() >= row_axes && !reads.empty() && std::ranges::all_of(reads, fits)) {
+      inside.insert(stage);
+      group.members.insert(group.members.begin(), stage);
     }
   }
   return group;

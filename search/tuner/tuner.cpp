@@ -157,7 +157,7 @@ class Tuner {
   }
 
   /// Makes a trial of the point, unless an earlier one had the same schedule or the same code.
-  const TrialHistory::Entry& attempt(const Answers& answers) {
+  TrialHistory::Entry attempt(const Answers& answers) {
     ReplayChooser chooser(answers);
     const Steps steps = sketch(program_, request_.target, chooser);
     TrialRecord trial{.schedule = to_string(steps), .choices = answers};
@@ -175,7 +175,7 @@ class Tuner {
     return record(std::move(trial), measurement);
   }
 
-  const TrialHistory::Entry& skip(const Answers& answers, const TrialHistory::Entry& twin) const {
+  TrialHistory::Entry skip(const Answers& answers, const TrialHistory::Entry& twin) const {
     log(fmt::format("skipped, as its code is trial {}'s:{}", twin.id, describe(answers)));
     return twin;
   }

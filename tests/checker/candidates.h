@@ -31,12 +31,12 @@ KernelCall candidate(Body body) {
   };
 }
 
-MATCHER(Passes, "") {
+MATCHER(passes, "") {
   *result_listener << arg.message;
   return arg.ok;
 }
 
-MATCHER_P(FailsWith, text, "") {
+MATCHER_P(fails_with, text, "") {
   *result_listener << arg.message;
   return !arg.ok && arg.message.find(text) != std::string::npos;
 }

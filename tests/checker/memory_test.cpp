@@ -37,49 +37,49 @@ class Doubling : public testing::Test {
 };
 
 TEST_F(Doubling, OneCandidatesOutputDoesNotHideTheNextOnesFault) {
-  EXPECT_THAT(checker.check(doubling(0, kLength)), Passes());
-  EXPECT_THAT(checker.check(doubling(0, kLength - 8)), FailsWith("Y[92] was not written"));
-  EXPECT_THAT(checker.check(doubling(0, 0)), FailsWith("Y[0] was not written"));
-  EXPECT_THAT(checker.check(doubling(0, kLength), Rigor::Thorough), Passes());
+  EXPECT_THAT(checker.check(doubling(0, kLength)), passes());
+  EXPECT_THAT(checker.check(doubling(0, kLength - 8)), fails_with("Y[92] was not written"));
+  EXPECT_THAT(checker.check(doubling(0, 0)), fails_with("Y[0] was not written"));
+  EXPECT_THAT(checker.check(doubling(0, kLength), Rigor::Thorough), passes());
 }
 
 TEST_F(Doubling, CatchesAWritePastEitherEnd) {
   EXPECT_THAT(checker.check(doubling(0, kLength + 1)),
-              FailsWith("past the end of `Y`, at offset 100"));
+              fails_with("past the end of `Y`, at offset 100"));
   EXPECT_THAT(checker.check(doubling(-1, kLength)),
-              FailsWith("before the start of `Y`, at offset -1"));
-  EXPECT_THAT(checker.check(doubling(0, kLength)), Passes());
+              fails_with("before the start of `Y`, at offset -1"));
+  EXPECT_THAT(checker.check(doubling(0, kLength)), passes());
 }
 
 TEST_F(Doubling, CatchesAGuardThatIsCopiedOrAddedTo) {
   const auto copy = [](const Call& call) { call.tensor(1)[kLength] = call.tensor(0)[kLength]; };
   const auto add = [](const Call& call) { call.tensor(1)[kLength + 15] += 1; };
-  EXPECT_THAT(checker.check(doubling_then(copy)), FailsWith("past the end of `Y`"));
-  EXPECT_THAT(checker.check(doubling_then(add)), FailsWith("past the end of `Y`, at offset 115"));
+  EXPECT_THAT(checker.check(doubling_then(copy)), fails_with("past the end of `Y`"));
+  EXPECT_THAT(checker.check(doubling_then(add)), fails_with("past the end of `Y`, at offset 115"));
 }
 
 TEST_F(Doubling, CatchesAStrayReadEvenTimesZero) {
   const auto read = [](const Call& call) { call.tensor(1)[3] += 0 * call.tensor(0)[kLength]; };
-  EXPECT_THAT(checker.check(doubling_then(read)), FailsWith("Y[3] is nan"));
+  EXPECT_THAT(checker.check(doubling_then(read)), fails_with("Y[3] is nan"));
 }
 
 TEST_F(Doubling, CatchesAModifiedInput) {
   EXPECT_THAT(checker.check(doubling_then([](const Call& call) { call.tensor(0)[7] = 0; })),
-              FailsWith("modified the input `X`, at offset 7"));
+              fails_with("modified the input `X`, at offset 7"));
   EXPECT_NE(static_cast<float*>(checker.timing_arguments().pointers()[0])[7], 0);
 }
 
 TEST_F(Doubling, ReportsAFailingStatus) {
   EXPECT_THAT(checker.check([](auto, auto) { return int{STROP_OUT_OF_MEMORY}; }),
-              FailsWith("returned the status 4"));
+              fails_with("returned the status 4"));
 }
 
 TEST_F(Doubling, OnlyFinalistsMeetUnalignedBuffers) {
   const KernelCall needs_alignment = doubling_then([](const Call& call) {
     if (reinterpret_cast<uintptr_t>(call.pointers[0]) % 64 != 0) call.tensor(1)[0] = 0;
   });
-  EXPECT_THAT(checker.check(needs_alignment), Passes());
-  EXPECT_THAT(checker.check(needs_alignment, Rigor::Thorough), FailsWith("unaligned"));
+  EXPECT_THAT(checker.check(needs_alignment), passes());
+  EXPECT_THAT(checker.check(needs_alignment, Rigor::Thorough), fails_with("unaligned"));
 }
 
 TEST_F(Doubling, RunsASlowCandidateOnce) {
@@ -116,14 +116,14 @@ TEST_F(Doubling, ChecksAndTimesOnGivenData) {
     call.tensor(1)[5] = std::min(call.tensor(1)[5], 99.F);
   };
   EXPECT_THAT(with_data.check(doubling_then(clamp)),
-              FailsWith("on the given data, Y[5] is 99; expected 2468 with tolerance 0"));
+              fails_with("on the given data, Y[5] is 99; expected 2468 with tolerance 0"));
   EXPECT_EQ(static_cast<float*>(with_data.timing_arguments().pointers()[0])[5], 1234);
 }
 
 TEST_F(Doubling, AcceptsEmptyTensors) {
   Checker empty(program, {{"N", 0}});
-  EXPECT_THAT(empty.check(doubling(0, 0), Rigor::Thorough), Passes());
-  EXPECT_THAT(empty.check(doubling(0, 1)), FailsWith("past the end"));
+  EXPECT_THAT(empty.check(doubling(0, 0), Rigor::Thorough), passes());
+  EXPECT_THAT(empty.check(doubling(0, 1)), fails_with("past the end"));
 }
 
 template <typename Element>
@@ -136,8 +136,8 @@ void expect_unwritten_element_caught(const std::string& type, int value) {
       std::fill_n(call.tensor<Element>(1), count, static_cast<Element>(value));
     });
   };
-  EXPECT_THAT(checker.check(fill(9)), Passes()) << type << " " << value;
-  EXPECT_THAT(checker.check(fill(8)), FailsWith("Y[8] was not written")) << type << " " << value;
+  EXPECT_THAT(checker.check(fill(9)), passes()) << type << " " << value;
+  EXPECT_THAT(checker.check(fill(8)), fails_with("Y[8] was not written")) << type << " " << value;
 }
 
 TEST(Poison, NeverEqualsTheRightValue) {
@@ -158,8 +158,8 @@ TEST(Poison, DoesNotPassForAnExpectedNan) {
       std::fill_n(call.tensor(1), count, std::numeric_limits<float>::quiet_NaN());
     });
   };
-  EXPECT_THAT(checker.check(fill(4)), Passes());
-  EXPECT_THAT(checker.check(fill(3)), FailsWith("Y[3] was not written"));
+  EXPECT_THAT(checker.check(fill(4)), passes());
+  EXPECT_THAT(checker.check(fill(3)), fails_with("Y[3] was not written"));
 }
 
 TEST(InPlaceOutput, IsRestoredBeforeEveryCheckAndOnRequest) {
@@ -169,9 +169,9 @@ TEST(InPlaceOutput, IsRestoredBeforeEveryCheckAndOnRequest) {
       for (int i = 0; i < 10; ++i) call.tensor(1)[i] += times * call.tensor(0)[i];
     });
   };
-  EXPECT_THAT(checker.check(adding(1), Rigor::Thorough), Passes());
-  EXPECT_THAT(checker.check(adding(2)), FailsWith("Y[0]"));
-  EXPECT_THAT(checker.check(adding(1)), Passes());
+  EXPECT_THAT(checker.check(adding(1), Rigor::Thorough), passes());
+  EXPECT_THAT(checker.check(adding(2)), fails_with("Y[0]"));
+  EXPECT_THAT(checker.check(adding(1)), passes());
 
   Arguments& arguments = checker.timing_arguments();
   EXPECT_TRUE(arguments.updates_in_place());

@@ -42,7 +42,7 @@ class LongSum : public testing::TestWithParam<int64_t> {
 TEST_P(LongSum, PassesInAnyOrder) {
   for (const int64_t lanes : {1, 16, 1000}) {
     const Verdict verdict = checker.check(dot_products(lanes), Rigor::Thorough);
-    EXPECT_THAT(verdict, Passes()) << lanes << " lanes";
+    EXPECT_THAT(verdict, passes()) << lanes << " lanes";
     EXPECT_GT(verdict.worst_error, 0);
     EXPECT_LT(verdict.worst_error, 0.5);
   }
@@ -54,7 +54,7 @@ TEST_P(LongSum, OneDroppedOrDoubledTermIsCaughtInEveryElement) {
     const int64_t term = (kTerms - 1 + (offset * 7919)) % kTerms;
     EXPECT_THAT(
         checker.check(dot_products(16, offset, term, offset % 2 == 0 ? 0 : 2)),
-        FailsWith(fmt::format("on small integers, C[{}, {}] is", offset / side, offset % side)));
+        fails_with(fmt::format("on small integers, C[{}, {}] is", offset / side, offset % side)));
   }
 }
 
@@ -63,8 +63,8 @@ INSTANTIATE_TEST_SUITE_P(SmallAndLarge, LongSum, testing::Values(2, 6));
 TEST(LargeOutput, TheTiledReferenceServesAwkwardSizes) {
   Checker checker(parse("def f(float(M,K) A, float(N,K) B) -> (C) { C(m,n) +=! A(m,k) * B(n,k) }"),
                   {{"M", 251}, {"N", 263}, {"K", 257}});
-  EXPECT_THAT(checker.check(dot_products(1)), Passes());
-  EXPECT_THAT(checker.check(dot_products(1, (100 * 263) + 200, 256, 0)), FailsWith("C[100, 200]"));
+  EXPECT_THAT(checker.check(dot_products(1)), passes());
+  EXPECT_THAT(checker.check(dot_products(1, (100 * 263) + 200, 256, 0)), fails_with("C[100, 200]"));
 }
 
 /// A layernorm that takes its variance over `padding` more lanes, which hold zeros.
@@ -97,13 +97,13 @@ class Layernorm : public testing::TestWithParam<std::pair<int64_t, int64_t>> {
 };
 
 TEST_P(Layernorm, OnePaddingLaneInTheVarianceIsCaught) {
-  EXPECT_THAT(checker.check(layernorm(0), Rigor::Thorough), Passes());
-  EXPECT_THAT(checker.check(layernorm(1)), FailsWith("Y["));
+  EXPECT_THAT(checker.check(layernorm(0), Rigor::Thorough), passes());
+  EXPECT_THAT(checker.check(layernorm(1)), fails_with("Y["));
 }
 
 TEST_P(Layernorm, OneUnwrittenElementIsCaught) {
   EXPECT_THAT(checker.check(layernorm(0, GetParam().second + 3)),
-              FailsWith("Y[1, 3] was not written"));
+              fails_with("Y[1, 3] was not written"));
 }
 
 INSTANTIATE_TEST_SUITE_P(SmallAndLarge, Layernorm,
@@ -127,13 +127,14 @@ class RowMaximum : public testing::Test {
 };
 
 TEST_F(RowMaximum, AStartOfZeroFailsOnNegativeData) {
-  EXPECT_THAT(checker.check(folding(kLowest, keeping_nan), Rigor::Thorough), Passes());
+  EXPECT_THAT(checker.check(folding(kLowest, keeping_nan), Rigor::Thorough), passes());
   EXPECT_THAT(checker.check(folding(0, keeping_nan), Rigor::Thorough),
-              FailsWith("on negative data, Y[0] is 0"));
+              fails_with("on negative data, Y[0] is 0"));
 }
 
 TEST_F(RowMaximum, DroppingANanFailsOnExtremeValues) {
-  EXPECT_THAT(checker.check(folding(kLowest, ::fmaxf), Rigor::Thorough), FailsWith("expected nan"));
+  EXPECT_THAT(checker.check(folding(kLowest, ::fmaxf), Rigor::Thorough),
+              fails_with("expected nan"));
 }
 
 TEST(LongProduct, AMissingFactorIsCaught) {
@@ -144,8 +145,8 @@ TEST(LongProduct, AMissingFactorIsCaught) {
           std::accumulate(call.tensor(0), call.tensor(0) + count, 1.0F, std::multiplies());
     });
   };
-  EXPECT_THAT(checker.check(product(1000), Rigor::Thorough), Passes());
-  EXPECT_THAT(checker.check(product(999)), FailsWith("Y is"));
+  EXPECT_THAT(checker.check(product(1000), Rigor::Thorough), passes());
+  EXPECT_THAT(checker.check(product(999)), fails_with("Y is"));
 }
 
 constexpr int64_t kManyElements = 1'500'000;
@@ -162,22 +163,22 @@ TEST(LargeOutput, TheInterpreterOverrulesTheFilter) {
   Checker checker(parse("def f(float(N) X) -> (Y) { Y(i) = floor(X(i) * 41 / 41) }"),
                   {{"N", kManyElements}});
   EXPECT_THAT(checker.check(elementwise([](float x) { return std::floor(x * 41 * (1 / 41.0F)); })),
-              Passes());
+              passes());
 }
 
 TEST(LargeOutput, Float32OverflowIsPartOfTheRightAnswer) {
   Checker checker(parse("def f(float(N) X) -> (Y) { Y(i) = t / (t + 1) where t = exp(X(i) * 20) }"),
                   {{"N", kManyElements}});
   const auto logistic = [](float x) { return std::exp(x * 20) / (std::exp(x * 20) + 1); };
-  EXPECT_THAT(checker.check(elementwise(logistic)), Passes());
+  EXPECT_THAT(checker.check(elementwise(logistic)), passes());
 }
 
 TEST(LargeOutput, ASloppyBuiltInIsCaught) {
   Checker checker(parse("def f(float(N) X) -> (Y) { Y(i) = exp(X(i)) }"),
                   {{"N", 2 * kManyElements}});
-  EXPECT_THAT(checker.check(elementwise([](float x) { return std::exp(x); })), Passes());
+  EXPECT_THAT(checker.check(elementwise([](float x) { return std::exp(x); })), passes());
   EXPECT_THAT(checker.check(elementwise([](float x) { return std::exp(x) * 1.000002F; })),
-              FailsWith("Y["));
+              fails_with("Y["));
 }
 
 }  // namespace

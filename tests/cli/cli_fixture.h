@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/ir/array.h"
-#include "tests/db/temp_folder.h"
+#include "tests/temp_folder.h"
 
 namespace strop::cli {
 

@@ -14,6 +14,7 @@
 #include "core/frontend/notation.h"
 #include "core/schedule/text.h"
 #include "core/support/files.h"
+#include "tests/temp_folder.h"
 
 namespace strop {
 
@@ -61,10 +62,7 @@ class SharedLibrary {
 /// Gives each test an empty directory.
 class ExportTest : public testing::Test {
  protected:
-  void SetUp() override { ASSERT_NE(mkdtemp(directory_.data()), nullptr); }
-  void TearDown() override { std::filesystem::remove_all(directory_); }
-
-  std::string path(const std::string& relative) const { return directory_ + "/" + relative; }
+  std::string path(const std::string& relative) const { return directory_ / relative; }
 
   void export_as(const std::string& name, const std::vector<LibraryKernel>& kernels,
                  const char* target = "cpu") const {
@@ -79,14 +77,14 @@ class ExportTest : public testing::Test {
   /// Runs a command in the directory, expects it to succeed and returns all that it printed.
   std::string shell(const std::string& command) const {
     const int status =
-        std::system(("cd '" + directory_ + "' && (" + command + ") >log 2>&1").c_str());
+        std::system(("cd '" + directory_.path() + "' && (" + command + ") >log 2>&1").c_str());
     std::string output = read_file(path("log"));
     EXPECT_EQ(status, 0) << command << "\n" << output;
     return output;
   }
 
  private:
-  std::string directory_ = testing::TempDir() + "strop-export-XXXXXX";
+  TempFolder directory_;
 };
 
 }  // namespace strop

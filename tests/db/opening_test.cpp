@@ -6,7 +6,7 @@
 #include "core/support/files.h"
 #include "db/database.h"
 #include "db/sqlite.h"
-#include "tests/db/temp_folder.h"
+#include "tests/temp_folder.h"
 
 namespace strop {
 namespace {

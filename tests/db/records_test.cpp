@@ -4,7 +4,7 @@
 
 #include "db/database.h"
 #include "db/sqlite.h"
-#include "tests/db/temp_folder.h"
+#include "tests/temp_folder.h"
 
 namespace strop {
 namespace {

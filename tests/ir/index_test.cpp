@@ -57,10 +57,10 @@ Sample random_index(std::mt19937& random, int depth) {
     case 1: return apply(b, std::minus());
     case 2: return apply(b, std::multiplies());
     case 3: return apply(divisor, std::multiplies());
-    case 4: return apply(divisor, [](auto x, auto y) { return floor_div(x, y); });
-    case 5: return apply(divisor, [](auto x, auto y) { return floor_mod(x, y); });
-    case 6: return apply(b, [](auto x, auto y) { return min(x, y); });
-    default: return apply(b, [](auto x, auto y) { return max(x, y); });
+    case 4: return apply(divisor, [](const auto& x, const auto& y) { return floor_div(x, y); });
+    case 5: return apply(divisor, [](const auto& x, const auto& y) { return floor_mod(x, y); });
+    case 6: return apply(b, [](const auto& x, const auto& y) { return min(x, y); });
+    default: return apply(b, [](const auto& x, const auto& y) { return max(x, y); });
   }
 }
 
@@ -153,6 +153,7 @@ TEST(Facts, ProveThatATileStaysInsideItsMatrix) {
 TEST(Facts, RejoinAFusedLoop) {
   const Index offset = floor_div(kI, kN) * kN + floor_mod(kI, kN);
   Facts facts;
+  EXPECT_EQ(facts.simplify(offset), offset) << "it is 0, and not i, where N is 0";
   facts.assume(Index(kN) - 1);
   EXPECT_EQ(facts.simplify(offset), kI);
 }

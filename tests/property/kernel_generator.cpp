@@ -269,7 +269,7 @@ class Generator {
       subscripts.push_back(exact_ ? exact_subscript(index, size, guards)
                                   : inferred_subscript(index.name));
     }
-    const std::string element = fmt::format("{}({})", tensor.name, join(subscripts));
+    std::string element = fmt::format("{}({})", tensor.name, join(subscripts));
     if (guards.empty()) return element;
     return fmt::format("({} ? {} : {}(1))", join(guards, " && "), element, tensor.type);
   }

@@ -75,7 +75,7 @@ TEST(ProgressLine, WritesAnOccasionalPlainLineToAFile) {
     line.note("note");
     line.update("later", start + std::chrono::minutes(1));
   }
-  std::rewind(file.get());
+  std::fseek(file.get(), 0, SEEK_SET);
   EXPECT_EQ(read_all(file.get()), "first\nnote\nlater\n");
 }
 

@@ -8,6 +8,7 @@
 
 #include "core/runtime/runtime.h"
 #include "core/support/error.h"
+#include "measure/pairing.h"
 #include "tools/bench/rounds.h"
 
 namespace strop::bench {

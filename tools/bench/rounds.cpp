@@ -5,6 +5,7 @@
 #include <numeric>
 #include <random>
 
+#include "measure/pairing.h"
 #include "measure/stopwatch.h"
 
 namespace strop::bench {
@@ -45,11 +46,6 @@ std::vector<Times> time_in_rounds(const std::vector<std::function<void()>>& call
   }
   cores.unpin_caller();
   return times;
-}
-
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return std::midpoint(values.at((values.size() - 1) / 2), values.at(values.size() / 2));
 }
 
 double paired_ratio(const Times& numerator, const Times& denominator) {

@@ -16,8 +16,6 @@ using Times = std::vector<double>;
 std::vector<Times> time_in_rounds(const std::vector<std::function<void()>>& calls,
                                   const Cores& cores, double seconds, int min_rounds);
 
-double median(std::vector<double> values);
-
 /// The median over the rounds of `numerator / denominator`.
 double paired_ratio(const Times& numerator, const Times& denominator);
 

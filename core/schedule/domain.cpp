@@ -37,21 +37,24 @@ Domain::Domain(const Stage& stage, const Nest& nest, const Region& region, Facts
     : relations_(nest.relations), facts_(std::move(facts)) {
   for (const Axis& axis : all_axes(stage)) {
     const size_t d = axes_.size();
-    windows_[axis.var] = d < region.size() ? region[d] : Window{0, axis.extent, axis.extent};
+    const std::optional<int64_t> most = facts_.bounds(axis.extent).high;
+    windows_[axis.var] =
+        d < region.size() ? region[d] : Window{0, axis.extent, most ? *most : axis.extent};
     axes_.push_back(axis.var);
   }
   for (const Loop& loop : nest.loops) loops_.push_back(loop.var);
-  for (const Relation& relation : relations_) derive_extents(relation);
+  for (Relation& relation : relations_) derive_extents(relation);
   derive_values();
 }
 
-void Domain::derive_extents(const Relation& relation) {
+void Domain::derive_extents(Relation& relation) {
   std::visit(Overloaded{
-                 [&](const SplitRelation& split) {
+                 [&](SplitRelation& split) {
                    const Window& whole = windows_.at(split.whole);
-                   const int64_t inner =
-                       std::min(split.factor, whole.capacity.as_constant().value_or(split.factor));
-                   windows_[split.inner] = {0, inner, inner};
+                   if (const std::optional<int64_t> most = whole.capacity.as_constant()) {
+                     split.factor = std::clamp<int64_t>(*most, 1, split.factor);
+                   }
+                   windows_[split.inner] = {0, split.factor, split.factor};
                    windows_[split.outer] = {0, ceil_div(whole.extent, split.factor),
                                             ceil_div(whole.capacity, split.factor)};
                  },
@@ -68,31 +71,31 @@ void Domain::derive_extents(const Relation& relation) {
 }
 
 void Domain::derive_values() {
-  Substitution values;
-  for (const Var loop : loops_) values[loop] = loop;
+  for (const Var loop : loops_) values_[loop] = loop;
   const Overloaded undo{
       [&](const SplitRelation& split) {
-        values[split.whole] = (values.at(split.outer) * split.factor) + values.at(split.inner);
+        values_[split.whole] = (values_.at(split.outer) * split.factor) + values_.at(split.inner);
         const Index& extent = windows_.at(split.whole).extent;
         if (floor_mod(extent, split.factor) != 0) {
-          constraints_.push_back(extent - 1 - values.at(split.whole));
+          constraints_.push_back(extent - 1 - values_.at(split.whole));
         }
       },
       [&](const FuseRelation& fuse) {
         const Index& columns = windows_.at(fuse.inner).extent;
-        values[fuse.outer] = floor_div(values.at(fuse.whole), columns);
-        values[fuse.inner] = floor_mod(values.at(fuse.whole), columns);
+        values_[fuse.outer] = floor_div(values_.at(fuse.whole), columns);
+        values_[fuse.inner] = floor_mod(values_.at(fuse.whole), columns);
       },
   };
   for (size_t i = relations_.size(); i-- > 0;) std::visit(undo, relations_[i]);
-  for (const Var axis : axes_) axis_values_[axis] = windows_.at(axis).origin + values.at(axis);
+  for (const Var axis : axes_) axis_values_[axis] = windows_.at(axis).origin + values_.at(axis);
+}
+
+bool Domain::is_free(Var var, const std::vector<Var>& enclosing) const {
+  return std::ranges::count(loops_, var) > 0 && std::ranges::count(enclosing, var) == 0;
 }
 
 LoopBounds Domain::bounds(Var loop, const std::vector<Var>& enclosing) const {
-  const auto is_unbound = [&](Var var) {
-    return var != loop && std::ranges::count(loops_, var) > 0 &&
-           std::ranges::count(enclosing, var) == 0;
-  };
+  const auto is_unbound = [&](Var var) { return var != loop && is_free(var, enclosing); };
   LoopBounds bounds{.end = windows_.at(loop).extent};
   for (const Index& constraint : constraints_) {
     // Terms in unbound loops only lower it, so without them it is still a necessary condition.
@@ -119,6 +122,17 @@ Facts Domain::facts_at(size_t depth) const {
     facts.assume_range(loops_[d], 0, end);
     for (const Index& guard : guards) facts.assume(guard);
     enclosing.push_back(loops_[d]);
+  }
+
+  // That the parts of a fused loop are in range takes more than linear reasoning to see.
+  const auto is_bound = [&](Var var) { return !is_free(var, enclosing); };
+  for (const Relation& relation : relations_) {
+    const auto* fuse = std::get_if<FuseRelation>(&relation);
+    if (fuse == nullptr || !std::ranges::all_of(variables(values_.at(fuse->whole)), is_bound))
+      continue;
+    for (const Var part : {fuse->outer, fuse->inner}) {
+      facts.assume(windows_.at(part).extent - 1 - values_.at(part));
+    }
   }
   return facts;
 }

@@ -58,14 +58,18 @@ class Domain {
   std::map<Var, Sweep> sweeps_at(size_t depth) const;
 
  private:
-  void derive_extents(const Relation& relation);
+  void derive_extents(Relation& relation);
   void derive_values();
+
+  /// Whether `var` is one of the stage's loops, and not among `enclosing`.
+  bool is_free(Var var, const std::vector<Var>& enclosing) const;
 
   std::vector<Var> axes_;
   std::vector<Var> loops_;
   std::vector<Relation> relations_;
   Facts facts_;
   std::map<Var, Window> windows_;  ///< For axes, loops, and all that came between.
+  Substitution values_;            ///< The same, in terms of the loops and counted from the origin.
   Substitution axis_values_;
   std::vector<Index> constraints_;  ///< Each is non-negative, and falls as any loop advances.
 };

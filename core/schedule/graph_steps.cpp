@@ -8,8 +8,25 @@
 namespace strop {
 namespace {
 
-/// Chains of inlining can double an expression at each link.
+// Chains of inlining can double an expression, or a subscript, at each link.
 constexpr int64_t kHeaviestInlinedExpression = 20'000;
+constexpr int64_t kLongestInlinedIndex = 48;
+
+int64_t count_terms(const Index& index) {
+  int64_t count = 0;
+  for (const auto& [atom, coefficient] : index.terms()) {
+    count += atom.is_variable() ? 1 : 1 + count_terms(atom.left()) + count_terms(atom.right());
+  }
+  return count;
+}
+
+int64_t longest_index(const Expr& expr) {
+  int64_t longest = 0;
+  visit(expr, [&](const Expr& node) {
+    for (const Index& index : node->indices) longest = std::max(longest, count_terms(index));
+  });
+  return longest;
+}
 
 /// These steps replace the stage's loops, so what was said of them would be lost.
 void require_untouched(const StageEditor& editor, std::string_view action) {
@@ -71,7 +88,7 @@ Stage partial_stage(Program& program, const Stage& stage, const Axis& factored, 
   for (const Axis& axis : stage.axes) partial.axes.push_back(copy_axis(axis));
   for (const Axis& axis : stage.reduction->axes) {
     partial.reduction->axes.push_back(copy_axis(axis));
-    if (axis.var == factored.var) partial.reduction->axes.back().extent = factor;
+    if (axis.var == factored.var) partial.reduction->axes.back().extent = min(axis.extent, factor);
   }
   Index& position = renamed[factored.var];
   position = position + (renamed[blocks.var] * factor);
@@ -103,6 +120,10 @@ void apply(const Inline& /*step*/, const StageEditor& editor) {
       if (inlined->weight > std::max(expr->weight, kHeaviestInlinedExpression)) {
         throw InputError("it would grow `{}` past {} operations",
                          program.tensor(consumer.tensor).name, kHeaviestInlinedExpression);
+      }
+      if (longest_index(inlined) > std::max(longest_index(expr), kLongestInlinedIndex)) {
+        throw InputError("it would grow a subscript of `{}` past {} terms",
+                         program.tensor(consumer.tensor).name, kLongestInlinedIndex);
       }
       return inlined;
     });

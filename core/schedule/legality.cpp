@@ -9,8 +9,8 @@
 namespace strop {
 namespace {
 
-// Past these, compiling takes seconds and the code no longer fits the instruction cache.
-constexpr int64_t kMostLanes = 512;
+// Past so many copies of a statement, compiling takes seconds and the code no longer fits the
+// instruction cache.
 constexpr int64_t kMostCopies = 1024;
 constexpr int64_t kLanesInACopy = 16;
 

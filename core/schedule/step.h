@@ -33,6 +33,9 @@ struct Reorder {
   bool operator==(const Reorder&) const = default;
 };
 
+/// The most iterations that a vectorized loop may have.
+constexpr int64_t kMostLanes = 512;
+
 /// `vectorize ni`. The innermost loop, of bounded extent, becomes one or more vectors.
 /// A reduced loop keeps a partial result in each lane.
 struct Vectorize {

@@ -40,7 +40,7 @@ class StageDraft {
   bool decide(std::string_view question, bool preferred) const;
 
   /// Whether to use threads for so many iterations. It asks only where the answer is in doubt.
-  bool decide_on_threads(int64_t iterations) const;
+  bool decide_on_threads(int64_t iterations, std::string_view question = "parallel") const;
 
   void add(Action action) const;
 

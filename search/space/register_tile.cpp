@@ -54,10 +54,12 @@ RegisterTile choose_register_tile(const StageDraft& stage, const Isa& isa, int64
                                   int64_t vectors) {
   const TileModel model{isa, rows, vectors};
   const auto width_cost = [&](int64_t width) { return model.cost(model.best_of_width(width)); };
+  const int64_t lanes = isa.vector_bytes / stage.stage().value->type.bytes();
   // With few rows memory sets the pace, and the model deserves less trust.
   const double tolerance = rows <= 32 ? 1.3 : 1.06;
 
-  std::vector<int64_t> widths = capped({1, 2, 3, 4, 5, 6, 8, 12}, vectors);
+  std::vector<int64_t> widths =
+      capped({1, 2, 3, 4, 5, 6, 8, 12}, std::min(vectors, kMostLanes / lanes));
   const int64_t best = std::ranges::min(widths, {}, width_cost);
   std::erase_if(widths,
                 [&](int64_t width) { return width_cost(width) > tolerance * width_cost(best); });

@@ -162,7 +162,7 @@ class RowRule {
     const auto offer = [&](TensorId id, bool preferred) {
       const Tensor& tensor = draft_.program.tensor(id);
       const bool local = !draft_.program.is_output(id) &&
-                         std::ranges::count(group_.members, draft_.program.producer(id)) > 0;
+                         std::ranges::count(group_.members, id, &Stage::tensor) > 0;
       if (local || footprint_bytes(tensor) <= target_.caches.l1) return;
       const bool far = footprint_bytes(tensor) > target_.caches.l2;
       const int64_t tiles =
@@ -184,7 +184,8 @@ class RowRule {
   /// Whether the stage reads the tensor's rows after others of the group have fetched them.
   bool is_last_reader(const Stage& stage, TensorId tensor) const {
     const std::vector<Read> reads = reads_of(draft_.program, tensor);
-    return reads.front().stage != &stage && reads.back().stage == &stage;
+    return reads.front().stage->tensor != stage.tensor &&
+           reads.back().stage->tensor == stage.tensor;
   }
 
   Draft& draft_;

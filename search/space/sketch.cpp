@@ -46,7 +46,7 @@ void split_for_threads(Draft& draft, const Stage& stage) {
   const std::vector<Axis>& axes = stage.reduction->axes;
   const auto longest =
       std::ranges::max_element(axes, {}, [](const Axis& axis) { return estimate(axis.extent); });
-  if (!longest->extent.as_constant() || !own.decide_on_threads(iterations(axes))) return;
+  if (!longest->extent.as_constant() || !own.decide_on_threads(iterations(axes), "rfactor")) return;
   const int64_t unit = &*longest == &axes.back() ? 256 : 1;
   const int64_t block = round_up(ceil_div(estimate(longest->extent), threads), unit);
   own.add(
@@ -83,6 +83,25 @@ const Stage* contraction_under(const Program& program, const Stage& stage) {
   return nullptr;
 }
 
+/// An output joins a group only if the group's rows turn out to cover it exactly once.
+RowGroup legal_row_group(const Draft& draft, const Stage& host,
+                         std::vector<const Stage*> candidates) {
+  const Program& program = draft.program;
+  std::erase_if(candidates, [&](const Stage* stage) {
+    return as_contraction(program, *stage) || contraction_under(program, *stage) != nullptr;
+  });
+  RowGroup group = find_row_group(program, host, candidates);
+  const auto is_output = [&](const Stage* stage) { return program.is_output(stage->tensor); };
+  if (std::ranges::none_of(group.members, is_output)) return group;
+
+  PreferredChooser chooser;
+  Draft rehearsal{program, draft.target, chooser};
+  draft_rows(rehearsal, group);
+  if (is_legal(program, rehearsal.steps)) return group;
+  std::erase_if(candidates, is_output);
+  return find_row_group(program, host, candidates);
+}
+
 /// From the outputs backward, each stage that is not yet placed hosts those that suit it.
 void draft_loops(Draft& draft) {
   const Program& program = draft.program;
@@ -99,11 +118,7 @@ void draft_loops(Draft& draft) {
       draft_tiles(draft, *producer, *as_contraction(program, *producer), &host);
       std::erase(left, producer);
     } else {
-      std::vector<const Stage*> candidates = left;
-      std::erase_if(candidates, [&](const Stage* stage) {
-        return as_contraction(program, *stage) || contraction_under(program, *stage) != nullptr;
-      });
-      const RowGroup group = find_row_group(program, host, candidates);
+      const RowGroup group = legal_row_group(draft, host, left);
       draft_rows(draft, group);
       for (const Stage* member : group.members) std::erase(left, member);
     }

@@ -40,7 +40,7 @@ class TileRule {
         rows_(shape.row ? estimate(shape.row->extent) : 1),
         columns_(estimate(shape.column.extent)),
         depth_(estimate(shape.depth.front().extent)),
-        inner_depth_(iterations(shape.depth) / depth_) {}
+        inner_depth_(std::min(iterations({shape.depth.begin() + 1, shape.depth.end()}), kHuge)) {}
 
   void write(const Stage* epilogue) {
     choose_tile();

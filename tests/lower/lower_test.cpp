@@ -69,6 +69,13 @@ TEST(Lowering, PacksATransposedOperandThroughRegisters) {
               HasSubstr("transpose<8> B.packed"));
 }
 
+TEST(Lowering, FactorsPastTheExtentAddNoIterations) {
+  const Program small = example("matmul", {{"M", 64}, {"N", 64}, {"K", 8}});
+  EXPECT_THAT(loops(small, "C: rfactor k by 1073741824 into P"), HasSubstr("for k in 0:8\n"));
+  EXPECT_EQ(loops(small, "C: split m by 1073741824 into a m\nC: split a by 1073741824 into b a"),
+            loops(small, "C: split m by 64 into a m\nC: split a by 1 into b a"));
+}
+
 TEST(Lowering, CopiesAnInPlaceOutputOnlyIfItIsNeededAfterBeingOverwritten) {
   const std::string folds = "def f(float(N,K) X) -> (Y) { Y(i) += X(i,k) ";
   EXPECT_THAT(loops(kernel(folds + "}"), ""), Not(HasSubstr("Y.0")));

@@ -7,6 +7,8 @@
 
 #include "core/frontend/notation.h"
 #include "core/ir/serialize.h"
+#include "core/schedule/schedule.h"
+#include "search/space/sketch.h"
 #include "tests/property/kernel_generator.h"
 #include "tests/property/trial.h"
 
@@ -56,6 +58,18 @@ INSTANTIATE_TEST_SUITE_P(Each, Examples,
                          testing::Values("matmul", "matmul_transposed", "linear_relu", "layernorm",
                                          "softmax", "conv2d"),
                          [](const auto& test) { return test.param; });
+
+TEST(RandomPrograms, GetALegalScheduleFromTheSketch) {
+  class Preferring : public Chooser {
+    int64_t choose(const Choice& choice) override { return choice.preferred; }
+  } chooser;
+  for (uint64_t seed = first_seed(); seed < first_seed() + case_count(); ++seed) {
+    const PropertyCase drawn = draw_case(random_kernel(seed), seed);
+    EXPECT_NO_THROW(make_schedule(drawn.program, sketch(drawn.program, drawn.target, chooser)))
+        << "seed " << seed << '\n'
+        << drawn.notation;
+  }
+}
 
 TEST(RandomPrograms, NeedNoRequirementsAndSurviveSerializing) {
   for (uint64_t seed = first_seed(); seed < first_seed() + case_count(); ++seed) {

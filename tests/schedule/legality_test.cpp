@@ -83,6 +83,14 @@ TEST(ComputeAt, TakesAnOutputOnlyIfItIsCoveredExactlyOnce) {
               HasSubstr("exactly once"));
 }
 
+TEST(ComputeAt, SeesThatAFusedLoopOverSymbolicRowsCoversAnOutput) {
+  const Program program = kernel(R"(def f(float(B,T,C) X) -> (Y, S) {
+    S(b,t) +=! X(b,t,c)
+    Y(b,t,c) = X(b,t,c) - S(b,t) / C })");
+  EXPECT_EQ(verdict(program, "Y: split t by 4 into a t\nY: fuse b a into f\nS: compute_at Y f"),
+            "legal");
+}
+
 TEST(ComputeAt, AllocatesOnlyWhatOneIterationReads) {
   const Program blur = kernel(R"(def f(float(N) X) -> (Y) {
     T(i) = X(i) * 2

@@ -62,6 +62,52 @@ TEST(Sketch, EverySampleIsLegal) {
   }
 }
 
+/// Takes the preferred options, and expects each question once and a legal schedule.
+void expect_sound(const Program& program, const Target& target) {
+  const DecisionPath path = replay(
+      [&](Chooser& chooser) {
+        EXPECT_NO_THROW(make_schedule(program, sketch(program, target, chooser)));
+      },
+      {});
+  EXPECT_EQ(answers_of(path).size(), path.size());
+}
+
+TEST(Sketch, LeavesAnOutputOutOfRowsThatNeedOnlyPartOfIt) {
+  expect_sound(kernel(R"(def f(float(R,C) X, float(J) W) -> (Y, Z) {
+                           Y(r,c) = 2 * X(r,c)
+                           T(r,c) = exp(Y(r,c))
+                           Z(r,j) = T(r,0) * W(j) })",
+                      {{"R", 64}, {"C", 64}, {"J", 64}}),
+               machine("cpu:avx2", 2));
+}
+
+TEST(Sketch, AsksAboutPartialResultsAndThreadsSeparately) {
+  expect_sound(kernel("def f(float(R,C) X) -> (Y) { Y(r) +=! X(r,c) }", {{"R", 3}, {"C", 20000}}),
+               machine("cpu:avx2", 4));
+}
+
+TEST(Sketch, KeepsTilesOfBytesWithinTheLimitOnLanes) {
+  expect_sound(
+      kernel("def f(uint8(K,N) X) -> (Y) { Y(n) max=! X(k,n) }", {{"K", 512}, {"N", 3072}}),
+      machine("cpu:avx512", 1));
+}
+
+TEST(Sketch, TakesAnyDepthThatCanBeAddressed) {
+  expect_sound(example("matmul", {{"M", 32}, {"N", 2}, {"K", (int64_t{1} << 48) + 1}}),
+               machine("cpu:avx2", 1));
+}
+
+TEST(Sketch, StopsInliningBeforeSubscriptsExplode) {
+  std::string text = "def f(float(100) T0) -> (T30) {\n";
+  for (int link = 1; link <= 30; ++link) {
+    text += fmt::format("T{}(i) = T{}(i/2 + i/3) where i in 0:100\n", link, link - 1);
+  }
+  const Program program = kernel(text + "}");
+  const Target target = machine("cpu:avx2", 1);
+  expect_sound(program, target);
+  EXPECT_LT(to_string(lower(program, default_schedule(program, target), target)).size(), 200'000);
+}
+
 TEST(Sketch, FollowsStructureAndNotNames) {
   const Sizes sizes{{"M", 300}, {"N", 300}, {"K", 300}};
   const Program shortest_paths = kernel(

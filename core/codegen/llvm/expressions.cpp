@@ -9,7 +9,7 @@ namespace {
 using llvm::Value;
 
 /// The reciprocal of a square root neither overflows nor loses precision, so multiplying by it is
-/// as good as dividing. Counts do not qualify: a mean of equal values should be exact.
+/// within two roundings of dividing. Counts do not qualify: a mean of equal values should be exact.
 bool has_safe_reciprocal(const Expr& divisor) {
   return divisor->op == Op::Call && divisor->builtin->name == "sqrt";
 }

@@ -96,6 +96,11 @@ Series Pairing::rematch(const Sampler& candidate, const Sampler& incumbent, doub
   return play(rules, candidate, incumbent, {});
 }
 
+Series Pairing::compare(const Sampler& candidate, const Sampler& incumbent, double round_seconds) {
+  const size_t rounds = rounds_within(0.3, round_seconds, 3, 40);
+  return play({.least_rounds = rounds, .most_rounds = rounds}, candidate, incumbent, {});
+}
+
 Series Pairing::play(const Rules& rules, const Sampler& candidate, const Sampler& incumbent,
                      std::vector<PairedRound> rounds) {
   while (rounds.size() < rules.least_rounds) rounds.push_back(play_round(candidate, incumbent));
@@ -107,10 +112,7 @@ Series Pairing::play(const Rules& rules, const Sampler& candidate, const Sampler
     const bool lost = centre - (rules.losing_margin * error) > -kLeastGain;
     if (won || lost || last) {
       noise_ = std::midpoint(noise_, noise);
-      return {.rounds = std::move(rounds),
-              .ratio = std::exp(centre),
-              .ratio_bound = std::exp(centre + (rules.final_margin * error)),
-              .faster = won};
+      return {.rounds = std::move(rounds), .ratio = std::exp(centre), .faster = won};
     }
     rounds.push_back(play_round(candidate, incumbent));
   }

@@ -20,9 +20,8 @@ struct PairedRound {
 /// The result of a series of rounds.
 struct Series {
   std::vector<PairedRound> rounds;
-  double ratio = 1;        ///< The median of the candidate's time over the incumbent's.
-  double ratio_bound = 1;  ///< The largest ratio that the noise leaves plausible.
-  bool faster = false;     ///< False for a tie.
+  double ratio = 1;     ///< The median of the candidate's time over the incumbent's.
+  bool faster = false;  ///< False for a tie.
 };
 
 double median(std::vector<double> values);
@@ -44,6 +43,9 @@ class Pairing {
   /// A longer and strict series. It starts afresh, so the luck that got a candidate through the
   /// screen does not count twice.
   Series rematch(const Sampler& candidate, const Sampler& incumbent, double round_seconds);
+
+  /// A series of fixed length, for when the ratio matters and not who wins.
+  Series compare(const Sampler& candidate, const Sampler& incumbent, double round_seconds);
 
   /// The standard deviation of the logarithm of one round's ratio.
   double noise() const { return noise_; }

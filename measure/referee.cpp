@@ -53,7 +53,8 @@ std::string Referee::fingerprint(const Steps& steps) {
 Measurement Referee::judge(const Steps& steps) {
   Measurement measurement;
   try {
-    Entrant candidate = admit(steps, measurement);
+    Entrant candidate =
+        admit(steps, measurement, incumbent_ ? Patience::ForAContender : Patience::Full);
     if (incumbent_ && !challenge(candidate, measurement)) return measurement;
     check_thoroughly(candidate, measurement);
     if (!incumbent_) measurement.samples = time_alone(candidate);
@@ -69,12 +70,22 @@ Measurement Referee::judge(const Steps& steps) {
 
 void Referee::reinstate(const Steps& steps) {
   Measurement unrecorded;
-  Entrant entrant = admit(steps, unrecorded);
+  Entrant entrant = admit(steps, unrecorded, Patience::Full);
   time_alone(entrant);
   incumbent_ = entrant;
 }
 
-Referee::Entrant Referee::admit(const Steps& steps, Measurement& measurement) {
+double Referee::compare(const Steps& steps) {
+  Measurement unrecorded;
+  Entrant rival = admit(steps, unrecorded, Patience::Full);
+  warm_up(rival);
+  return pairing_
+      .compare([&] { return sample(rival); }, [&] { return sample(*incumbent_); },
+               batch_seconds(rival.seconds) + batch_seconds(incumbent_->seconds))
+      .ratio;
+}
+
+Referee::Entrant Referee::admit(const Steps& steps, Measurement& measurement, Patience patience) {
   const Slot slot = incumbent_ ? other(incumbent_->slot) : Slot::First;
   worker_.prepare(Rigor::Quick);  // Any restart happens here, off the stopwatches.
 
@@ -85,14 +96,14 @@ Referee::Entrant Referee::admit(const Steps& steps, Measurement& measurement) {
   const double slow_seconds =
       incumbent_ ? std::max(kLongCallSeconds, 1.05 * incumbent_->seconds) : kNeverSlow;
   const Stopwatch checking;
-  const Verdict verdict = worker_.check(slot, Rigor::Quick, slow_seconds, quick_check_limit());
+  const double limit = patience == Patience::Full ? unrivalled_limit_ : quick_check_limit();
+  const Verdict verdict = worker_.check(slot, Rigor::Quick, slow_seconds, limit);
   measurement.worst_error = verdict.worst_error;
   return {.slot = slot, .seconds = verdict.seconds, .check_seconds = checking.seconds()};
 }
 
 /// A hopeless candidate is not worth killing until it has wasted as much as a restart would.
 double Referee::quick_check_limit() const {
-  if (!incumbent_) return unrivalled_limit_;
   return deadlines_.run + worker_.start_seconds() + (5 * incumbent_->check_seconds);
 }
 
@@ -116,7 +127,6 @@ bool Referee::challenge(Entrant& candidate, Measurement& measurement) {
 
   for (const PairedRound& round : series.rounds) measurement.samples.push_back(round.candidate);
   measurement.ratio = series.ratio;
-  measurement.ratio_bound = series.ratio_bound;
   return series.faster;
 }
 

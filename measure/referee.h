@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,7 +21,6 @@ struct Measurement {
   double worst_error = 0;       ///< As a share of the tolerance.
   std::vector<double> samples;  ///< The seconds of one call, in each round of its last series.
   std::optional<double> ratio;  ///< Its time over the incumbent's, if there was one.
-  double ratio_bound = 1;       ///< The largest plausible ratio. Below 1 for a winner.
   bool won = false;             ///< It is now the incumbent.
 };
 
@@ -41,6 +41,9 @@ class Referee {
   /// Makes the winner of an earlier run the incumbent. Throws CandidateFailure.
   void reinstate(const Steps& steps);
 
+  /// The schedule's time over the incumbent's, which stays. Throws CandidateFailure.
+  double compare(const Steps& steps);
+
   bool has_incumbent() const { return incumbent_.has_value(); }
 
  private:
@@ -51,7 +54,10 @@ class Referee {
     double check_seconds = 0;  ///< Of the whole quick check.
   };
 
-  Entrant admit(const Steps& steps, Measurement& measurement);
+  /// How long a check may run: for as long as the work could need, or only while it might win.
+  enum class Patience : uint8_t { Full, ForAContender };
+
+  Entrant admit(const Steps& steps, Measurement& measurement, Patience patience);
   bool challenge(Entrant& candidate, Measurement& measurement);
   void check_thoroughly(const Entrant& entrant, Measurement& measurement);
   std::vector<double> time_alone(Entrant& entrant);

@@ -37,15 +37,8 @@ void TrialHistory::fill_in(TrialRecord& trial, const Measurement& measurement) c
   trial.ratio = measurement.ratio;
   trial.against = best_->id;
   const double best_seconds = best_->seconds.value();
-  trial.seconds = measurement.won ? std::min(*trial.seconds, measurement.ratio_bound * best_seconds)
+  trial.seconds = measurement.won ? std::min(*trial.seconds, best_seconds)
                                   : std::max(*measurement.ratio, 1.0) * best_seconds;
-}
-
-std::optional<double> TrialHistory::seconds_beside_best(const std::string& schedule) const {
-  const Entry* entry = find_schedule(schedule);
-  if (entry == nullptr || !entry->cost || !best_) return std::nullopt;
-  const double slowdown = *entry->cost / entries_.at(best_->id).cost.value();
-  return std::max(slowdown, 1.0) * best_->seconds.value();
 }
 
 std::optional<double> TrialHistory::cost_of(const TrialRecord& trial) const {

@@ -33,13 +33,10 @@ class TrialHistory {
 
   /// Writes a measurement against `best` into the trial.
   ///
-  /// The stored times agree with the ranking: a winner's is below all before it, and a loser's is
-  /// never below the best's. A winner gets its wall time, unless the machine has slowed so much
-  /// that this would hide the gain that the rematch proved.
+  /// The stored times agree with the ranking: none is below the best's. A winner gets its wall
+  /// time, or the incumbent's if the machine has slowed. Gains are never compounded, since two
+  /// schedules can take turns to win as the machine's load changes.
   void fill_in(TrialRecord& trial, const Measurement& measurement) const;
-
-  /// What a call with that schedule takes at the pace at which the best was timed.
-  std::optional<double> seconds_beside_best(const std::string& schedule) const;
 
  private:
   std::optional<double> cost_of(const TrialRecord& trial) const;

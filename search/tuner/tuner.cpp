@@ -80,7 +80,8 @@ class Tuner {
             request.seed + static_cast<uint64_t>(earlier_trials_))),
         referee_(request.worker,
                  {request.program, request.sizes, request.target, request.inputs, request.seed},
-                 request.deadlines, [this] { return interrupted() || out_of_time(); }) {}
+                 request.deadlines,
+                 [this] { return interrupted() || (searching_ && out_of_time()); }) {}
 
   TuneResult run() {
     recall_trials();
@@ -91,6 +92,8 @@ class Tuner {
     if (end != TuneEnd::Interrupted && failures_ > 0 && !referee_.has_incumbent()) {
       end = TuneEnd::Failed;
     }
+    searching_ = false;
+    if (end != TuneEnd::Interrupted && best_) speedup_ = measure_speedup();
     account_.close(end == TuneEnd::Interrupted ? RunState::Interrupted : RunState::Finished);
     return {.end = end,
             .cause = end == TuneEnd::Failed ? first_failure_ : "",
@@ -104,6 +107,29 @@ class Tuner {
 
   /// A workload's very first trial may overrun, so that even the shortest budget gives a result.
   bool out_of_time() const { return account_.seconds_left() == 0.0 && history_.size() > 0; }
+
+  /// Leaves room to finish a trial and to measure the speed-up, within reason.
+  bool nearly_out_of_time() const {
+    const std::optional<double> left = account_.seconds_left();
+    if (!left || !history_.best()) return out_of_time();
+    const double needed = 1.5 + (25 * history_.best()->seconds.value());
+    return *left <= std::min(needed, 0.05 * stopwatch_.seconds());
+  }
+
+  /// Times the default beside the best. The product of the winners' ratios would overstate it.
+  std::optional<double> measure_speedup() {
+    if (to_string(*best_) == default_schedule_) return 1;
+    const TrialHistory::Entry* trial = history_.find_schedule(default_schedule_);
+    if (trial == nullptr || !trial->cost || !referee_.has_incumbent()) return std::nullopt;
+    try {
+      return referee_.compare(parse_steps({"schedule", default_schedule_}));
+    } catch (const CandidateFailure& failure) {
+      log(fmt::format("the default schedule no longer works: {}", failure.what()));
+    } catch (const Cancelled&) {
+      log("interrupted while measuring the speed-up");
+    }
+    return std::nullopt;
+  }
 
   void recall_trials() {
     database_.for_each_trial({workload_}, std::nullopt, [&](const TrialRecord& trial) {
@@ -147,7 +173,7 @@ class Tuner {
     while (true) {
       if (account_.trials_left() == 0) return TuneEnd::TrialsSpent;
       if (interrupted()) return TuneEnd::Interrupted;
-      if (out_of_time()) return TuneEnd::TimeSpent;
+      if (nearly_out_of_time()) return TuneEnd::TimeSpent;
       if (failures_ >= kHopelessFailures && !referee_.has_incumbent()) return TuneEnd::Failed;
 
       const std::optional<Answers> answers = strategy_->propose();
@@ -195,11 +221,11 @@ class Tuner {
     TuneProgress now{.trials = history_.size() - earlier_trials_,
                      .failures = failures_,
                      .earlier_trials = earlier_trials_,
-                     .default_seconds = history_.seconds_beside_best(default_schedule_),
                      .elapsed_seconds = stopwatch_.seconds(),
                      .seconds_left = account_.seconds_left(),
                      .trials_left = account_.trials_left()};
     if (history_.best()) now.best_seconds = history_.best()->seconds;
+    if (speedup_) now.default_seconds = *speedup_ * now.best_seconds.value();
     // The limits were measured at another moment, so a kernel at the limit can seem to pass it.
     if (now.best_seconds && roofline_seconds_) {
       now.share_of_peak = std::min(1.0, *roofline_seconds_ / *now.best_seconds);
@@ -231,6 +257,8 @@ class Tuner {
   TrialHistory history_;
   std::optional<Steps> best_;
   std::optional<double> roofline_seconds_;
+  std::optional<double> speedup_;
+  bool searching_ = true;
   int64_t failures_ = 0;
   std::string first_failure_;
 };

@@ -45,8 +45,8 @@ struct TuneProgress {
   int64_t failures = 0;
   int64_t earlier_trials = 0;  ///< What the database already held for the workload.
   std::optional<double> best_seconds;
-  std::optional<double> default_seconds;
-  std::optional<double> share_of_peak;  ///< The roofline's time over the best, so 1 at the limit.
+  std::optional<double> default_seconds;  ///< At the pace of the best. Known only at the end.
+  std::optional<double> share_of_peak;    ///< The roofline's time over the best, so 1 at the limit.
   double elapsed_seconds = 0;
   std::optional<double> seconds_left;
   std::optional<int64_t> trials_left;

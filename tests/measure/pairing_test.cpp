@@ -68,8 +68,6 @@ TEST(Pairing, MeasuresTheRatioThroughSuddenChangesOfSpeed) {
   const Series result = Pairing(1).rematch(machine.kernel(0.8e-3), machine.kernel(1e-3), 2e-3);
   EXPECT_TRUE(result.faster);
   EXPECT_NEAR(result.ratio, 0.8, 0.01);
-  EXPECT_GT(result.ratio_bound, result.ratio);
-  EXPECT_LT(result.ratio_bound, 1);
 }
 
 TEST(Pairing, CallsTheSameKernelATie) {

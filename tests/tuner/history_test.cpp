@@ -18,7 +18,7 @@ class HistoryTest : public testing::Test {
   }
 
   static Measurement win(double wall_seconds, double ratio) {
-    return {.samples = {wall_seconds}, .ratio = ratio, .ratio_bound = ratio + 0.1, .won = true};
+    return {.samples = {wall_seconds}, .ratio = ratio, .won = true};
   }
 
   TrialHistory history_;
@@ -34,7 +34,7 @@ TEST_F(HistoryTest, GivesAWinnerItsWallTime) {
 }
 
 TEST_F(HistoryTest, KeepsAWinnerAheadWhenTheMachineHasSlowed) {
-  EXPECT_DOUBLE_EQ(add("faster", win(16, 0.8)).seconds.value(), 9);
+  EXPECT_DOUBLE_EQ(add("faster", win(16, 0.8)).seconds.value(), 10);
 }
 
 TEST_F(HistoryTest, KeepsALoserBehindWhenTheMachineHasSpedUp) {
@@ -48,9 +48,9 @@ TEST_F(HistoryTest, StoresAnUnprovenGainAsATieButLetsTheStrategyUseIt) {
   EXPECT_DOUBLE_EQ(history_.find_schedule("lucky")->cost.value(), 9.9);
 }
 
-TEST_F(HistoryTest, ReportsTheSpeedUpThatWasPairedAndNotTheDrift) {
-  add("faster", win(4, 0.8));
-  EXPECT_DOUBLE_EQ(history_.seconds_beside_best("default").value(), 5);
+TEST_F(HistoryTest, NeverReportsATimeBelowAllThatWereMeasured) {
+  for (int turn = 0; turn < 20; ++turn) add(std::to_string(turn), win(turn % 2 == 0 ? 14 : 9, 0.9));
+  EXPECT_EQ(history_.best()->seconds, 9);
 }
 
 TEST_F(HistoryTest, RemembersAFailureWithoutACost) {

@@ -77,7 +77,7 @@ TEST_F(TunerTest, StartsWithTheDefaultAndReportsEachTrial) {
 
   const Program program = specialize(request_.program, request_.sizes);
   EXPECT_EQ(trials_[0].schedule, to_string(default_schedule(program, request_.target)));
-  EXPECT_GE(result.progress.default_seconds.value(), result.progress.best_seconds.value());
+  EXPECT_GT(result.progress.default_seconds.value(), 0);
   EXPECT_GT(result.progress.share_of_peak.value(), 0);
 }
 
@@ -89,6 +89,14 @@ TEST_F(TunerTest, StoresNoTimeBelowThatOfTheBest) {
   EXPECT_EQ(best.schedule, to_string(result.best.value()));
   EXPECT_EQ(best.seconds, result.progress.best_seconds);
   for (const TrialRecord& trial : trials_) EXPECT_GE(trial.seconds.value(), best.seconds.value());
+}
+
+TEST_F(TunerTest, MeasuresTheSpeedUpAfreshAtTheEnd) {
+  // The default loses its trial by far, and is then the faster of the two.
+  script_.set("very_slow slow ok");
+  const TuneResult result = tune_for({.trials = 2});
+  ASSERT_TRUE(trials_[1].incumbent);
+  EXPECT_LT(result.progress.default_seconds.value(), result.progress.best_seconds.value());
 }
 
 TEST_F(TunerTest, RecordsEachKindOfFailureAndGoesOn) {

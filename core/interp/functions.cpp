@@ -77,6 +77,7 @@ constexpr std::array kTraits{
     Traits{"remainder", Accuracy::CorrectlyRounded, has_one_quotient<::rint>},
     Traits{"rint", Accuracy::CorrectlyRounded},
     Traits{"round", Accuracy::CorrectlyRounded},
+    Traits{"sign", Accuracy::CorrectlyRounded},
     Traits{"sin", Accuracy::FourUlp, is_narrow},
     Traits{"sqrt", Accuracy::CorrectlyRounded},
     Traits{"tan", Accuracy::FourUlp, misses_tangent_poles},

@@ -20,6 +20,12 @@ constexpr Builtin binary(std::string_view name) {
 double rsqrt(double x) { return 1 / std::sqrt(x); }
 double sigmoid(double x) { return 1 / (1 + std::exp(-x)); }
 
+/// As in NumPy: both zeros give +0, and a NaN stays one.
+double sign(double x) {
+  if (std::isnan(x)) return x;
+  return x == 0 ? 0 : std::copysign(1, x);
+}
+
 constexpr std::array kBuiltins{
     unary<::acos>("acos"),
     unary<::acosh>("acosh"),
@@ -65,6 +71,7 @@ constexpr std::array kBuiltins{
     unary<::exp10>("exp10"),
     unary<rsqrt>("rsqrt"),
     unary<sigmoid>("sigmoid"),
+    unary<sign>("sign"),
     Builtin{"fma", 3, ::fma},
 };
 

@@ -106,6 +106,12 @@ Value* sigmoid(Builder& b, Value* x) {
   return b.CreateFDiv(numerator, b.CreateFAdd(one, small));
 }
 
+Value* sign(Builder& b, Value* x) {
+  Value* zero = real_like(x, 0);
+  Value* unit = b.CreateBinaryIntrinsic(id::copysign, real_like(x, 1), x);
+  return b.CreateSelect(b.CreateFCmpONE(x, zero), unit, b.CreateFAdd(x, zero));
+}
+
 }  // namespace
 
 llvm::Value* emit_builtin(Builder& builder, const Builtin& builtin,
@@ -117,6 +123,7 @@ llvm::Value* emit_builtin(Builder& builder, const Builtin& builtin,
   }
   if (builtin.name == "exp") return exp(builder, x);
   if (builtin.name == "sigmoid") return sigmoid(builder, x);
+  if (builtin.name == "sign") return sign(builder, x);
   if (builtin.name == "rsqrt") {
     return builder.CreateFDiv(real_like(x, 1), builder.CreateUnaryIntrinsic(id::sqrt, x));
   }

@@ -12,15 +12,15 @@ std::string_view softmax_notation();
 
 namespace {
 
-struct LibraryOp {
+struct EmbeddedOp {
   std::string_view name;
   std::string_view (*notation)();
 };
 
 constexpr std::array kOps{
-    LibraryOp{"layernorm", layernorm_notation},
-    LibraryOp{"matmul", matmul_notation},
-    LibraryOp{"softmax", softmax_notation},
+    EmbeddedOp{"layernorm", layernorm_notation},
+    EmbeddedOp{"matmul", matmul_notation},
+    EmbeddedOp{"softmax", softmax_notation},
 };
 
 }  // namespace
@@ -28,12 +28,12 @@ constexpr std::array kOps{
 std::vector<std::string> op_names() {
   std::vector<std::string> names;
   names.reserve(kOps.size());
-  for (const LibraryOp& op : kOps) names.emplace_back(op.name);
+  for (const EmbeddedOp& op : kOps) names.emplace_back(op.name);
   return names;
 }
 
-std::optional<Source> find_op(std::string_view name) {
-  const auto* op = std::ranges::find(kOps, name, &LibraryOp::name);
+std::optional<Source> find_op(std::string_view name, const Defines& /*values*/) {
+  const auto* op = std::ranges::find(kOps, name, &EmbeddedOp::name);
   if (op == kOps.end()) return std::nullopt;
   return Source{.name = std::string(name), .text = std::string(op->notation())};
 }

@@ -32,6 +32,7 @@ add_subdirectory(measure)
 add_subdirectory(search)
 add_subdirectory(ui)
 add_subdirectory(tools/cli)
+add_subdirectory(api)
 
 if(STROP_BENCHMARKS)
   add_subdirectory(tools/bench)

@@ -1,0 +1,18 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h strop/*.h)
+add_library(strop_api SHARED ${sources})
+add_library(strop::strop ALIAS strop_api)
+
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+set_target_properties(strop_api PROPERTIES
+                      OUTPUT_NAME strop
+                      EXPORT_NAME strop
+                      SOVERSION ${PROJECT_VERSION_MAJOR}
+                      VERSION ${PROJECT_VERSION}
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+                      LINK_DEPENDS ${exports})
+target_compile_features(strop_api PUBLIC cxx_std_20)
+target_include_directories(strop_api PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
+                                     PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(strop_api PRIVATE strop_frontend strop_compile
+                      $<TARGET_NAME_IF_EXISTS:strop_builder>)
+target_link_options(strop_api PRIVATE LINKER:--version-script=${exports})

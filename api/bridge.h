@@ -1,0 +1,50 @@
+// Between the public types, `strop::dsl::X`, and the compiler's, `strop::X`.
+// Only `strop::dsl` is exported, so whatever the sources here share goes in `strop::api`.
+#pragma once
+
+#include <exception>
+#include <string>
+#include <utility>
+
+#include "core/ir/array.h"
+#include "core/ir/program.h"
+#include "core/support/error.h"
+#include "strop/buffer.h"
+#include "strop/error.h"
+#include "strop/function.h"
+#include "strop/type.h"
+
+namespace strop::api {
+
+/// Runs `body`, and turns what the compiler throws into a `dsl::Error` at `where`. Anything else,
+/// as from a user's callback or a nested call, passes through.
+template <typename Body>
+decltype(auto) guarded(dsl::Where where, Body&& body) {
+  try {
+    return std::forward<Body>(body)();
+  } catch (const InternalError& fault) {
+    throw dsl::Error(std::string("a fault in Strop itself: ") + fault.what(), where);
+  } catch (const Error& error) {
+    throw dsl::Error(error.what(), where);
+  }
+}
+
+Type to_internal(dsl::Type type);
+
+/// Takes any type, also those of over 64 bits that only an expression can have.
+dsl::Type to_public(Type type);
+
+Array to_internal(const dsl::Buffer& buffer);  ///< A copy.
+dsl::Buffer to_public(const Array& array);     ///< A copy.
+
+const Program& to_internal(const dsl::Function& function);
+dsl::Function to_public(Program program);  ///< It must pass `verify`.
+
+/// The friend of the public classes, for the conversions above.
+struct Access {
+  static dsl::Type type(Type type);
+  static const Program& program(const dsl::Function& function);
+  static dsl::Function function(Program program);
+};
+
+}  // namespace strop::api

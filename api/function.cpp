@@ -1,0 +1,76 @@
+#include "strop/function.h"
+
+#include <ostream>
+
+#include "api/bridge.h"
+#include "core/ir/print.h"
+
+namespace strop::dsl {
+
+struct Function::Impl {
+  Program program;
+};
+
+namespace {
+
+Parameter::Kind kind_of(const strop::Parameter& parameter) {
+  if (parameter.written) return parameter.read ? Parameter::Kind::InOut : Parameter::Kind::Output;
+  return parameter.scalar ? Parameter::Kind::Scalar : Parameter::Kind::Input;
+}
+
+Parameter describe(const strop::Parameter& parameter, const Program& program) {
+  const strop::Tensor& tensor = program.tensor(parameter.tensor());
+  Parameter result{parameter.name, kind_of(parameter), api::to_public(tensor.type), {}};
+  for (const strop::Index& extent : tensor.shape) {
+    result.shape.push_back(strop::to_string(extent, program.var_names));
+  }
+  return result;
+}
+
+}  // namespace
+
+const std::string& Function::name() const { return impl_->program.name; }
+
+Function Function::renamed(std::string name, Where) const {
+  Program program = impl_->program;
+  program.name = std::move(name);
+  return api::to_public(std::move(program));
+}
+
+std::vector<Parameter> Function::parameters() const {
+  std::vector<Parameter> result;
+  for (const strop::Parameter& parameter : impl_->program.parameters) {
+    result.push_back(describe(parameter, impl_->program));
+  }
+  return result;
+}
+
+std::vector<std::string> Function::sizes() const {
+  std::vector<std::string> names;
+  for (const strop::Var size : impl_->program.sizes) names.push_back(impl_->program.name_of(size));
+  return names;
+}
+
+std::string to_string(const Function& function) {
+  return strop::to_string(api::to_internal(function));
+}
+
+std::ostream& operator<<(std::ostream& stream, const Function& function) {
+  return stream << to_string(function);
+}
+
+}  // namespace strop::dsl
+
+namespace strop::api {
+
+const Program& Access::program(const dsl::Function& function) { return function.impl_->program; }
+
+dsl::Function Access::function(Program program) {
+  using Impl = dsl::Function::Impl;
+  return dsl::Function(std::make_shared<const Impl>(Impl{std::move(program)}));
+}
+
+const Program& to_internal(const dsl::Function& function) { return Access::program(function); }
+dsl::Function to_public(Program program) { return Access::function(std::move(program)); }
+
+}  // namespace strop::api

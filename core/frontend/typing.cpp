@@ -1,8 +1,11 @@
 #include "core/frontend/typing.h"
 
 #include <algorithm>
+#include <cmath>
 
+#include "core/frontend/fixed_point.h"
 #include "core/frontend/limits.h"
+#include "core/ir/constant.h"
 
 namespace strop::typing {
 namespace {
@@ -52,21 +55,24 @@ Expr compare_with_zero(Op op, const Index& difference) {
   }
 }
 
-Value absolute(const Value& value) {
-  if (value.type().is_float()) return {call(*find_builtin("fabs"), {value.expr})};
-  return value.type().is_signed() ? arithmetic(Op::Max, value, negate(value)) : value;
+bool holds_indices(Type type) { return type == Type::int32() || type == Type::int64(); }
+
+/// Where the two meet in a comparison or a choice.
+Type meeting_type(const Value& a, const Value& b) {
+  if (fixed_point::applies_to(a, b)) return fixed_point::common_type(a, b);
+  return common_type(a.type(), b.type());
 }
 
-/// Zeros and NaN are their own sign.
-Value sign(const Value& value) {
-  const auto constant = [&](int64_t number) { return integer_constant(value.type(), number); };
-  if (value.type().is_bool()) return value;
-  if (value.type().is_integer()) {
-    const Expr at_most_one = binary(Op::Min, value.expr, constant(1));
-    return {value.type().is_signed() ? binary(Op::Max, at_most_one, constant(-1)) : at_most_one};
+bool is_literal_that_fits(const Value& value, Type type) {
+  if (value.literal) {
+    const double converted = Number::float64(*value.literal).to(type).real();
+    if (type.is_float()) return std::isfinite(converted) || !std::isfinite(*value.literal);
+    return type.fraction != 0 && converted == *value.literal;
   }
-  return {select(binary(Op::Less, constant(0), value.expr), constant(1),
-                 select(binary(Op::Less, value.expr, constant(0)), constant(-1), value.expr))};
+  if (value.expr->op != Op::Constant || !value.type().is_integer()) return false;
+  const Number number = *constant_value(value);
+  constexpr Type kWide{Type::Kind::Int, Type::kMostBits};
+  return number.to(type).to(kWide).raw() == number.raw();
 }
 
 Value call_builtin(const Builtin& builtin, const std::vector<Value>& arguments) {
@@ -76,6 +82,60 @@ Value call_builtin(const Builtin& builtin, const std::vector<Value>& arguments) 
   converted.reserve(arguments.size());
   for (const Value& argument : arguments) converted.push_back(convert(argument, type).expr);
   return {call(builtin, std::move(converted))};
+}
+
+/// For a built-in whose result is exact in the type of its arguments, as `fabs` is.
+Value call_in_type(std::string_view name, const std::vector<Value>& arguments) {
+  return convert(call_builtin(*find_builtin(name), arguments), arguments.front().type());
+}
+
+Value absolute(const Value& value) {
+  const Type type = value.type();
+  if (type.is_float()) return call_in_type("fabs", {value});
+  if (!type.is_signed()) return value;
+  if (!fixed_point::applies_to(value)) return arithmetic(Op::Max, value, negate(value));
+  // The lowest value wraps to itself, which is right once it is read as unsigned.
+  const Expr magnitude = binary(Op::Max, value.expr, unary(Op::Neg, value.expr));
+  return {.expr = cast({Type::Kind::UInt, type.bits, type.fraction}, magnitude), .grows = true};
+}
+
+/// Zeros and NaN are their own sign.
+Value sign(const Value& value) {
+  const Type type = value.type();
+  if (type.is_bool()) return value;
+  if (type.is_float()) return call_in_type("sign", {value});
+  if (fixed_point::applies_to(value)) {
+    const Value zero = integer_literal(0);
+    const auto as_bit = [](const Value& truth) { return convert(truth, {Type::Kind::UInt, 1}); };
+    return arithmetic(Op::Sub, as_bit(compare(Op::Less, zero, value)),
+                      as_bit(compare(Op::Less, value, zero)));
+  }
+  const Expr at_most_one = binary(Op::Min, value.expr, integer_constant(type, 1));
+  return {type.is_signed() ? binary(Op::Max, at_most_one, integer_constant(type, -1))
+                           : at_most_one};
+}
+
+/// Given a Div of signed fixed point. Flooring went one step too far if it made a negative result
+/// out of an inexact one.
+Expr truncated_quotient(const Expr& floored) {
+  const Type type = floored->type;
+  const Expr& dividend = floored->operands[0];
+  const Expr& divisor = floored->operands[1];
+  const Expr too_far = binary(Op::And, binary(Op::Less, floored, integer_constant(type, 0)),
+                              binary(Op::NotEqual, binary(Op::Mul, floored, divisor), dividend));
+  const Expr step = real_constant(type, std::ldexp(1.0, -type.fraction));
+  return binary(Op::Add, floored, select(too_far, step, integer_constant(type, 0)));
+}
+
+/// Given a Mod of signed fixed point, whose result has the divisor's sign.
+Expr truncated_remainder(const Expr& floored) {
+  const Expr zero = integer_constant(floored->type, 0);
+  const Expr& dividend = floored->operands[0];
+  const Expr& divisor = floored->operands[1];
+  const Expr signs_differ =
+      binary(Op::NotEqual, binary(Op::Less, dividend, zero), binary(Op::Less, divisor, zero));
+  const Expr too_far = binary(Op::And, signs_differ, binary(Op::NotEqual, floored, zero));
+  return binary(Op::Sub, floored, select(too_far, divisor, zero));
 }
 
 std::optional<int> arity_of(std::string_view name) {
@@ -96,33 +156,73 @@ Value real_literal(double value) {
   return {.expr = real_constant(Type::float32(), value), .literal = value};
 }
 
+Value typed_literal(const Number& number) {
+  require_storable(number.type());
+  if (!holds_indices(number.type())) return {constant_of(number)};
+  return {.expr = constant_of(number), .index = Index(static_cast<int64_t>(number.raw()))};
+}
+
+std::optional<Number> constant_value(const Value& value) {
+  if (const std::optional<Number> number = strop::constant_value(value.expr)) return number;
+  const std::optional<int64_t> index = value.index ? value.index->as_constant() : std::nullopt;
+  return index ? std::optional(Number::int64(*index).to(value.type())) : std::nullopt;
+}
+
 Value variable(Var var) { return {.expr = index_value(Type::int32(), var), .index = Index(var)}; }
 
 Type common_type(Type a, Type b) {
-  if (a.is_bool() || b.is_bool()) return a.is_bool() ? b : a;
   if (a.is_float() != b.is_float()) return a.is_float() ? a : b;
+  if (a.is_float()) {
+    if (a.bits == b.bits) return a == b ? a : Type::float32();
+    return a.bits > b.bits ? a : b;
+  }
+  if (!is_c_type(a) || !is_c_type(b)) return fixed_point::common_type(a, b);
+  if (a.is_bool() || b.is_bool()) return a.is_bool() ? b : a;
   return {a.kind == b.kind ? a.kind : Type::Kind::Int, std::max(a.bits, b.bits)};
 }
 
 Type arithmetic_type(Type type) { return type.is_bool() ? Type::int32() : type; }
 
+void require_storable(Type type) {
+  if (type.is_fixed() && type.bits > Type::kMostStoredBits) {
+    throw TypeError(fmt::format("{} has {} bits, and a tensor holds at most {}", to_string(type),
+                                type.bits, Type::kMostStoredBits),
+                    "use a narrower type, or cast to one");
+  }
+  if (parse_type(to_string(type)) != type) {
+    throw TypeError(fmt::format("there is no type {}", to_string(type)),
+                    "fixed point has 1 to 64 bits, of which from none to all are the fraction");
+  }
+}
+
+void require_foldable(Op combine, Type type) {
+  if (combine != Op::Mul || type.fraction == 0) return;
+  throw TypeError(
+      fmt::format("a product of many {} values would depend on their order", to_string(type)),
+      "cast them to a float first");
+}
+
 bool fits(const Value& value, Type type) {
-  if (common_type(value.type(), type) == type) return true;
-  if (value.expr->op != Op::Constant || !value.type().is_signed()) return false;
-  const int64_t number = value.expr->integer;
-  return (type.is_signed() || number >= 0) && integer_constant(type, number)->integer == number;
+  const Type given = value.type();
+  const bool exact = fixed_point::applies_to(value) || !is_c_type(type);
+  const bool widens = exact && !given.is_float() && !type.is_float()
+                          ? fixed_point::includes(type, given)
+                          : common_type(given, type) == type;
+  return widens || is_literal_that_fits(value, type);
 }
 
 Value convert(const Value& value, Type type) {
-  if (value.literal && type.is_float()) return {real_constant(type, *value.literal)};
-  const bool keeps_index = type.is_signed() && type.bits >= 32;
-  const bool folds = value.expr->op == Op::Constant && value.type().is_signed();
-  return {.expr = folds ? integer_constant(type, value.expr->integer) : cast(type, value.expr),
-          .index = keeps_index ? value.index : std::nullopt};
+  if (value.literal && !type.is_integer() && !type.is_bool()) {
+    return {real_constant(type, *value.literal)};
+  }
+  const bool folds = value.expr->op == Op::Constant && type.bits <= Type::kMostStoredBits;
+  return {.expr = folds ? constant_of(constant_value(value)->to(type)) : cast(type, value.expr),
+          .index = holds_indices(type) ? value.index : std::nullopt};
 }
 
 Value negate(const Value& value) {
   if (value.literal) return real_literal(-*value.literal);
+  if (fixed_point::applies_to(value)) return fixed_point::negate(value);
   if (value.expr->op == Op::Constant && value.index) {
     const Value as_written = integer_literal(value.index->constant());
     if (as_written.type() == value.type()) return integer_literal(-value.index->constant());
@@ -132,6 +232,7 @@ Value negate(const Value& value) {
 }
 
 Value arithmetic(Op op, const Value& left, const Value& right) {
+  if (fixed_point::applies_to(left, right)) return fixed_point::arithmetic(op, left, right);
   const Type common = common_type(left.type(), right.type());
   if (common.is_bool() && (op == Op::Min || op == Op::Max)) {
     return {binary(op == Op::Min ? Op::And : Op::Or, left.expr, right.expr)};
@@ -141,11 +242,24 @@ Value arithmetic(Op op, const Value& left, const Value& right) {
           .index = index_form(op, left, right)};
 }
 
+Value truncating(Op op, const Value& left, const Value& right) {
+  Value floored = arithmetic(op, left, right);
+  const Type type = floored.type();
+  if (type.is_float()) {
+    if (op == Op::Div) return call_in_type("trunc", {floored});
+    return call_in_type("fmod", {convert(left, type), convert(right, type)});
+  }
+  if (!type.is_signed()) return floored;
+  if (op == Op::Mod) return {.expr = truncated_remainder(floored.expr), .grows = floored.grows};
+  const Expr division = floored.grows ? fixed_point::division(left, right) : floored.expr;
+  return {.expr = cast(type, truncated_quotient(division)), .grows = floored.grows};
+}
+
 Value compare(Op op, const Value& left, const Value& right) {
   if (const auto difference = index_form(Op::Sub, left, right)) {
     return {compare_with_zero(op, *difference)};
   }
-  const Type type = arithmetic_type(common_type(left.type(), right.type()));
+  const Type type = arithmetic_type(meeting_type(left, right));
   return {binary(op, convert(left, type).expr, convert(right, type).expr)};
 }
 
@@ -156,8 +270,9 @@ Expr condition(const Value& value) {
 }
 
 Value choose(const Expr& condition, const Value& if_true, const Value& if_false) {
-  const Type type = common_type(if_true.type(), if_false.type());
-  return {select(condition, convert(if_true, type).expr, convert(if_false, type).expr)};
+  const Type type = meeting_type(if_true, if_false);
+  return {.expr = select(condition, convert(if_true, type).expr, convert(if_false, type).expr),
+          .grows = fixed_point::applies_to(if_true, if_false)};
 }
 
 bool is_function(std::string_view name) { return arity_of(name).has_value(); }

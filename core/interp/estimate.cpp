@@ -5,15 +5,8 @@
 
 namespace strop {
 
-Estimate exact_integer(Type type, int64_t value) {
-  const int unused_bits = 64 - type.bits;
-  const uint64_t shifted = static_cast<uint64_t>(value) << unused_bits;
-  if (type.is_signed()) {
-    const int64_t wrapped = static_cast<int64_t>(shifted) >> unused_bits;
-    return {.real = static_cast<double>(wrapped), .integer = wrapped};
-  }
-  const uint64_t wrapped = shifted >> unused_bits;
-  return {.real = static_cast<double>(wrapped), .integer = static_cast<int64_t>(wrapped)};
+Estimate exact_number(const Number& number) {
+  return {.real = number.real(), .integer = number.raw()};
 }
 
 Estimate read_element(Type type, const std::byte* elements, int64_t offset) {
@@ -24,7 +17,8 @@ Estimate read_element(Type type, const std::byte* elements, int64_t offset) {
     if constexpr (std::is_floating_point_v<Element>) {
       return {.real = element};
     } else {
-      return {.real = static_cast<double>(element), .integer = static_cast<int64_t>(element)};
+      if (is_c_type(type)) return {.real = static_cast<double>(element), .integer = element};
+      return exact_number(Number::from_bits(type, element));
     }
   });
 }
@@ -33,7 +27,7 @@ void write_element(Array& array, int64_t offset, const Estimate& value) {
   if (array.type().is_float()) {
     array.set_real(offset, value.real);
   } else {
-    array.set_integer(offset, value.integer);
+    array.set_integer(offset, static_cast<int64_t>(value.integer));
   }
 }
 
@@ -43,10 +37,11 @@ double distance(Type type, const Estimate& a, const Estimate& b) {
     const double gap = std::abs(a.real - b.real);
     return std::isnan(gap) ? Estimate::kUnbounded : gap;
   }
-  const auto a_bits = static_cast<uint64_t>(a.integer);
-  const auto b_bits = static_cast<uint64_t>(b.integer);
+  const auto a_bits = static_cast<UInt128>(a.integer);
+  const auto b_bits = static_cast<UInt128>(b.integer);
   const bool a_is_less = type.is_signed() ? a.integer < b.integer : a_bits < b_bits;
-  return static_cast<double>(a_is_less ? b_bits - a_bits : a_bits - b_bits);
+  const auto steps = static_cast<double>(a_is_less ? b_bits - a_bits : a_bits - b_bits);
+  return std::ldexp(steps, -type.fraction);
 }
 
 }  // namespace strop

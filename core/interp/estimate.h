@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "core/ir/array.h"
+#include "core/ir/number.h"
 #include "core/ir/type.h"
 
 namespace strop {
@@ -16,9 +17,9 @@ namespace strop {
 struct Estimate {
   static constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 
-  double real = 0;      ///< The value. For an integer or a bool, the nearest double.
-  int64_t integer = 0;  ///< The value of an integer or a bool. A uint64 keeps its bits.
-  double error = 0;     ///< Either 0 or unbounded when the value is NaN or infinite.
+  double real = 0;     ///< The value. For fixed point or a bool, the nearest double.
+  Int128 integer = 0;  ///< The raw integer of fixed point or a bool. A uint128 keeps its bits.
+  double error = 0;    ///< In the units of `real`. 0 or unbounded if that is NaN or infinite.
 
   bool is_exact() const { return error == 0; }
 
@@ -26,8 +27,12 @@ struct Estimate {
   bool is_bounded() const { return error != kUnbounded; }
 };
 
-/// An exact integer or bool of that type, with the bits that do not fit dropped.
-Estimate exact_integer(Type type, int64_t value);
+Estimate exact_number(const Number& number);
+
+/// Exactly the fixed-point number with that raw integer, less the bits that do not fit.
+inline Estimate exact_integer(Type type, Int128 raw) {
+  return exact_number(Number::from_raw(type, raw));
+}
 
 /// The element at that row-major offset of host memory, as an exact value.
 Estimate read_element(Type type, const std::byte* elements, int64_t offset);

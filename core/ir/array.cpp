@@ -2,31 +2,16 @@
 
 #include <unistd.h>
 
+#include <bit>
 #include <cstring>
 #include <utility>
 
 #include "core/support/error.h"
 
 namespace strop {
-namespace {
 
-template <typename Value>
-Value read_element(const Array& array, int64_t offset) {
-  return with_host_type(array.type(), [&](auto element) {
-    std::memcpy(&element, array.data() + (offset * sizeof element), sizeof element);
-    return static_cast<Value>(element);
-  });
-}
-
-template <typename Value>
-void write_element(Array& array, int64_t offset, Value value) {
-  with_host_type(array.type(), [&]<typename Element>(Element element) {
-    element = static_cast<Element>(value);
-    std::memcpy(array.data() + (offset * sizeof element), &element, sizeof element);
-  });
-}
-
-}  // namespace
+static_assert(std::endian::native == std::endian::little,
+              "an element is the low bytes of its bits");
 
 Array::Array(Type type, std::vector<int64_t> shape) : type_(type), shape_(std::move(shape)) {
   double bytes = type.bytes();
@@ -39,9 +24,30 @@ Array::Array(Type type, std::vector<int64_t> shape) : type_(type), shape_(std::m
   bytes_.resize(static_cast<size_t>(bytes));
 }
 
-double Array::real(int64_t offset) const { return read_element<double>(*this, offset); }
-int64_t Array::integer(int64_t offset) const { return read_element<int64_t>(*this, offset); }
-void Array::set_real(int64_t offset, double value) { write_element(*this, offset, value); }
-void Array::set_integer(int64_t offset, int64_t value) { write_element(*this, offset, value); }
+Number Array::number(int64_t offset) const {
+  uint64_t bits = 0;
+  std::memcpy(&bits, data() + (offset * type_.bytes()), type_.bytes());
+  return Number::from_bits(type_, bits);
+}
+
+void Array::set_number(int64_t offset, const Number& value) {
+  const uint64_t bits = value.to(type_).bits();
+  std::memcpy(data() + (offset * type_.bytes()), &bits, type_.bytes());
+}
+
+int64_t Array::integer(int64_t offset) const {
+  const Number value = number(offset);
+  return static_cast<int64_t>((type_.is_float() ? value.to(Type::int64()) : value).raw());
+}
+
+void Array::set_integer(int64_t offset, int64_t value) {
+  set_number(offset, type_.is_float() ? Number::int64(value) : Number::from_raw(type_, value));
+}
+
+Array Array::to(Type type) const {
+  Array result(type, shape_);
+  for (int64_t offset = 0; offset < size(); ++offset) result.set_number(offset, number(offset));
+  return result;
+}
 
 }  // namespace strop

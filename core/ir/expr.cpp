@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "core/ir/constant.h"
 #include "core/support/error.h"
 
 namespace strop {
@@ -22,22 +23,26 @@ void expect(bool holds, std::string_view operation, const Expr& operand) {
   if (!holds) throw InternalError("{} cannot take a {}", operation, to_string(operand->type));
 }
 
-int64_t wrap(Type type, int64_t value) {
-  if (type.is_bool()) return value != 0 ? 1 : 0;
-  const int unused = 64 - type.bits;
-  const uint64_t top = static_cast<uint64_t>(value) << unused;
-  return type.is_signed() ? static_cast<int64_t>(top) >> unused
-                          : static_cast<int64_t>(top >> unused);
+/// A constant holds 64 bits. Of a wider type, the cast is left to the kernel.
+Expr converted_constant(Type type, const Number& number) {
+  if (type.bits > Type::kMostStoredBits) return cast(type, constant_of(number));
+  const Number converted = number.to(type);
+  if (type.is_float()) return make({.type = type, .real = converted.real()});
+  return make({.type = type, .integer = static_cast<int64_t>(converted.raw())});
 }
 
-Expr largest(Type type) {
-  if (type.is_float()) return real_constant(type, std::numeric_limits<double>::infinity());
-  return integer_constant(type, type.is_signed() ? INT64_MAX >> (64 - type.bits) : -1);
-}
-
-Expr smallest(Type type) {
-  if (type.is_float()) return real_constant(type, -std::numeric_limits<double>::infinity());
-  return integer_constant(type, type.is_signed() ? INT64_MIN >> (64 - type.bits) : 0);
+/// Empty if `binary` cannot take operands of those types.
+std::optional<Type> result_type(Op op, Type left, Type right) {
+  if (left.kind != right.kind || left.bits != right.bits) return std::nullopt;
+  if (op == Op::Mul || op == Op::Div) {
+    left.fraction += op == Op::Mul ? right.fraction : -right.fraction;
+    return left.fraction >= 0 && left.fraction <= left.bits ? std::optional(left) : std::nullopt;
+  }
+  const bool logical = op == Op::And || op == Op::Or;
+  if (op < Op::Add || op > Op::Or || left != right || (logical && !left.is_bool())) {
+    return std::nullopt;
+  }
+  return op >= Op::Equal ? Type::boolean() : left;
 }
 
 /// Drops the operands that a constant condition rules out, as their loads may be out of bounds.
@@ -66,15 +71,18 @@ Expr fold_condition(const Expr& expr) {
 }  // namespace
 
 Expr real_constant(Type type, double value) {
-  if (!type.is_float()) throw InternalError("a {} constant cannot be real", to_string(type));
-  return make({.type = type, .real = type.bits == 32 ? static_cast<float>(value) : value});
+  return converted_constant(type, Number::float64(value));
 }
 
 Expr integer_constant(Type type, int64_t value) {
-  if (!type.is_float()) return make({.type = type, .integer = wrap(type, value)});
-  // Straight to the narrow type, so that it rounds once.
-  return real_constant(type,
-                       type.bits == 32 ? static_cast<float>(value) : static_cast<double>(value));
+  return converted_constant(type, Number::int64(value));
+}
+
+Expr raw_constant(Type type, int64_t raw) {
+  if (type.bits > Type::kMostStoredBits) {
+    throw InternalError("a {} constant cannot be raw", to_string(type));
+  }
+  return converted_constant(type, Number::from_raw(type, raw));
 }
 
 Expr index_value(Type type, Index index) {
@@ -89,9 +97,29 @@ Expr load(Type type, TensorId tensor, std::vector<Index> subscripts) {
   return make({.op = Op::Load, .type = type, .indices = std::move(subscripts), .tensor = tensor});
 }
 
+Expr gather(Type type, TensorId tensor, std::vector<Expr> subscripts) {
+  for (const Expr& each : subscripts) expect(each->type == Type::int64(), "a subscript", each);
+  return make(
+      {.op = Op::Gather, .type = type, .operands = std::move(subscripts), .tensor = tensor});
+}
+
+Expr fault(Type type) { return make({.op = Op::Fault, .type = type}); }
+
+Expr argument(Type type, int64_t position) {
+  return make({.op = Op::Argument, .type = type, .integer = position});
+}
+
 Expr cast(Type type, Expr value) {
   if (value->type == type) return value;
   return make({.op = Op::Cast, .type = type, .operands = {std::move(value)}});
+}
+
+Expr scale(Type type, Expr value, int exponent) {
+  if (exponent == 0) return cast(type, std::move(value));
+  const Type from = value->type;
+  expect(type.fraction == 0 && from.fraction == 0 && (type.is_fixed() || from.is_fixed()),
+         "scaling", value);
+  return make({.op = Op::Scale, .type = type, .operands = {std::move(value)}, .integer = exponent});
 }
 
 Expr call(const Builtin& builtin, std::vector<Expr> arguments) {
@@ -100,7 +128,7 @@ Expr call(const Builtin& builtin, std::vector<Expr> arguments) {
   }
   const Type type = arguments.front()->type;
   for (const Expr& argument : arguments) {
-    expect(type.is_float() && argument->type == type, builtin.name, argument);
+    expect(type.is_float() && type.bits >= 32 && argument->type == type, builtin.name, argument);
   }
   return make(
       {.op = Op::Call, .type = type, .operands = std::move(arguments), .builtin = &builtin});
@@ -113,13 +141,12 @@ Expr unary(Op op, Expr operand) {
 }
 
 Expr binary(Op op, Expr left, Expr right) {
-  const bool logical = op == Op::And || op == Op::Or;
-  const bool compares = op >= Op::Equal && op <= Op::LessEqual;
-  expect(op >= Op::Add && op <= Op::Or && left->type == right->type &&
-             (!logical || left->type.is_bool()),
-         "this binary operation", right);
-  const Type type = compares ? Type::boolean() : left->type;
-  return make({.op = op, .type = type, .operands = {std::move(left), std::move(right)}});
+  const std::optional<Type> type = result_type(op, left->type, right->type);
+  if (!type) {
+    throw InternalError("this binary operation cannot take a {} and a {}", to_string(left->type),
+                        to_string(right->type));
+  }
+  return make({.op = op, .type = *type, .operands = {std::move(left), std::move(right)}});
 }
 
 Expr select(Expr condition, Expr if_true, Expr if_false) {
@@ -132,11 +159,12 @@ Expr select(Expr condition, Expr if_true, Expr if_false) {
 }
 
 Expr identity(Op combine, Type type) {
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
   switch (combine) {
     case Op::Add: return integer_constant(type, 0);
     case Op::Mul: return integer_constant(type, 1);
-    case Op::Min: return largest(type);
-    case Op::Max: return smallest(type);
+    case Op::Min: return real_constant(type, kInfinity);
+    case Op::Max: return real_constant(type, type.is_bool() ? 0 : -kInfinity);
     default: throw InternalError("this operation has no identity");
   }
 }
@@ -169,16 +197,23 @@ Expr substitute(const Expr& expr, const Substitution& values) {
   return map_indices(expr, [&](const Index& index) { return substitute(index, values); });
 }
 
+std::optional<Index> as_index(const Expr& expr) {
+  if (expr->op != Op::IndexValue || expr->type != Type::int64()) return std::nullopt;
+  return expr->indices[0];
+}
+
 bool same_element(const Expr& a, const Expr& b) {
   return a->tensor == b->tensor && a->indices == b->indices;
 }
 
-std::vector<Expr> loads(const Expr& expr) {
+std::vector<Expr> loads(const std::vector<Expr>& exprs) {
   std::vector<Expr> found;
-  visit(expr, [&](const Expr& node) {
-    const auto same = [&](const Expr& other) { return same_element(node, other); };
-    if (node->op == Op::Load && std::ranges::none_of(found, same)) found.push_back(node);
-  });
+  for (const Expr& expr : exprs) {
+    visit(expr, [&](const Expr& node) {
+      const auto same = [&](const Expr& other) { return same_element(node, other); };
+      if (node->op == Op::Load && std::ranges::none_of(found, same)) found.push_back(node);
+    });
+  }
   return found;
 }
 

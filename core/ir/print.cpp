@@ -87,13 +87,28 @@ std::string constant_text(const ExprNode& node) {
   }
   const std::string type = to_string(node.type);
   if (node.type.is_float()) return fmt::format("{}({})", type, node.real);
+  if (node.type.fraction != 0) {
+    return fmt::format("{}({} / 2^{})", type, node.integer, node.type.fraction);
+  }
   if (node.type.is_signed()) return fmt::format("{}({})", type, node.integer);
   return fmt::format("{}({})", type, static_cast<uint64_t>(node.integer));
 }
 
 struct ExprPrinter {
   const Names& names;
-  std::function<std::string(TensorId, const std::vector<Index>&)> element;
+  std::function<std::string(TensorId)> tensor_name;
+  bool flat = false;  ///< Whether subscripts are offsets.
+
+  std::string element(TensorId tensor, const std::vector<Index>& subscripts) const {
+    const std::string inside = list_text(subscripts, names);
+    return tensor_name(tensor) + (flat ? "[" + inside + "]" : "(" + inside + ")");
+  }
+
+  std::string list(const std::vector<Expr>& exprs) const {
+    Names items;
+    for (const Expr& expr : exprs) items.push_back((*this)(expr));
+    return join(items);
+  }
 
   /// In parentheses if it binds less tightly than `context`.
   std::string operator()(const Expr& expr, int context = 0) const {
@@ -105,9 +120,7 @@ struct ExprPrinter {
     const auto [symbol, precedence] = spelling(node.op);
     const auto operand = [&](size_t i, int context) { return (*this)(node.operands[i], context); };
     const auto applied = [&](std::string_view function) {
-      Names arguments;
-      for (const Expr& argument : node.operands) arguments.push_back((*this)(argument));
-      return fmt::format("{}({})", function, join(arguments));
+      return fmt::format("{}({})", function, list(node.operands));
     };
     switch (node.op) {
       case Op::Constant: return constant_text(node);
@@ -115,7 +128,13 @@ struct ExprPrinter {
         return fmt::format("{}({})", to_string(node.type), to_string(node.indices[0], names));
       case Op::NonNegative: return condition_text(node.indices[0], names);
       case Op::Load: return element(node.tensor, node.indices);
+      case Op::Gather: return applied(tensor_name(node.tensor));
+      case Op::Fault: return "fault";
+      case Op::Argument: return fmt::format("${}", node.integer);
       case Op::Cast: return applied(to_string(node.type));
+      case Op::Scale:
+        return fmt::format("{}({} * 2^{})", to_string(node.type), operand(0, kPrefix),
+                           node.integer);
       case Op::Call: return applied(node.builtin->name);
       case Op::Min:
       case Op::Max: return applied(symbol);
@@ -129,31 +148,54 @@ struct ExprPrinter {
   }
 };
 
-class FunctionPrinter {
+class StmtPrinter {
  public:
-  explicit FunctionPrinter(const Function& function) : function_(function) {}
+  StmtPrinter(ExprPrinter expression, std::function<std::string(TensorId)> declaration)
+      : expression_(std::move(expression)), declaration_(std::move(declaration)) {}
 
-  std::string print() {
-    Names parameters;
-    for (const TensorId id : function_.parameters) parameters.push_back(declaration(id));
-    line(0, fmt::format("{}({}):", function_.name, join(parameters)));
-    for (const Index& slack : function_.requirements) {
-      line(1, "require " + condition_text(slack, function_.var_names));
-    }
-    print(function_.body, 1);
-    return text_;
+  std::string operator()(const Stmt& stmt, size_t depth) const {
+    const auto line = [&](const std::string& text) {
+      return std::string(2 * depth, ' ') + text + '\n';
+    };
+    const auto scope = [&](const std::string& head, const Stmt& body) {
+      return line(head) + (*this)(body, depth + 1);
+    };
+    const auto branch = [&](const std::string& condition, const auto& arms) {
+      return scope("if " + condition, arms.then) +
+             (is_empty(arms.otherwise) ? "" : scope("else", arms.otherwise));
+    };
+    return std::visit(
+        Overloaded{
+            [&](const Block& list) {
+              std::string text;
+              for (const Stmt& inner : list.statements) text += (*this)(inner, depth);
+              return text;
+            },
+            [&](const For& loop) { return scope(header(loop), loop.body); },
+            [&](const If& arms) {
+              return branch(condition_text(arms.slack, expression_.names), arms);
+            },
+            [&](const When& arms) { return branch(expression_(arms.condition), arms); },
+            [&](const While& loop) {
+              return scope("while " + expression_(loop.condition), loop.body);
+            },
+            [&](const Bind& bind) {
+              return line(fmt::format("let {} = {}", index(bind.var), expression_(bind.value))) +
+                     (*this)(bind.body, depth);
+            },
+            [&](const Allocate& allocate) {
+              return line("local " + declaration_(allocate.buffer)) + (*this)(allocate.body, depth);
+            },
+            [&](const auto& leaf) { return line(text(leaf)); },
+        },
+        stmt->node);
   }
 
  private:
-  std::string index(const Index& value) const { return to_string(value, function_.var_names); }
+  std::string index(const Index& value) const { return to_string(value, expression_.names); }
 
   std::string element(TensorId buffer, const Index& offset) const {
-    return fmt::format("{}[{}]", function_.buffer(buffer).name, index(offset));
-  }
-
-  std::string declaration(TensorId id) const {
-    const Buffer& buffer = function_.buffer(id);
-    return fmt::format("{} {}", to_string(buffer.type), element(id, buffer.size));
+    return expression_.element(buffer, {offset});
   }
 
   std::string header(const For& loop) const {
@@ -167,77 +209,82 @@ class FunctionPrinter {
     }
   }
 
-  void line(size_t depth, const std::string& content) {
-    text_ += std::string(2 * depth, ' ') + content + '\n';
+  std::string text(const Assign& assign) const {
+    return expression_(assign.place) + " = " + expression_(assign.value);
   }
 
-  void print(const Stmt& stmt, size_t depth) {
-    const ExprPrinter expression{
-        function_.var_names,
-        [&](TensorId buffer, const std::vector<Index>& at) { return element(buffer, at[0]); }};
-    std::visit(
-        Overloaded{
-            [&](const Block& list) {
-              for (const Stmt& inner : list.statements) print(inner, depth);
-            },
-            [&](const For& loop) {
-              line(depth, header(loop));
-              print(loop.body, depth + 1);
-            },
-            [&](const If& branch) {
-              line(depth, "if " + condition_text(branch.slack, function_.var_names));
-              print(branch.then, depth + 1);
-              if (!is_empty(branch.otherwise)) line(depth, "else");
-              print(branch.otherwise, depth + 1);
-            },
-            [&](const Store& store) {
-              line(depth, element(store.buffer, store.offset) + " = " + expression(store.value));
-            },
-            [&](const Allocate& allocate) {
-              line(depth, "local " + declaration(allocate.buffer));
-              print(allocate.body, depth);
-            },
-            [&](const Prefetch& hint) {
-              line(depth, fmt::format("prefetch {}{}", element(hint.buffer, hint.offset),
-                                      hint.distant ? " distant" : ""));
-            },
-            [&](const Transpose& copy) {
-              line(depth,
-                   fmt::format("transpose<{}> {} by {} = {} by {}", copy.size,
-                               element(copy.to.buffer, copy.to.offset), index(copy.to.stride),
-                               element(copy.from.buffer, copy.from.offset),
-                               index(copy.from.stride)));
-            },
-        },
-        stmt->node);
+  std::string text(const Store& store) const {
+    return element(store.buffer, store.offset) + " = " + expression_(store.value);
   }
 
-  const Function& function_;
-  std::string text_;
+  std::string text(const Prefetch& hint) const {
+    return "prefetch " + element(hint.buffer, hint.offset) + (hint.distant ? " distant" : "");
+  }
+
+  std::string text(const Transpose& copy) const {
+    return fmt::format("transpose<{}> {} by {} = {} by {}", copy.size,
+                       element(copy.to.buffer, copy.to.offset), index(copy.to.stride),
+                       element(copy.from.buffer, copy.from.offset), index(copy.from.stride));
+  }
+
+  ExprPrinter expression_;
+  std::function<std::string(TensorId)> declaration_;
 };
 
-std::string stage_text(const Program& program, const Stage& stage) {
-  const Names& names = program.var_names;
-  const auto element = [&](TensorId tensor, const std::vector<Index>& subscripts) {
-    return fmt::format("{}({})", program.tensor(tensor).name, list_text(subscripts, names));
-  };
-  const ExprPrinter expression{names, element};
+ExprPrinter printer_for(const Program& program) {
+  return {program.var_names, [&](TensorId tensor) { return program.tensor(tensor).name; }};
+}
 
-  const std::vector<Index> subscripts = own_subscripts(stage);
-  std::string text =
-      fmt::format("  {} {} ", to_string(stage.value->type), element(stage.tensor, subscripts));
-  if (stage.reduction) text += spelling(stage.reduction->combine).text;
-  text += (stage.reduction && !stage.reduction->start ? "=! " : "= ") + expression(stage.value);
-  if (stage.reduction && stage.reduction->start) {
-    text += " from " + expression(stage.reduction->start);
-  }
+std::string declaration_text(const Program& program, TensorId id) {
+  const Tensor& tensor = program.tensor(id);
+  return fmt::format("{}({}) {}", to_string(tensor.type),
+                     list_text(tensor.shape, program.var_names), tensor.name);
+}
 
+std::string ranges_text(const Program& program, const Stage& stage) {
   Names ranges;
   for (const Axis& axis : all_axes(stage)) {
-    ranges.push_back(
-        fmt::format("{} in 0:{}", program.name_of(axis.var), to_string(axis.extent, names)));
+    ranges.push_back(fmt::format("{} in 0:{}", program.name_of(axis.var),
+                                 to_string(axis.extent, program.var_names)));
   }
-  return text + (ranges.empty() ? "" : " where " + join(ranges)) + '\n';
+  return ranges.empty() ? "" : " where " + join(ranges);
+}
+
+std::string effect_text(const Program& program, const Stage& stage) {
+  const auto declaration = [&](TensorId id) { return declaration_text(program, id); };
+  Names results;
+  for (const std::optional<TensorId>& earlier : stage.effect->earlier) {
+    results.push_back(declaration(stage.results[results.size()]) +
+                      (earlier ? " from " + program.tensor(*earlier).name : ""));
+  }
+  return fmt::format("  {}{}:\n{}", join(results), ranges_text(program, stage),
+                     StmtPrinter(printer_for(program), declaration)(stage.effect->body, 2));
+}
+
+/// What follows the results of a map or a reduction.
+std::string definition_text(const Stage& stage, const ExprPrinter& expression) {
+  const std::string values = expression.list(stage.values);
+  if (!stage.reduction) return "= " + values;
+  const auto& [axes, reducer, start] = *stage.reduction;
+  if (const std::optional<Op> combine = plain_operation(reducer)) {
+    return std::string(spelling(*combine).text) +
+           (start ? "= " + values + " from " + expression(start) : "=! " + values);
+  }
+  return fmt::format("= reduce({}) from ({}) step ({}){}", values,
+                     expression.list(reducer.identities), expression.list(reducer.step),
+                     reducer.is_ordered() ? "" : " merge (" + expression.list(reducer.merge) + ")");
+}
+
+std::string stage_text(const Program& program, const Stage& stage) {
+  if (stage.effect) return effect_text(program, stage);
+  const ExprPrinter expression = printer_for(program);
+  Names results;
+  for (const TensorId result : stage.results) {
+    results.push_back(to_string(program.tensor(result).type) + " " +
+                      expression.element(result, own_subscripts(stage)));
+  }
+  return fmt::format("  {} {}{}\n", join(results), definition_text(stage, expression),
+                     ranges_text(program, stage));
 }
 
 }  // namespace
@@ -264,6 +311,10 @@ std::string to_string(const Index& index, const std::vector<std::string>& var_na
   return text.empty() ? "0" : text;
 }
 
+std::string to_string(const Expr& expr, const Program& program) {
+  return printer_for(program)(expr);
+}
+
 std::string to_string(const Program& program) {
   Names inputs;
   Names outputs;
@@ -279,10 +330,28 @@ std::string to_string(const Program& program) {
   for (const Requirement& requirement : program.requirements) {
     text += fmt::format("  require {}\n", condition_text(requirement.slack, program.var_names));
   }
+  for (size_t i = 0; i < program.tensors.size(); ++i) {
+    if (!program.tensors[i].constant) continue;
+    text += fmt::format("  constant {}\n", declaration_text(program, static_cast<TensorId>(i)));
+  }
   for (const Stage& stage : program.stages) text += stage_text(program, stage);
   return text + "}\n";
 }
 
-std::string to_string(const Function& function) { return FunctionPrinter(function).print(); }
+std::string to_string(const Function& function) {
+  const ExprPrinter expression{function.var_names,
+                               [&](TensorId id) { return function.buffer(id).name; }, true};
+  const auto declaration = [&](TensorId id) {
+    const Buffer& buffer = function.buffer(id);
+    return to_string(buffer.type) + " " + expression.element(id, {buffer.size});
+  };
+  Names parameters;
+  for (const TensorId id : function.parameters) parameters.push_back(declaration(id));
+  std::string text = fmt::format("{}({}):\n", function.name, join(parameters));
+  for (const Index& slack : function.requirements) {
+    text += fmt::format("  require {}\n", condition_text(slack, function.var_names));
+  }
+  return text + StmtPrinter(expression, declaration)(function.body, 1);
+}
 
 }  // namespace strop

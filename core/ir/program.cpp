@@ -44,6 +44,24 @@ double count_bytes(const Tensor& tensor) {
   return count_elements(tensor.shape) * tensor.type.bytes();
 }
 
+double count_operations(const std::vector<Expr>& exprs) {
+  double count = 0;
+  for (const Expr& expr : exprs) {
+    visit(expr, [&](const Expr& node) {
+      if (!node->operands.empty() && node->op != Op::Cast && node->op != Op::Gather) ++count;
+    });
+  }
+  return count;
+}
+
+/// Both arms of a branch count, and a loop whose length is not constant counts once.
+double count_operations(const Stmt& stmt) {
+  double count = count_operations(own_expressions(stmt));
+  for_each_child(stmt, [&](const Stmt& child) { count += count_operations(child); });
+  const auto* loop = as<For>(stmt);
+  return loop != nullptr ? count * count_elements({max(loop->end - loop->begin, 0)}) : count;
+}
+
 }  // namespace
 
 Var Program::add_var(std::string var_name) {
@@ -57,7 +75,8 @@ TensorId Program::add_tensor(Tensor tensor) {
 }
 
 const Stage* Program::producer(TensorId id) const {
-  const auto found = std::ranges::find(stages, id, &Stage::tensor);
+  const auto found =
+      std::ranges::find_if(stages, [&](const Stage& stage) { return stage.defines(id); });
   return found == stages.end() ? nullptr : &*found;
 }
 
@@ -66,30 +85,8 @@ bool Program::is_output(TensorId id) const {
                              [&](const Parameter& parameter) { return parameter.written == id; });
 }
 
-std::vector<Axis> all_axes(const Stage& stage) {
-  std::vector<Axis> axes = stage.axes;
-  if (stage.reduction) std::ranges::copy(stage.reduction->axes, std::back_inserter(axes));
-  return axes;
-}
-
-std::vector<Index> own_subscripts(const Stage& stage) {
-  std::vector<Index> subscripts;
-  subscripts.reserve(stage.axes.size());
-  for (const Axis& axis : stage.axes) subscripts.emplace_back(axis.var);
-  return subscripts;
-}
-
-std::vector<Expr> loads(const Stage& stage) {
-  if (!stage.reduction || !stage.reduction->start) return loads(stage.value);
-  return loads(binary(stage.reduction->combine, stage.value, stage.reduction->start));
-}
-
-Stage map_expressions(Stage stage, const std::function<Expr(const Expr&)>& map) {
-  stage.value = map(stage.value);
-  if (stage.reduction && stage.reduction->start) {
-    stage.reduction->start = map(stage.reduction->start);
-  }
-  return stage;
+bool Program::has_output(const Stage& stage) const {
+  return std::ranges::any_of(stage.results, [&](TensorId result) { return is_output(result); });
 }
 
 Program specialize(const Program& program, const Sizes& sizes) {
@@ -111,12 +108,7 @@ Program specialize(const Program& program, const Sizes& sizes) {
                        tensor.name, count_bytes(tensor));
     }
   }
-  for (Stage& stage : fixed.stages) {
-    stage = map_expressions(stage, [&](const Expr& expr) { return substitute(expr, values); });
-    for (Axis& axis : stage.axes) axis.extent = substitute(axis.extent, values);
-    if (!stage.reduction) continue;
-    for (Axis& axis : stage.reduction->axes) axis.extent = substitute(axis.extent, values);
-  }
+  for (Stage& stage : fixed.stages) stage = substitute(stage, values);
   return fixed;
 }
 
@@ -149,10 +141,9 @@ std::vector<int64_t> constant_shape(const Tensor& tensor) {
 Work count_work(const Program& program) {
   Work work;
   for (const Stage& stage : program.stages) {
-    double operations = stage.reduction ? 1 : 0;
-    visit(stage.value, [&](const Expr& node) {
-      if (!node->operands.empty() && node->op != Op::Cast) ++operations;
-    });
+    double operations = count_operations(stage.values);
+    if (stage.reduction) operations += count_operations(stage.reduction->reducer.step);
+    if (stage.effect) operations += count_operations(stage.effect->body);
     for (const Axis& axis : all_axes(stage)) operations *= count_elements({axis.extent});
     work.operations += operations;
   }

@@ -1,42 +1,25 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "core/ir/expr.h"
+#include "core/ir/stage.h"
 
 namespace strop {
 
-/// One version of a dense row-major tensor. A program writes each at most once.
+class Array;
+
+/// One version of a dense row-major tensor. It is given by the caller, a constant, the result of
+/// one stage, or local to the statements of one.
 struct Tensor {
   std::string name;  ///< Unique in its program. Versions of `Y` before the last are `Y.0`, `Y.1`...
   Type type;
   std::vector<Index> shape;  ///< In size symbols, and never negative.
-};
-
-/// `var` runs over [0, extent). The extent is in size symbols, and never negative.
-struct Axis {
-  Var var{};
-  Index extent;
-};
-
-/// Folds a stage's value over more axes, in any order.
-struct Reduction {
-  std::vector<Axis> axes;  ///< At least one.
-  Op combine = Op::Add;    ///< Add, Mul, Min or Max.
-  Expr start;              ///< In the stage's own axes. Null for the identity.
-};
-
-/// Defines every element of one tensor. Its axes belong to it alone and have distinct names.
-struct Stage {
-  TensorId tensor{};
-  std::vector<Axis> axes;  ///< One for each dimension of the tensor, with that extent.
-  Expr value;
-  std::optional<Reduction> reduction;
+  std::shared_ptr<const Array> constant;
 };
 
 /// An argument of the kernel. An output that the kernel folds into has both tensors.
@@ -56,13 +39,13 @@ struct Requirement {
 };
 
 /// What a kernel computes, with no word on how: an acyclic graph of stages.
-/// While its requirements hold, every load that is evaluated is in bounds.
+/// While its requirements hold, every Load that is evaluated is in bounds.
 struct Program {
   std::string name;
   std::vector<std::string> var_names;  ///< By Var.
   std::vector<Var> sizes;              ///< The size symbols, in order of first appearance.
   std::vector<Tensor> tensors;         ///< By TensorId.
-  std::vector<Parameter> parameters;   ///< Inputs and scalars as declared, then outputs.
+  std::vector<Parameter> parameters;   ///< In the order of a call.
   std::vector<Stage> stages;           ///< Producers before consumers.
   std::vector<Requirement> requirements;
 
@@ -72,22 +55,14 @@ struct Program {
   const std::string& name_of(Var var) const { return var_names.at(static_cast<size_t>(var)); }
   const Tensor& tensor(TensorId id) const { return tensors.at(static_cast<size_t>(id)); }
 
-  /// The stage that defines the tensor. Null for one that the caller gives.
+  /// The stage that defines the tensor. Null for an input, a constant or a local.
   const Stage* producer(TensorId id) const;
   bool is_output(TensorId id) const;
+  bool has_output(const Stage& stage) const;
+
+  /// The type that sets how many lanes the stage's vectors have.
+  Type lane_type(const Stage& stage) const { return tensor(stage.id()).type; }
 };
-
-/// The stage's own axes, then those it reduces over.
-std::vector<Axis> all_axes(const Stage& stage);
-
-/// The subscripts of the element that the stage defines.
-std::vector<Index> own_subscripts(const Stage& stage);
-
-/// The distinct loads of a stage, in its value and in its reduction's start.
-std::vector<Expr> loads(const Stage& stage);
-
-/// Replaces the stage's value and its reduction's start.
-Stage map_expressions(Stage stage, const std::function<Expr(const Expr&)>& map);
 
 /// Values of size symbols, by name.
 using Sizes = std::map<std::string, int64_t>;

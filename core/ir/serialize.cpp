@@ -5,6 +5,8 @@
 //   term        [coefficient, variable] or [coefficient, kind, index, index]
 //   expression  [operation, type, argument...]
 //   axis        [variable, index]
+//   statement   [kind, part...], nested
+//   constant    the tensor's bytes, little-endian, in hexadecimal
 #include "core/ir/serialize.h"
 
 #include <algorithm>
@@ -14,8 +16,10 @@
 #include <nlohmann/json.hpp>
 #include <unordered_map>
 
+#include "core/ir/array.h"
 #include "core/ir/verify.h"
 #include "core/support/error.h"
+#include "core/support/overloaded.h"
 #include "core/support/text.h"
 
 namespace strop {
@@ -53,7 +57,7 @@ constexpr auto kOperations = std::to_array<Spelling<Op>>({
     {Op::Mod, "mod"},           {Op::Min, "min"},          {Op::Max, "max"},
     {Op::Equal, "eq"},          {Op::NotEqual, "ne"},      {Op::Less, "lt"},
     {Op::LessEqual, "le"},      {Op::And, "and"},          {Op::Or, "or"},
-    {Op::Select, "select"},
+    {Op::Select, "select"},     {Op::Gather, "gather"},    {Op::Argument, "argument"},
 });
 
 template <typename Enum, size_t count>
@@ -97,10 +101,23 @@ std::string write_real(double value) {
 
 Json write_axis(const Axis& axis) { return Json::array({axis.var, write_index(axis.extent)}); }
 
+constexpr std::string_view kHexDigits = "0123456789abcdef";
+
+std::string write_bytes(const Array& array) {
+  std::string text;
+  for (const std::byte byte : std::span(array.data(), array.size_bytes())) {
+    text +=
+        {kHexDigits[static_cast<size_t>(byte) / 16], kHexDigits[static_cast<size_t>(byte) % 16]};
+  }
+  return text;
+}
+
 Json write_tensor(const Tensor& tensor) {
-  return {{"name", tensor.name},
-          {"type", to_string(tensor.type)},
-          {"shape", write_list(tensor.shape, write_index)}};
+  Json json{{"name", tensor.name},
+            {"type", to_string(tensor.type)},
+            {"shape", write_list(tensor.shape, write_index)}};
+  if (tensor.constant) json["constant"] = write_bytes(*tensor.constant);
+  return json;
 }
 
 Json write_parameter(const Parameter& parameter) {
@@ -132,15 +149,46 @@ class Writer {
 
  private:
   Json write_stage(const Stage& stage) {
-    Json json{{"tensor", stage.tensor},
+    Json json{{"results", stage.results},
               {"axes", write_list(stage.axes, write_axis)},
-              {"value", row_of(stage.value)}};
+              {"values", rows_of(stage.values)}};
     if (const auto& reduction = stage.reduction) {
       json["reduced"] = write_list(reduction->axes, write_axis);
-      json["combine"] = spell(kOperations, reduction->combine);
+      json["identities"] = rows_of(reduction->reducer.identities);
+      json["step"] = rows_of(reduction->reducer.step);
+      json["merge"] = rows_of(reduction->reducer.merge);
       if (reduction->start) json["start"] = row_of(reduction->start);
     }
+    if (const auto& effect = stage.effect) {
+      json["earlier"] = write_list(
+          effect->earlier, [](std::optional<TensorId> id) { return id ? Json(*id) : Json(); });
+      json["body"] = write_statement(effect->body);
+    }
     return json;
+  }
+
+  Json write_statement(const Stmt& stmt) {
+    Json json = std::visit(
+        Overloaded{
+            [](const Block&) { return Json::array({"block"}); },
+            [](const For& loop) {
+              return Json::array({"for", loop.var, write_index(loop.begin), write_index(loop.end)});
+            },
+            [](const When&) { return Json::array({"when"}); },
+            [](const While&) { return Json::array({"while"}); },
+            [](const Bind& bind) { return Json::array({"bind", bind.var}); },
+            [](const Assign&) { return Json::array({"assign"}); },
+            [](const Allocate& allocate) { return Json::array({"local", allocate.buffer}); },
+            [](const auto&) -> Json { throw InternalError("a program holds the loop IR"); },
+        },
+        stmt->node);
+    for (const Expr& expr : own_expressions(stmt)) json.push_back(row_of(expr));
+    for_each_child(stmt, [&](const Stmt& child) { json.push_back(write_statement(child)); });
+    return json;
+  }
+
+  Json rows_of(const std::vector<Expr>& exprs) {
+    return write_list(exprs, [&](const Expr& expr) { return row_of(expr); });
   }
 
   size_t row_of(const Expr& expr) {
@@ -148,7 +196,8 @@ class Writer {
     if (expr->op == Op::Constant) {
       row.push_back(expr->type.is_float() ? Json(write_real(expr->real)) : Json(expr->integer));
     }
-    if (expr->op == Op::Load) row.push_back(expr->tensor);
+    if (expr->op == Op::Argument) row.push_back(expr->integer);
+    if (is_access(expr)) row.push_back(expr->tensor);
     if (expr->op == Op::Call) row.push_back(std::string(expr->builtin->name));
     for (const Index& index : expr->indices) row.push_back(write_index(index));
     for (const Expr& operand : expr->operands) row.push_back(row_of(operand));
@@ -218,9 +267,28 @@ Index read_index(const Json& json) {
 
 Axis read_axis(const Json& json) { return {read_id<Var>(json.at(0)), read_index(json.at(1))}; }
 
+Array read_bytes(const Json& json, const Tensor& tensor) {
+  const std::string text = read_string(json);
+  if (element_count(tensor.shape) * 2 * tensor.type.bytes() != std::ssize(text)) {
+    throw Error("the values of `{}` do not fill it", tensor.name);
+  }
+  Array array(tensor.type, constant_shape(tensor));
+  for (size_t i = 0; i < array.size_bytes(); ++i) {
+    const size_t high = kHexDigits.find(text[2 * i]);
+    const size_t low = kHexDigits.find(text[(2 * i) + 1]);
+    if (std::max(high, low) >= 16) throw Error("the values of `{}` are no digits", tensor.name);
+    array.data()[i] = static_cast<std::byte>((high * 16) + low);
+  }
+  return array;
+}
+
 Tensor read_tensor(const Json& json) {
-  return {read_string(json.at("name")), read_type(json.at("type")),
-          read_list(json.at("shape"), read_index)};
+  Tensor tensor{read_string(json.at("name")), read_type(json.at("type")),
+                read_list(json.at("shape"), read_index)};
+  if (json.contains("constant")) {
+    tensor.constant = std::make_shared<const Array>(read_bytes(json["constant"], tensor));
+  }
+  return tensor;
 }
 
 Parameter read_parameter(const Json& json) {
@@ -252,15 +320,46 @@ class Reader {
 
  private:
   Stage read_stage(const Json& json) const {
-    Stage stage{.tensor = read_id<TensorId>(json.at("tensor")),
+    Stage stage{.results = read_list(json.at("results"), read_id<TensorId>),
                 .axes = read_list(json.at("axes"), read_axis),
-                .value = expression(json.at("value"))};
-    if (json.contains("reduced") || json.contains("combine")) {
+                .values = expressions(json.at("values"))};
+    if (json.contains("reduced") || json.contains("step")) {
       stage.reduction = {.axes = read_list(json.at("reduced"), read_axis),
-                         .combine = read_word(kOperations, json.at("combine")),
+                         .reducer = {expressions(json.at("identities")),
+                                     expressions(json.at("step")), expressions(json.at("merge"))},
                          .start = json.contains("start") ? expression(json["start"]) : nullptr};
     }
+    if (json.contains("body")) {
+      const auto read_earlier = [](const Json& id) {
+        return id.is_null() ? std::nullopt : std::optional(read_id<TensorId>(id));
+      };
+      stage.effect = {read_list(json.at("earlier"), read_earlier), read_statement(json["body"])};
+    }
     return stage;
+  }
+
+  Stmt read_statement(const Json& json) const {
+    const std::string kind = read_string(json.at(0));
+    const auto value = [&](size_t i) { return expression(json.at(i)); };
+    const auto inner = [&](size_t i) { return read_statement(json.at(i)); };
+    if (kind == "block") {
+      return make_stmt(
+          Block{read_list(json, [&](const Json& each) { return read_statement(each); }, 1)});
+    }
+    if (kind == "for") {
+      return serial_loop(read_id<Var>(json.at(1)), read_index(json.at(2)), read_index(json.at(3)),
+                         inner(4));
+    }
+    if (kind == "when") return make_stmt(When{value(1), inner(2), inner(3)});
+    if (kind == "while") return make_stmt(While{value(1), inner(2)});
+    if (kind == "bind") return make_stmt(Bind{read_id<Var>(json.at(1)), value(2), inner(3)});
+    if (kind == "assign") return make_stmt(Assign{value(1), value(2)});
+    if (kind == "local") return make_stmt(Allocate{read_id<TensorId>(json.at(1)), inner(2)});
+    throw Error("`{}` is no statement", kind);
+  }
+
+  std::vector<Expr> expressions(const Json& positions, size_t first = 0) const {
+    return read_list(positions, [&](const Json& each) { return expression(each); }, first);
   }
 
   Expr expression(const Json& position) const {
@@ -277,14 +376,14 @@ class Reader {
     switch (op) {
       case Op::Constant:
         return type.is_float() ? real_constant(type, read_real(row.at(2)))
-                               : integer_constant(type, read_integer(row.at(2)));
+                               : raw_constant(type, read_integer(row.at(2)));
       case Op::IndexValue: return index_value(type, read_index(row.at(2)));
       case Op::NonNegative: return non_negative(read_index(row.at(2)));
       case Op::Load: return load(type, read_id<TensorId>(row.at(2)), read_list(row, read_index, 3));
+      case Op::Gather: return gather(type, read_id<TensorId>(row.at(2)), expressions(row, 3));
+      case Op::Argument: return argument(type, read_integer(row.at(2)));
       case Op::Cast: return cast(type, operand(0));
-      case Op::Call:
-        return call(read_builtin(row.at(2)),
-                    read_list(row, [&](const Json& each) { return expression(each); }, 3));
+      case Op::Call: return call(read_builtin(row.at(2)), expressions(row, 3));
       case Op::Neg:
       case Op::Not: return unary(op, operand(0));
       case Op::Select: return select(operand(0), operand(1), operand(2));

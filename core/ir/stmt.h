@@ -2,17 +2,18 @@
 
 #include <functional>
 #include <memory>
-#include <string>
 #include <variant>
 #include <vector>
 
-#include "core/ir/program.h"
+#include "core/ir/expr.h"
 
 namespace strop {
 
 struct StmtNode;
 
-/// An immutable statement of the loop IR. Here every load and store has one subscript, an offset.
+/// An immutable statement. A program's effects are made of Block, For, When, While, Bind, Assign
+/// and Allocate, and the loop IR of all but Assign. There are no jumps: front ends set flags
+/// instead.
 using Stmt = std::shared_ptr<const StmtNode>;
 
 enum class LoopKind : uint8_t { Serial, Parallel, Unrolled, Vector };
@@ -42,6 +43,31 @@ struct If {
   Index slack;
   Stmt then;
   Stmt otherwise;
+};
+
+/// Branches on data.
+struct When {
+  Expr condition;
+  Stmt then;
+  Stmt otherwise;
+};
+
+struct While {
+  Expr condition;
+  Stmt body;
+};
+
+/// Lets indices depend on data: while `body` runs, `var` is the int64 that `value` had on entry.
+struct Bind {
+  Var var{};
+  Expr value;
+  Stmt body;
+};
+
+/// Writes the element that `place`, a Load or a Gather, would read.
+struct Assign {
+  Expr place;
+  Expr value;
 };
 
 struct Store {
@@ -76,36 +102,8 @@ struct Transpose {
 };
 
 struct StmtNode {
-  std::variant<Block, For, If, Store, Allocate, Prefetch, Transpose> node;
-};
-
-/// What lies past a vector loop's end, in a buffer that the loop walks element by element.
-enum class Padding : uint8_t {
-  None,     ///< Memory that must not be touched.
-  Scratch,  ///< Room for whole vectors, holding nothing of value.
-  Kept,     ///< Room for whole vectors, whose values must survive.
-};
-
-struct Buffer {
-  std::string name;
-  Type type;
-  Index size;  ///< In elements, and in size symbols alone.
-  Padding padding = Padding::None;
-};
-
-/// A kernel as loops over flat buffers.
-struct Function {
-  std::string name;
-  std::vector<std::string> var_names;  ///< By Var.
-  std::vector<Var> sizes;
-  std::vector<Buffer> buffers;       ///< By TensorId.
-  std::vector<TensorId> parameters;  ///< In the order of the program's.
-  std::vector<Index> requirements;   ///< It runs only if each is non-negative.
-  Stmt body;
-
-  Var add_var(std::string var_name);
-  TensorId add_buffer(Buffer buffer);
-  const Buffer& buffer(TensorId id) const { return buffers.at(static_cast<size_t>(id)); }
+  std::variant<Block, For, If, When, While, Bind, Assign, Store, Allocate, Prefetch, Transpose>
+      node;
 };
 
 template <typename Node>
@@ -124,13 +122,21 @@ Stmt serial_loop(Var var, Index begin, Index end, Stmt body);
 /// Flattens nested blocks. A single statement stands for itself.
 Stmt block(const std::vector<Stmt>& statements);
 Stmt if_then(Index slack, Stmt then, Stmt otherwise = block({}));
+Stmt when(Expr condition, Stmt then, Stmt otherwise = block({}));
 bool is_empty(const Stmt& stmt);
 
 void for_each_child(const Stmt& stmt, const std::function<void(const Stmt&)>& visitor);
 Stmt map_children(const Stmt& stmt, const std::function<Stmt(const Stmt&)>& map);
 
-/// Replaces the indices of this statement itself, and not of those nested in it.
+/// Calls `visitor` on the statement and on all those nested in it, outermost first.
+void visit(const Stmt& stmt, const std::function<void(const Stmt&)>& visitor);
+
+// "Own" parts are those of the statement itself, and not of those nested in it.
+std::vector<Expr> own_expressions(const Stmt& stmt);
+Stmt map_own_expressions(const Stmt& stmt, const std::function<Expr(const Expr&)>& map);
 Stmt map_own_indices(const Stmt& stmt, const std::function<Index(const Index&)>& map);
+
+Stmt map_expressions(const Stmt& stmt, const std::function<Expr(const Expr&)>& map);
 Stmt substitute(const Stmt& stmt, const Substitution& values);
 
 }  // namespace strop

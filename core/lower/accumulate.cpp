@@ -1,18 +1,50 @@
 #include "core/lower/accumulate.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 #include <utility>
 
 namespace strop {
+namespace {
 
-Accumulator::Accumulator(const StageLoops& loops, const Storage& result, Expr start,
-                         const std::string& name, Function& function)
+using Exprs = Accumulator::Exprs;
+
+/// Evaluates each of `values` once, into a local, and gives `use` the loads of those.
+Stmt with_locals(const Exprs& values, const std::string& name, Function& function,
+                 const std::function<Stmt(const Exprs&)>& use) {
+  Exprs locals;
+  std::vector<Stmt> statements;
+  for (const Expr& value : values) {
+    const TensorId local =
+        function.add_buffer({fmt::format("{}{}", name, locals.size()), value->type, 1});
+    locals.push_back(load(value->type, local, {0}));
+    statements.push_back(make_stmt(Store{local, 0, value}));
+  }
+  statements.push_back(use(locals));
+  Stmt body = block(statements);
+  for (const Expr& local : locals) body = make_stmt(Allocate{local->tensor, body});
+  return body;
+}
+
+Stmt store_each(const Exprs& places, const Exprs& values) {
+  std::vector<Stmt> stores;
+  for (size_t i = 0; i < places.size(); ++i) {
+    stores.push_back(make_stmt(Store{places[i]->tensor, places[i]->indices[0], values[i]}));
+  }
+  return block(stores);
+}
+
+}  // namespace
+
+Accumulator::Accumulator(const StageLoops& loops, Exprs results, const Expr& start,
+                         Function& function)
     : loops_(loops),
-      result_(result),
-      start_(std::move(start)),
-      type_(loops.value()->type),
-      combine_(loops.stage().reduction->combine),
+      reducer_(loops.stage().reduction->reducer),
+      function_(function),
+      results_(std::move(results)),
+      start_(start ? Exprs{start} : Exprs{}),
       depth_(loops.nest().accumulator_depth()),
       tile_(loops.inner_loops(depth_, [](const Loop& loop) { return !loop.reduced; })) {
   if (is_direct()) return;
@@ -24,31 +56,57 @@ Accumulator::Accumulator(const StageLoops& loops, const Storage& result, Expr st
     padding = Padding::Kept;
   }
   const LoopArray array = loops.array_over(dimensions);
-  buffer_ = function.add_buffer({name + ".acc", type_, array.size, padding});
+  for (const Expr& result : results_) {
+    buffers_.push_back(function.add_buffer(
+        {function.buffer(result->tensor).name + ".acc", result->type, array.size, padding}));
+  }
   offset_ = array.offset;
 }
 
-Stmt Accumulator::update(const Expr& value) const {
-  return is_direct() ? write_back(value) : fold_at(offset_, value);
+Stmt Accumulator::update(const Exprs& values) const {
+  const auto fold_in = [&](const Exprs& inputs) {
+    const auto step = [&](const Exprs& places, const Exprs& from) {
+      return store(places, apply_rule(reducer_.step, from, inputs));
+    };
+    if (!is_direct()) return step(elements_at(offset_), elements_at(offset_));
+    const Stmt first = step(results_, start_.empty() ? reducer_.identities : start_);
+    return on_first_visit(first, step(results_, results_));
+  };
+  // Other steps may use an input twice, or only under a condition.
+  return plain_operation(reducer_) ? fold_in(values)
+                                   : with_locals(values, "input", function_, fold_in);
 }
 
 Stmt Accumulator::enclose(const Stmt& inner_loops) const {
   if (is_direct()) return inner_loops;
-  Stmt clear = make_stmt(Store{buffer_, offset_, identity(combine_, type_)});
-  Stmt merge = block({});
-  Index total = offset_;
-  if (lanes_ != nullptr) {
-    total = offset_ - lanes_->var;
-    clear = vector_loop(loops_.padded_capacity(*lanes_).constant(), clear);
-    merge = merge_lanes(total);
-  }
-  return make_stmt(Allocate{buffer_, block({loops_.wrap(depth_, tile_, clear), inner_loops,
-                                            loops_.wrap(depth_, tile_, merge),
-                                            write_back(load(type_, buffer_, {total}))})});
+  const Index total = lanes_ != nullptr ? offset_ - lanes_->var : offset_;
+  const Stmt merge = lanes_ != nullptr ? over_tile(merge_lanes(total)) : block({});
+  Stmt body = block({initialize(), inner_loops, merge, write_back(elements_at(total))});
+  for (const TensorId buffer : buffers_) body = make_stmt(Allocate{buffer, body});
+  return body;
 }
 
-Stmt Accumulator::fold_at(const Index& offset, const Expr& value) const {
-  return make_stmt(Store{buffer_, offset, binary(combine_, load(type_, buffer_, {offset}), value)});
+Exprs Accumulator::elements_at(const Index& offset) const {
+  Exprs elements;
+  for (const TensorId id : buffers_) {
+    elements.push_back(load(function_.buffer(id).type, id, {offset}));
+  }
+  return elements;
+}
+
+/// Evaluates all the values before it stores any.
+Stmt Accumulator::store(const Exprs& places, const Exprs& values) const {
+  if (places.size() == 1) return store_each(places, values);
+  return with_locals(values, "next", function_,
+                     [&](const Exprs& locals) { return store_each(places, locals); });
+}
+
+Stmt Accumulator::on_first_visit(const Stmt& first, const Stmt& later) const {
+  Index progress;
+  for (size_t d = 0; d < depth_; ++d) {
+    if (const Loop& loop = loops_.nest().loops[d]; loop.reduced) progress = progress + loop.var;
+  }
+  return if_then(-progress, first, later);
 }
 
 Stmt Accumulator::vector_loop(int64_t count, const Stmt& body) const {
@@ -60,30 +118,36 @@ Stmt Accumulator::vector_loop(int64_t count, const Stmt& body) const {
                        .body = body});
 }
 
+Stmt Accumulator::initialize() const {
+  Stmt clear = store_each(elements_at(offset_), reducer_.identities);
+  if (lanes_ != nullptr) clear = vector_loop(loops_.padded_capacity(*lanes_).constant(), clear);
+  if (!reducer_.is_ordered()) return over_tile(clear);
+  return on_first_visit(over_tile(clear), over_tile(store_each(elements_at(offset_), results_)));
+}
+
 /// Folds the upper lanes onto the lower ones until the first holds the result.
 Stmt Accumulator::merge_lanes(const Index& first_lane) const {
   std::vector<Stmt> rounds;
-  const Index lower = first_lane + lanes_->var;
+  const Index lane = first_lane + lanes_->var;
+  const Exprs lower = elements_at(lane);
   for (int64_t count = loops_.padded_capacity(*lanes_).constant(); count > 1;) {
     const auto kept = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(count - 1)));
-    rounds.push_back(
-        vector_loop(count - kept, fold_at(lower, load(type_, buffer_, {lower + kept}))));
+    const Exprs merged = apply_rule(reducer_.merge, lower, elements_at(lane + kept));
+    rounds.push_back(vector_loop(count - kept, store(lower, merged)));
     count = kept;
   }
   return block(rounds);
 }
 
-Stmt Accumulator::write_back(const Expr& value) const {
-  const Index offset = result_.offset(loops_.subscripts());
-  const auto fold_into = [&](const Expr& earlier) {
-    const Expr folded = earlier ? binary(combine_, earlier, value) : value;
-    return loops_.wrap(depth_, tile_, make_stmt(Store{result_.buffer, offset, folded}));
+Stmt Accumulator::write_back(const Exprs& totals) const {
+  const auto merge_into = [&](const Exprs& earlier) {
+    return over_tile(earlier.empty()
+                         ? store_each(results_, totals)
+                         : store(results_, apply_rule(reducer_.merge, earlier, totals)));
   };
-  Index progress;
-  for (size_t d = 0; d < depth_; ++d) {
-    if (const Loop& loop = loops_.nest().loops[d]; loop.reduced) progress = progress + loop.var;
-  }
-  return if_then(-progress, fold_into(start_), fold_into(load(type_, result_.buffer, {offset})));
+  if (reducer_.is_ordered()) return merge_into({});
+  const Stmt first = merge_into(start_);
+  return on_first_visit(first, merge_into(results_));
 }
 
 }  // namespace strop

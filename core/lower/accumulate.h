@@ -4,43 +4,49 @@
 
 namespace strop {
 
-/// A reduction's local array: an element for each iteration of the stage's own loops inside the
-/// accumulator's level, times the lanes if a reduced loop is vectorized.
+/// A reduction's local arrays, one for each accumulator. They have an element for each iteration of
+/// the stage's own loops inside their level, times the lanes if a reduced loop is vectorized.
 ///
-/// Each visit starts from the identity and folds the result into memory at the end. The k-loop of a
-/// matmul then starts without waiting for a load.
+/// Each visit starts from the identities and merges into memory at the end. The k-loop of a matmul
+/// then starts without waiting for a load. With no merge, a visit goes on from what memory holds.
 class Accumulator {
  public:
-  /// `start` is what the first visit folds into, over flat buffers, or null.
-  Accumulator(const StageLoops& loops, const Storage& result, Expr start, const std::string& name,
-              Function& function);
+  using Exprs = std::vector<Expr>;
+
+  /// `results` are the loads of the elements that the stage defines, and `start` is what the first
+  /// visit folds into, or null. Both are over flat buffers.
+  Accumulator(const StageLoops& loops, Exprs results, const Expr& start, Function& function);
 
   size_t depth() const { return depth_; }
 
-  /// The innermost statement, which folds in `value`.
-  Stmt update(const Expr& value) const;
+  /// The innermost statement, which folds in `values`.
+  Stmt update(const Exprs& values) const;
 
-  /// Puts the allocation, the initial values and the write-back round the loops inside the level.
+  /// Puts the allocations, the initial values and the write-back round the loops inside the level.
   Stmt enclose(const Stmt& inner_loops) const;
 
  private:
-  /// With no loop inside the level there is no array, and updates go straight to the result.
+  /// With no loop inside the level there is no array, and updates go straight to the results.
   bool is_direct() const { return depth_ == loops_.nest().loops.size(); }
 
-  Stmt fold_at(const Index& offset, const Expr& value) const;
+  Exprs elements_at(const Index& offset) const;
+  Stmt store(const Exprs& places, const Exprs& values) const;
+  Stmt over_tile(const Stmt& body) const { return loops_.wrap(depth_, tile_, body); }
+  Stmt on_first_visit(const Stmt& first, const Stmt& later) const;
   Stmt vector_loop(int64_t count, const Stmt& body) const;
+  Stmt initialize() const;
   Stmt merge_lanes(const Index& first_lane) const;
-  Stmt write_back(const Expr& value) const;
+  Stmt write_back(const Exprs& totals) const;
 
   const StageLoops& loops_;
-  const Storage& result_;
-  Expr start_;
-  Type type_;
-  Op combine_;
+  const Reducer& reducer_;
+  Function& function_;
+  Exprs results_;
+  Exprs start_;  ///< Empty for the identities.
   size_t depth_;
   std::vector<Loop> tile_;
   const Loop* lanes_ = nullptr;  ///< The vectorized reduced loop.
-  TensorId buffer_{};
+  std::vector<TensorId> buffers_;
   Index offset_;
 };
 

@@ -50,6 +50,7 @@ Function lower(const Program& program, const Steps& steps, const Target& target)
     body = transpose_copies(body);
     body = unroll(body);
     body = simplify(body, facts);
+    body = privatize_lanes(body, function);
   }
 
   // A tiled reduction over nothing would never write its result, and the plain nest does.

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/ir/stmt.h"
+#include "core/ir/function.h"
+#include "core/ir/program.h"
 #include "core/schedule/step.h"
 #include "core/target/target.h"
 

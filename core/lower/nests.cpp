@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "core/lower/accumulate.h"
+#include "core/lower/flatten.h"
 #include "core/lower/pack.h"
 #include "core/lower/prefetch.h"
 
@@ -30,41 +31,40 @@ class NestBuilder {
   /// Computes the stages of a level, or of the top, and then runs `rest`.
   Stmt with_stages_at(const std::optional<Level>& level, Stmt rest) {
     for (const Stage& stage : std::views::reverse(program_.stages)) {
-      const auto& placed = schedule_.nests.at(stage.tensor).level;
+      const auto& placed = schedule_.nests.at(stage.id()).level;
       if (placed ? level != placed->value : level.has_value()) continue;
-      rest = block({build_stage(stage), rest});
-      if (!program_.is_output(stage.tensor)) {
-        rest = make_stmt(Allocate{storages_.at(stage.tensor).buffer, rest});
-      }
+      rest = provide_results(block({build_stage(stage), rest}), stage, storages_, function_);
     }
     return rest;
   }
 
   Stmt build_stage(const Stage& stage) {
-    const Nest& nest = schedule_.nests.at(stage.tensor);
-    const std::string& name = program_.tensor(stage.tensor).name;
-    const StageLoops loops(stage, nest, placements_.at(stage.tensor).domain, target_);
-    const Storage& result = storages_.at(stage.tensor);
+    const Nest& nest = schedule_.nests.at(stage.id());
+    const Domain& domain = placements_.at(stage.id()).domain;
+    const StageLoops loops(stage, nest, domain, target_.lanes(program_.lane_type(stage)));
     const std::vector<PackedRead> packs = pack_reads(loops);
-    const Expr value = flatten(loops.value(), packs);
-    if (nest.level) qualify_loop_names(nest, name);
+    std::vector<Expr> values;
+    for (const Expr& value : loops.values()) values.push_back(flatten_packed(value, packs));
+    if (nest.level) qualify_loop_names(nest, program_.tensor(stage.id()).name);
 
     std::optional<Accumulator> accumulator;
-    if (stage.reduction) {
+    Stmt body;
+    if (stage.effect) {
+      body = flatten(substitute(stage.effect->body, domain.axis_values()), storages_, function_);
+    } else if (stage.reduction) {
       Expr start = stage.reduction->start;
-      if (start) start = flatten(substitute(start, loops.domain().axis_values()), {});
-      accumulator.emplace(loops, result, start, name, function_);
+      if (start) start = flatten(substitute(start, domain.axis_values()), storages_);
+      body = accumulator.emplace(loops, result_elements(loops), start, function_).update(values);
+    } else {
+      const Storage& result = storages_.at(stage.id());
+      body = make_stmt(Store{result.buffer, result.offset(loops.subscripts()), values[0]});
     }
-
-    Stmt body = accumulator
-                    ? accumulator->update(value)
-                    : make_stmt(Store{result.buffer, result.offset(loops.subscripts()), value});
     for (size_t depth = nest.loops.size();; --depth) {
       if (accumulator && accumulator->depth() == depth) body = accumulator->enclose(body);
       if (depth == 0) return body;
       const Loop& loop = nest.loops[depth - 1];
       body = with_packs(packs, depth, block({prefetches(loops, loop.var), body}));
-      body = loops.wrap(depth - 1, {loop}, with_stages_at(Level{stage.tensor, loop.var}, body));
+      body = loops.wrap(depth - 1, {loop}, with_stages_at(Level{stage.id(), loop.var}, body));
     }
   }
 
@@ -75,22 +75,29 @@ class NestBuilder {
     }
   }
 
+  std::vector<Expr> result_elements(const StageLoops& loops) const {
+    std::vector<Expr> elements;
+    for (const TensorId result : loops.stage().results) {
+      elements.push_back(
+          flatten(load(program_.tensor(result).type, result, loops.subscripts()), storages_));
+    }
+    return elements;
+  }
+
   /// Makes each load read an offset of its tensor's buffer, or of the packed copy.
-  Expr flatten(const Expr& expr, const std::vector<PackedRead>& packs) const {
+  Expr flatten_packed(const Expr& expr, const std::vector<PackedRead>& packs) const {
     return rewrite(expr, [&](const Expr& node) {
-      if (node->op != Op::Load) return node;
       for (const PackedRead& pack : packs) {
-        if (same_element(pack.original, node)) return pack.replacement;
+        if (node->op == Op::Load && same_element(pack.original, node)) return pack.replacement;
       }
-      const Storage& storage = storages_.at(node->tensor);
-      return load(node->type, storage.buffer, {storage.offset(node->indices)});
+      return flatten_access(node, storages_);
     });
   }
 
   std::vector<PackedRead> pack_reads(const StageLoops& loops) {
     std::vector<PackedRead> packs;
     for (const auto& [pack, step] : loops.nest().packs) {
-      for (const Expr& read : loads(loops.value())) {
+      for (const Expr& read : loads(loops.values())) {
         if (read->tensor != pack.tensor) continue;
         packs.push_back(pack_read(loops, read, storages_.at(pack.tensor),
                                   loops.nest().depth_of(pack.loop) + 1, function_));
@@ -111,8 +118,9 @@ class NestBuilder {
     std::vector<Stmt> hints;
     for (const auto& [prefetch, step] : loops.nest().prefetches) {
       if (prefetch.loop != loop) continue;
-      std::vector<Expr> accesses = loads(loops.value());
-      accesses.push_back(load(loops.value()->type, loops.stage().tensor, loops.subscripts()));
+      std::vector<Expr> accesses = loads(loops.values());
+      const TensorId result = loops.stage().id();
+      accesses.push_back(load(program_.tensor(result).type, result, loops.subscripts()));
       for (const Expr& access : accesses) {
         if (access->tensor != prefetch.tensor) continue;
         hints.push_back(prefetch_lines(loops, prefetch, access->indices,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/ir/facts.h"
+#include "core/ir/function.h"
 #include "core/schedule/schedule.h"
 #include "core/target/target.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/ir/facts.h"
-#include "core/ir/stmt.h"
+#include "core/ir/function.h"
 
 namespace strop {
 
@@ -25,5 +25,9 @@ Stmt transpose_copies(const Stmt& stmt);
 /// Writes out unrolled loops, and cuts vector loops into single vectors.
 /// After: no loop is Unrolled, and each vector loop's capacity is its width.
 Stmt unroll(const Stmt& stmt);
+
+/// Gives each lane of a vector loop its own copy of the buffers that the loop's body allocates.
+/// Before: unrolled. After: no vector loop allocates, so its statements can run in lockstep.
+Stmt privatize_lanes(const Stmt& stmt, Function& function);
 
 }  // namespace strop

@@ -44,14 +44,11 @@ Stmt simplify(const Stmt& stmt, const Facts& facts) {
   if (const auto* loop = as<For>(stmt)) return simplify_loop(*loop, facts);
   if (const auto* branch = as<If>(stmt)) return simplify_branch(*branch, facts);
 
-  Stmt head = stmt;
-  if (const auto* store = as<Store>(stmt)) {
-    const Expr decided = rewrite(store->value, [&](const Expr& node) {
-      if (node->op != Op::NonNegative) return node;
-      return non_negative(simplify_condition(node->indices[0], facts));
-    });
-    head = make_stmt(Store{store->buffer, store->offset, decided});
-  }
+  const auto decide = [&](const Expr& node) {
+    if (node->op != Op::NonNegative) return node;
+    return non_negative(simplify_condition(node->indices[0], facts));
+  };
+  Stmt head = map_own_expressions(stmt, [&](const Expr& expr) { return rewrite(expr, decide); });
   head = map_own_indices(head, [&](const Index& index) { return facts.simplify(index); });
   return map_children(head, [&](const Stmt& child) { return simplify(child, facts); });
 }

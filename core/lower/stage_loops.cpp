@@ -9,12 +9,10 @@
 namespace strop {
 
 StageLoops::StageLoops(const Stage& stage, const Nest& nest, const Domain& domain,
-                       const Target& target)
-    : stage_(stage),
-      nest_(nest),
-      domain_(domain),
-      native_lanes_(target.lanes(stage.value->type)),
-      value_(substitute(stage.value, domain.axis_values())) {}
+                       int64_t native_lanes)
+    : stage_(stage), nest_(nest), domain_(domain), native_lanes_(native_lanes) {
+  for (const Expr& value : stage.values) values_.push_back(substitute(value, domain.axis_values()));
+}
 
 std::vector<Index> StageLoops::subscripts() const {
   std::vector<Index> subscripts = own_subscripts(stage_);

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "core/lower/storage.h"
-#include "core/target/target.h"
 
 namespace strop {
 
@@ -17,14 +16,14 @@ struct LoopArray {
 /// One stage's loops, from which its nest and the nests that serve it are made.
 class StageLoops {
  public:
-  StageLoops(const Stage& stage, const Nest& nest, const Domain& domain, const Target& target);
+  StageLoops(const Stage& stage, const Nest& nest, const Domain& domain, int64_t native_lanes);
 
   const Stage& stage() const { return stage_; }
   const Nest& nest() const { return nest_; }
   const Domain& domain() const { return domain_; }
 
-  /// The stage's value, and the element that it goes to, in terms of the loops.
-  const Expr& value() const { return value_; }
+  /// The stage's values, and the element that they go to, in terms of the loops.
+  const std::vector<Expr>& values() const { return values_; }
   std::vector<Index> subscripts() const;
 
   /// The loops inside the first `depth` for which `keep` holds.
@@ -49,7 +48,7 @@ class StageLoops {
   const Nest& nest_;
   const Domain& domain_;
   int64_t native_lanes_;
-  Expr value_;
+  std::vector<Expr> values_;
 };
 
 /// Whether the innermost of `loops` is vectorized.

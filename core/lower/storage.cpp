@@ -1,24 +1,39 @@
 #include "core/lower/storage.h"
 
 #include <algorithm>
+#include <ranges>
+
+#include "core/lower/overwrites.h"
 
 namespace strop {
 namespace {
 
-/// Whether each element of the old value is read only just before its place is first written.
-bool can_overwrite(const Program& program, const Parameter& parameter) {
-  return std::ranges::all_of(program.stages, [&](const Stage& stage) {
-    const auto is_old = [&](const Expr& read) { return read->tensor == parameter.read; };
-    if (stage.tensor != parameter.written) return std::ranges::none_of(loads(stage), is_old);
-    if (stage.reduction && std::ranges::any_of(loads(stage.value), is_old)) return false;
-    return std::ranges::all_of(loads(stage), [&](const Expr& read) {
-      return !is_old(read) || read->indices == own_subscripts(stage);
-    });
-  });
-}
-
 Storage whole_tensor(TensorId buffer, const Tensor& tensor) {
   return {buffer, std::vector<Index>(tensor.shape.size()), tensor.shape};
+}
+
+Storage new_whole_tensor(const Tensor& tensor, Function& function) {
+  return whole_tensor(function.add_buffer({.name = tensor.name,
+                                           .type = tensor.type,
+                                           .size = element_count(tensor.shape),
+                                           .constant = tensor.constant}),
+                      tensor);
+}
+
+Storage new_region(const Tensor& tensor, const Region& region, Function& function) {
+  Storage storage;
+  for (const Window& window : region) {
+    storage.origin.push_back(window.origin);
+    storage.shape.push_back(window.capacity);
+  }
+  storage.buffer = function.add_buffer({tensor.name, tensor.type, element_count(storage.shape)});
+  return storage;
+}
+
+Stmt copy_buffer(TensorId to, TensorId from, Function& function) {
+  const Buffer& buffer = function.buffer(to);
+  const Var i = function.add_var(buffer.name + ".element");
+  return serial_loop(i, 0, buffer.size, make_stmt(Store{to, i, load(buffer.type, from, {i})}));
 }
 
 }  // namespace
@@ -28,41 +43,43 @@ Index Storage::offset(const std::vector<Index>& subscripts) const {
 }
 
 Expr Storage::holds(const std::vector<Index>& subscripts) const {
-  Expr inside = integer_constant(Type::boolean(), 1);
+  Expr inside = raw_constant(Type::boolean(), 1);
   for (size_t d = 0; d < shape.size(); ++d) {
-    const Index local = subscripts[d] - origin[d];
-    inside = binary(Op::And, inside, non_negative(local));
-    inside = binary(Op::And, inside, non_negative(shape[d] - 1 - local));
+    inside = binary(Op::And, inside, is_within(subscripts[d] - origin[d], shape[d]));
   }
   return inside;
+}
+
+Expr is_within(const Index& subscript, const Index& extent) {
+  return binary(Op::And, non_negative(subscript), non_negative(extent - 1 - subscript));
 }
 
 Storages assign_storage(const Schedule& schedule, const Placements& placements,
                         Function& function) {
   const Program& program = schedule.program;
+  const std::map<TensorId, TensorId> later = find_overwrites(schedule);
   Storages storages;
   for (size_t i = 0; i < program.parameters.size(); ++i) {
-    const Parameter& parameter = program.parameters[i];
-    const Tensor& tensor = program.tensor(parameter.tensor());
-    TensorId buffer = function.parameters[i];
-    storages[parameter.tensor()] = whole_tensor(buffer, tensor);
-    if (!parameter.read || !parameter.written) continue;
-    if (!can_overwrite(program, parameter)) {
-      buffer = function.add_buffer(
-          {program.tensor(*parameter.read).name, tensor.type, element_count(tensor.shape)});
-    }
-    storages[*parameter.read] = whole_tensor(buffer, tensor);
+    const TensorId id = program.parameters[i].tensor();
+    storages[id] = whole_tensor(function.parameters[i], program.tensor(id));
   }
-
-  for (const auto& [id, placement] : placements) {
-    if (program.is_output(id)) continue;
-    Storage& storage = storages[id];
-    for (const Window& window : placement.region) {
-      storage.origin.push_back(window.origin);
-      storage.shape.push_back(window.capacity);
+  // A region is null for a tensor that is stored whole.
+  const auto provide = [&](TensorId id, const Region* region) {
+    if (storages.contains(id)) return;
+    storages[id] = later.contains(id)  ? storages.at(later.at(id))
+                   : region != nullptr ? new_region(program.tensor(id), *region, function)
+                                       : new_whole_tensor(program.tensor(id), function);
+  };
+  for (const Stage& stage : std::views::reverse(program.stages)) {
+    const Region* region = stage.effect ? nullptr : &placements.at(stage.id()).region;
+    for (const TensorId result : stage.results) provide(result, region);
+    for (const TensorId local : local_tensors(stage)) provide(local, nullptr);
+    for (const TensorId read : tensors_read(stage)) {
+      if (program.tensor(read).constant) provide(read, nullptr);
     }
-    const Tensor& tensor = program.tensor(id);
-    storage.buffer = function.add_buffer({tensor.name, tensor.type, element_count(storage.shape)});
+  }
+  for (const Parameter& parameter : program.parameters) {
+    if (parameter.read) provide(*parameter.read, nullptr);
   }
   return storages;
 }
@@ -74,11 +91,22 @@ Stmt preserve_inputs(Stmt body, const Program& program, const Storages& storages
     const TensorId copy = storages.at(*parameter.read).buffer;
     const TensorId original = storages.at(*parameter.written).buffer;
     if (copy == original) continue;
-    const Var i = function.add_var(parameter.name + ".element");
-    const Buffer& buffer = function.buffer(copy);
-    const Stmt fill =
-        serial_loop(i, 0, buffer.size, make_stmt(Store{copy, i, load(buffer.type, original, {i})}));
-    body = make_stmt(Allocate{copy, block({fill, body})});
+    body = make_stmt(Allocate{copy, block({copy_buffer(copy, original, function), body})});
+  }
+  return body;
+}
+
+Stmt provide_results(Stmt body, const Stage& stage, const Storages& storages, Function& function) {
+  for (size_t i = 0; i < stage.results.size(); ++i) {
+    const TensorId buffer = storages.at(stage.results[i]).buffer;
+    if (stage.effect && stage.effect->earlier[i]) {
+      const TensorId source = storages.at(*stage.effect->earlier[i]).buffer;
+      if (source == buffer) continue;
+      body = block({copy_buffer(buffer, source, function), body});
+    }
+    if (std::ranges::count(function.parameters, buffer) == 0) {
+      body = make_stmt(Allocate{buffer, body});
+    }
   }
   return body;
 }

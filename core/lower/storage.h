@@ -3,6 +3,7 @@
 #include <map>
 #include <vector>
 
+#include "core/ir/function.h"
 #include "core/schedule/regions.h"
 
 namespace strop {
@@ -21,13 +22,19 @@ struct Storage {
 
 using Storages = std::map<TensorId, Storage>;
 
+/// `0 <= subscript < extent`.
+Expr is_within(const Index& subscript, const Index& extent);
+
 /// Puts inputs and outputs in the caller's buffers, and gives each temporary one that fits its
-/// region. The old value of an in-place output shares the caller's buffer if it is never needed
-/// after being overwritten, and otherwise has a buffer that `preserve_inputs` fills.
+/// region. Versions of a tensor share a buffer where `find_overwrites` allows. The old value of an
+/// in-place output that may not has a buffer that `preserve_inputs` fills.
 Storages assign_storage(const Schedule& schedule, const Placements& placements, Function& function);
 
 /// Copies the in-place outputs that need it before `body` runs.
 Stmt preserve_inputs(Stmt body, const Program& program, const Storages& storages,
                      Function& function);
+
+/// Allocates the stage's results round `body`, and first gives an effect's their starting values.
+Stmt provide_results(Stmt body, const Stage& stage, const Storages& storages, Function& function);
 
 }  // namespace strop

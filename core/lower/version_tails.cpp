@@ -23,9 +23,7 @@ class FullTileConditions {
   void collect(const Stmt& stmt) {
     if (const auto* loop = as<For>(stmt)) {
       if (!is_static(loop->kind)) {
-        inner_.push_back(loop->var);
-        collect(loop->body);
-        inner_.pop_back();
+        collect_under(loop->var, loop->body);
         return;
       }
       add(loop->end - loop->capacity);
@@ -37,12 +35,22 @@ class FullTileConditions {
     if (const auto* branch = as<If>(stmt); branch != nullptr && is_empty(branch->otherwise)) {
       add_if_in_tile(branch->slack);
     }
-    if (const auto* store = as<Store>(stmt)) {
-      visit(store->value, [&](const Expr& node) {
+    if (const auto* bind = as<Bind>(stmt)) {
+      collect_under(bind->var, bind->body);
+      return;
+    }
+    for (const Expr& expr : own_expressions(stmt)) {
+      visit(expr, [&](const Expr& node) {
         if (node->op == Op::NonNegative) add_if_in_tile(node->indices[0]);
       });
     }
     for_each_child(stmt, [&](const Stmt& child) { collect(child); });
+  }
+
+  void collect_under(Var inner, const Stmt& body) {
+    inner_.push_back(inner);
+    collect(body);
+    inner_.pop_back();
   }
 
   void add_if_in_tile(const Index& slack) {

@@ -15,6 +15,7 @@ enum StropStatus {
   STROP_SIZE_MISMATCH = 3,  ///< With these sizes the kernel would read out of bounds.
   STROP_OUT_OF_MEMORY = 4,
   STROP_UNSUPPORTED_CPU = 5,  ///< This processor lacks the instructions of the library.
+  STROP_OUT_OF_RANGE = 6,     ///< A subscript that is checked as the kernel runs left its tensor.
 };
 
 /// Runs the iterations [begin, end) of a parallel loop, and returns a StropStatus.

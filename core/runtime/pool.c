@@ -20,7 +20,7 @@
 #include "internal.h"
 #include "runtime.h"
 
-enum { kMaxThreads = CPU_SETSIZE };
+enum { kMaxThreads = STROP_MOST_THREADS };
 
 enum MailboxState { kEmpty, kPosted, kRunning, kClosed };
 
@@ -180,8 +180,11 @@ static int join_shares(int workers, int status) {
 }
 
 int strop_parallel_for(StropTask task, void* closure, int64_t count) {
+  return strop_parallel_for_on(strop_threads(), task, closure, count);
+}
+
+int strop_parallel_for_on(int threads, StropTask task, void* closure, int64_t count) {
   if (count <= 0) return STROP_OK;
-  const int threads = strop_threads();
   if (threads == 1 || count == 1 || pthread_mutex_trylock(&pool.lock) != 0) {
     return task(closure, 0, count);
   }

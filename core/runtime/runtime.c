@@ -15,6 +15,8 @@ const char* strop_error_string(int status) {
     case STROP_SIZE_MISMATCH: return "with these sizes the kernel would read out of bounds";
     case STROP_OUT_OF_MEMORY: return "out of memory";
     case STROP_UNSUPPORTED_CPU: return "this processor lacks instructions that the library uses";
+    case STROP_OUT_OF_RANGE:
+      return "a subscript that is checked as the kernel runs is out of range";
     default: return "unknown error code";
   }
 }

@@ -17,6 +17,11 @@ const struct StropRuntime* strop_runtime(void);
 void strop_set_threads(int count);
 int strop_threads(void);
 
+enum { STROP_MOST_THREADS = 1024 };
+
+/// The runtime's `parallel_for`, on 1 to STROP_MOST_THREADS threads whatever the pool is set to.
+int strop_parallel_for_on(int threads, StropTask task, void* closure, int64_t count);
+
 /// How many cores the calling thread may use.
 int strop_available_cores(void);
 

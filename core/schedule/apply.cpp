@@ -10,16 +10,16 @@ StageEditor::StageEditor(Schedule& schedule, const std::string& stage_name, size
     : schedule_(schedule), step_(step) {
   std::vector<std::string> names;
   for (const Stage& stage : program().stages) {
-    id_ = stage.tensor;
-    if (name() == stage_name) return;
+    id_ = stage.id();
+    for (const TensorId result : stage.results) {
+      if (program().tensor(result).name == stage_name) return;
+    }
     names.push_back(name());
   }
   throw InputError("there is no stage `{}`: the stages are {}", stage_name, quoted_list(names));
 }
 
-Stage& StageEditor::stage() const {
-  return *std::ranges::find(program().stages, id_, &Stage::tensor);
-}
+Stage& StageEditor::stage() const { return *std::ranges::find(program().stages, id_, &Stage::id); }
 
 size_t StageEditor::find_loop(const std::string& loop_name) const {
   std::vector<std::string> names;
@@ -57,10 +57,28 @@ std::string StageEditor::attachment(Var loop) const {
   return "";
 }
 
+void StageEditor::require_independent(const Loop& loop, std::string_view action) const {
+  if (!loop.dependence) return;
+  const std::string& loop_name = program().name_of(loop.var);
+  const std::string& carrier = program().tensor(*loop.dependence).name;
+  if (loop.reduced) {
+    throw InputError(
+        "`{}` cannot be {}: the reducer of `{}` has no merge, so it takes its inputs in order",
+        loop_name, action, carrier);
+  }
+  throw InputError(
+      "`{}` cannot be {}: it carries a dependence, as its iterations may touch the same elements "
+      "of `{}`",
+      loop_name, action, carrier);
+}
+
 Nest plain_nest(const Stage& stage) {
   Nest nest;
   for (const Axis& axis : all_axes(stage)) {
-    nest.loops.push_back({.var = axis.var, .reduced = nest.loops.size() >= stage.axes.size()});
+    Loop loop{.var = axis.var, .reduced = nest.loops.size() >= stage.axes.size()};
+    if (stage.effect) loop.dependence = dependence_along(stage, axis.var);
+    if (loop.reduced && stage.reduction->reducer.is_ordered()) loop.dependence = stage.id();
+    nest.loops.push_back(loop);
   }
   return nest;
 }

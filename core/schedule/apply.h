@@ -32,6 +32,9 @@ class StageEditor {
   /// A step of any stage that holds on to one of this stage's loops, described, or nothing.
   std::string attachment(Var loop) const;
 
+  /// Refuses a loop whose iterations have an order. It "cannot be `action`".
+  void require_independent(const Loop& loop, std::string_view action) const;
+
   template <typename Value>
   Directive<Value> directive(Value value) const {
     return {std::move(value), step_};

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/schedule/apply.h"
+#include "core/schedule/obstacles.h"
 #include "core/support/text.h"
 
 namespace strop {
@@ -44,12 +45,12 @@ void require_untouched(const StageEditor& editor, std::string_view action) {
 
 Expr inline_reads(const Expr& expr, const Stage& producer) {
   return rewrite(expr, [&](const Expr& node) {
-    if (node->op != Op::Load || node->tensor != producer.tensor) return node;
+    if (node->op != Op::Load || node->tensor != producer.id()) return node;
     Substitution subscripts;
     for (size_t d = 0; d < producer.axes.size(); ++d) {
       subscripts[producer.axes[d].var] = node->indices[d];
     }
-    return substitute(producer.value, subscripts);
+    return substitute(producer.values[0], subscripts);
   });
 }
 
@@ -73,6 +74,24 @@ std::string block_axis_name(const StageEditor& editor, const std::string& axis) 
   return taken ? block_axis_name(editor, name) : name;
 }
 
+/// Makes a reduction pass over the inputs for which `wanted` is false, without reading them.
+void filter_inputs(Stage& stage, const Expr& wanted) {
+  Reducer& reducer = stage.reduction->reducer;
+  if (plain_operation(reducer)) {
+    stage.values = {select(wanted, stage.values[0], reducer.identities[0])};
+    return;
+  }
+  // No input is known to be neutral, so the step is told.
+  const size_t count = reducer.step.size();
+  const Expr told = argument(Type::boolean(), static_cast<int64_t>(count + stage.values.size()));
+  for (size_t i = 0; i < count; ++i) {
+    Expr& next = reducer.step[i];
+    next = select(told, next, argument(next->type, static_cast<int64_t>(i)));
+  }
+  for (Expr& value : stage.values) value = select(wanted, value, integer_constant(value->type, 0));
+  stage.values.push_back(wanted);
+}
+
 /// The stage that reduces each block of `factor` iterations of `factored` apart from the others.
 Stage partial_stage(Program& program, const Stage& stage, const Axis& factored, const Axis& blocks,
                     int64_t factor) {
@@ -84,7 +103,7 @@ Stage partial_stage(Program& program, const Stage& stage, const Axis& factored, 
   };
 
   Stage partial{.axes = {copy_axis(blocks)},
-                .reduction = Reduction{.combine = stage.reduction->combine}};
+                .reduction = Reduction{.reducer = stage.reduction->reducer}};
   for (const Axis& axis : stage.axes) partial.axes.push_back(copy_axis(axis));
   for (const Axis& axis : stage.reduction->axes) {
     partial.reduction->axes.push_back(copy_axis(axis));
@@ -92,10 +111,9 @@ Stage partial_stage(Program& program, const Stage& stage, const Axis& factored, 
   }
   Index& position = renamed[factored.var];
   position = position + (renamed[blocks.var] * factor);
-  partial.value = substitute(stage.value, renamed);
+  for (const Expr& value : stage.values) partial.values.push_back(substitute(value, renamed));
   if (floor_mod(factored.extent, factor) != 0) {
-    partial.value = select(non_negative(factored.extent - 1 - position), partial.value,
-                           identity(stage.reduction->combine, stage.value->type));
+    filter_inputs(partial, non_negative(factored.extent - 1 - position));
   }
   return partial;
 }
@@ -108,7 +126,9 @@ void apply(const Inline& /*step*/, const StageEditor& editor) {
   if (producer.reduction) {
     throw InputError("`{}` is a reduction: place it with `compute_at` instead", editor.name());
   }
-  if (program.is_output(producer.tensor)) {
+  if (producer.effect) throw InputError("`{}` is made of statements", editor.name());
+  if (const auto reason = need_to_stay_whole(program, producer)) throw InputError(*reason);
+  if (program.is_output(producer.id())) {
     throw InputError("`{}` is an output, so it has to be stored", editor.name());
   }
   require_untouched(editor, "inline");
@@ -119,16 +139,16 @@ void apply(const Inline& /*step*/, const StageEditor& editor) {
       Expr inlined = inline_reads(expr, producer);
       if (inlined->weight > std::max(expr->weight, kHeaviestInlinedExpression)) {
         throw InputError("it would grow `{}` past {} operations",
-                         program.tensor(consumer.tensor).name, kHeaviestInlinedExpression);
+                         program.tensor(consumer.id()).name, kHeaviestInlinedExpression);
       }
       if (longest_index(inlined) > std::max(longest_index(expr), kLongestInlinedIndex)) {
         throw InputError("it would grow a subscript of `{}` past {} terms",
-                         program.tensor(consumer.tensor).name, kLongestInlinedIndex);
+                         program.tensor(consumer.id()).name, kLongestInlinedIndex);
       }
       return inlined;
     });
   }
-  std::erase_if(program.stages, [&](const Stage& stage) { return stage.tensor == editor.id(); });
+  std::erase_if(program.stages, [&](const Stage& stage) { return stage.id() == editor.id(); });
   editor.schedule().nests.erase(editor.id());
 }
 
@@ -137,28 +157,36 @@ void apply(const Rfactor& rfactor, const StageEditor& editor) {
   check_factor(rfactor.factor);
   const Axis factored = find_reduced_axis(editor, rfactor.axis);
   require_untouched(editor, "rfactor");
-  if (std::ranges::count(program.tensors, rfactor.partial, &Tensor::name) > 0) {
-    throw InputError("there is already a tensor `{}`", rfactor.partial);
-  }
+  editor.require_independent(editor.nest().loops[editor.find_loop(rfactor.axis)], "factored");
 
   Stage& stage = editor.stage();
   const Axis blocks{program.add_var(block_axis_name(editor, rfactor.axis)),
                     ceil_div(factored.extent, rfactor.factor)};
   Stage partial = partial_stage(program, stage, factored, blocks, rfactor.factor);
 
-  Tensor results{.name = rfactor.partial, .type = stage.value->type, .shape = {blocks.extent}};
+  std::vector<Index> shape{blocks.extent};
   std::vector<Index> subscripts{blocks.var};
   for (const Axis& axis : stage.axes) {
-    results.shape.push_back(axis.extent);
+    shape.push_back(axis.extent);
     subscripts.emplace_back(axis.var);
   }
-  partial.tensor = program.add_tensor(results);
-  stage.value = load(results.type, partial.tensor, subscripts);
+  stage.values.clear();
+  for (const TensorId result : stage.results) {
+    const size_t position = partial.results.size();
+    const std::string name = rfactor.partial + (position > 0 ? fmt::format(".{}", position) : "");
+    if (std::ranges::count(program.tensors, name, &Tensor::name) > 0) {
+      throw InputError("there is already a tensor `{}`", name);
+    }
+    const Type type = program.tensor(result).type;
+    partial.results.push_back(program.add_tensor({name, type, shape}));
+    stage.values.push_back(load(type, partial.results.back(), subscripts));
+  }
+  stage.reduction->reducer.step = stage.reduction->reducer.merge;
   stage.reduction->axes = {blocks};
 
   editor.nest() = plain_nest(stage);
-  editor.schedule().nests[partial.tensor] = plain_nest(partial);
-  program.stages.insert(std::ranges::find(program.stages, editor.id(), &Stage::tensor), partial);
+  editor.schedule().nests[partial.id()] = plain_nest(partial);
+  program.stages.insert(std::ranges::find(program.stages, editor.id(), &Stage::id), partial);
 }
 
 }  // namespace strop

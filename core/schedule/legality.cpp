@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "core/ir/print.h"
+#include "core/schedule/obstacles.h"
 #include "core/schedule/regions.h"
 
 namespace strop {
@@ -14,8 +15,9 @@ namespace {
 constexpr int64_t kMostCopies = 1024;
 constexpr int64_t kLanesInACopy = 16;
 
-bool reads(const std::vector<Expr>& loads, TensorId tensor) {
-  return std::ranges::any_of(loads, [&](const Expr& load) { return load->tensor == tensor; });
+bool reads(const std::vector<Expr>& loads, const Stage& producer) {
+  return std::ranges::any_of(loads,
+                             [&](const Expr& load) { return producer.defines(load->tensor); });
 }
 
 class Legality {
@@ -33,7 +35,8 @@ class Legality {
     const Placements placements = infer_regions(schedule_, nonempty_facts(program_));
     for (const Stage& stage : std::views::reverse(program_.stages)) {
       check_code_size(stage, placements);
-      if (program_.is_output(stage.tensor)) check_output_coverage(stage, placements);
+      check_lanes(stage, placements);
+      if (program_.has_output(stage)) check_output_coverage(stage, placements);
     }
   }
 
@@ -60,9 +63,9 @@ class Legality {
 
   /// The level of a tensor that is computed inside one of the loops of `host`, if it is one.
   const Level* level_in(TensorId tensor, TensorId host) const {
-    const auto found = schedule_.nests.find(tensor);
-    if (found == schedule_.nests.end() || !found->second.level) return nullptr;
-    const Level& level = found->second.level->value;
+    const Stage* producer = program_.producer(tensor);
+    if (producer == nullptr || !nest(producer->id()).level) return nullptr;
+    const Level& level = nest(producer->id()).level->value;
     return level.stage == host ? &level : nullptr;
   }
 
@@ -73,41 +76,42 @@ class Legality {
   }
 
   void check_level(const Stage& stage) const {
-    if (!nest(stage.tensor).level) return;
-    const Level& level = nest(stage.tensor).level->value;
-    const size_t step = nest(stage.tensor).level->step;
+    if (!nest(stage.id()).level) return;
+    const Level& level = nest(stage.id()).level->value;
+    const size_t step = nest(stage.id()).level->step;
     if (!schedule_.nests.contains(level.stage)) {
       refuse(step, "`{}` is never computed, as no output depends on it", name(level.stage));
     }
     check_not_vector(level.stage, level.loop, step);
+    if (const auto reason = need_to_stay_whole(program_, stage)) refuse(step, "{}", *reason);
 
     bool read = false;
     for (const Stage& reader : program_.stages) {
-      if (!reads(loads(reader), stage.tensor)) continue;
+      if (!reads(loads(reader), stage)) continue;
       read = true;
       const auto is_level = [&](const auto& entry) { return entry.second.var == level.loop; };
-      if (reader.tensor != level.stage &&
-          std::ranges::none_of(enclosing_loops(reader.tensor), is_level)) {
+      if (reader.id() != level.stage &&
+          std::ranges::none_of(enclosing_loops(reader.id()), is_level)) {
         refuse(step, "`{}` reads `{}` outside that loop: compute it there too, or inline it",
-               name(reader.tensor), name(stage.tensor));
+               name(reader.id()), name(stage.id()));
       }
     }
-    if (!read) refuse(step, "nothing in that loop reads `{}`", name(stage.tensor));
+    if (!read) refuse(step, "nothing in that loop reads `{}`", name(stage.id()));
 
     const std::optional<Reduction>& fold = program_.producer(level.stage)->reduction;
-    if (fold && fold->start && reads(loads(fold->start), stage.tensor) &&
+    if (fold && fold->start && reads(loads({fold->start}), stage) &&
         depth_of(schedule_, level) > nest(level.stage).accumulator_depth()) {
       refuse(step, "`{}` folds into `{}` outside that loop, where its accumulator is",
-             name(level.stage), name(stage.tensor));
+             name(level.stage), name(stage.id()));
     }
   }
 
   void check_loop_kinds(const Stage& stage) const {
     std::optional<Var> parallel;
-    for (const auto& [host, loop] : enclosing_loops(stage.tensor)) {
+    for (const auto& [host, loop] : enclosing_loops(stage.id())) {
       if (loop.kind == LoopKind::Parallel) parallel = loop.var;
     }
-    const std::vector<Loop>& loops = nest(stage.tensor).loops;
+    const std::vector<Loop>& loops = nest(stage.id()).loops;
     for (const Loop& loop : loops) {
       if (loop.kind == LoopKind::Vector && &loop != &loops.back()) {
         refuse(loop.kind_step, "`{}` is not the innermost loop: `{}` is", name(loop.var),
@@ -123,36 +127,47 @@ class Legality {
   }
 
   void check_attachments(const Stage& stage) const {
-    const Nest& own = nest(stage.tensor);
+    const Nest& own = nest(stage.id());
     if (own.accumulator) {
-      check_not_vector(stage.tensor, own.accumulator->value, own.accumulator->step);
+      check_not_vector(stage.id(), own.accumulator->value, own.accumulator->step);
     }
     for (const auto& [pack, step] : own.packs) {
-      check_not_vector(stage.tensor, pack.loop, step);
+      check_not_vector(stage.id(), pack.loop, step);
       check_available(stage, pack.tensor, pack.loop, step);
     }
     for (const auto& [prefetch, step] : own.prefetches) {
-      check_not_vector(stage.tensor, prefetch.loop, step);
-      if (prefetch.tensor != stage.tensor) {
+      check_not_vector(stage.id(), prefetch.loop, step);
+      if (prefetch.tensor != stage.id()) {
         check_available(stage, prefetch.tensor, prefetch.loop, step);
       }
     }
   }
 
   void check_available(const Stage& stage, TensorId tensor, Var loop, size_t step) const {
-    if (!reads(loads(stage.value), tensor)) {
-      refuse(step, "`{}` no longer reads `{}`, as it was inlined", name(stage.tensor),
-             name(tensor));
+    if (std::ranges::count(loads(stage.values), tensor, &ExprNode::tensor) == 0) {
+      refuse(step, "`{}` no longer reads `{}`, as it was inlined", name(stage.id()), name(tensor));
     }
-    const Level* level = level_in(tensor, stage.tensor);
-    if (level != nullptr && depth_of(schedule_, *level) > nest(stage.tensor).depth_of(loop) + 1) {
+    const Level* level = level_in(tensor, stage.id());
+    if (level != nullptr && depth_of(schedule_, *level) > nest(stage.id()).depth_of(loop) + 1) {
       refuse(step, "`{}` is only computed further in, at `{}`", name(tensor), name(level->loop));
     }
   }
 
+  void check_lanes(const Stage& stage, const Placements& placements) const {
+    const std::vector<Loop>& loops = nest(stage.id()).loops;
+    if (loops.empty() || loops.back().kind != LoopKind::Vector) return;
+    const Loop& lanes = loops.back();
+    for (const auto& [axis, value] : placements.at(stage.id()).domain.axis_values()) {
+      if (!value.uses(lanes.var)) continue;
+      if (const auto obstacle = obstacle_to_lanes(program_, stage, axis)) {
+        refuse(lanes.kind_step, "`{}` cannot be vectorized: {}", name(lanes.var), *obstacle);
+      }
+    }
+  }
+
   void check_code_size(const Stage& stage, const Placements& placements) const {
-    auto loops = enclosing_loops(stage.tensor);
-    for (const Loop& loop : nest(stage.tensor).loops) loops.emplace_back(stage.tensor, loop);
+    auto loops = enclosing_loops(stage.id());
+    for (const Loop& loop : nest(stage.id()).loops) loops.emplace_back(stage.id(), loop);
     int64_t copies = 1;
     for (const auto& [owner, loop] : loops) {
       const Index& capacity = placements.at(owner).domain.capacity(loop.var);
@@ -173,7 +188,7 @@ class Legality {
       }
       if (count > kMostCopies / copies) {
         refuse(loop.kind_step, "it makes more than {} copies of `{}`: split `{}` first",
-               kMostCopies, name(stage.tensor), name(loop.var));
+               kMostCopies, name(stage.id()), name(loop.var));
       }
       copies *= count;
     }
@@ -182,8 +197,8 @@ class Legality {
   /// An output has no private copy to recompute, so the iterations must tile it. They do if each
   /// axis of the host that moves from one to the next carries a dimension of the output with it.
   void check_output_coverage(const Stage& stage, const Placements& placements) const {
-    if (!nest(stage.tensor).level) return;
-    const auto& [level, step] = *nest(stage.tensor).level;
+    if (!nest(stage.id()).level) return;
+    const auto& [level, step] = *nest(stage.id()).level;
     const Domain& host = placements.at(level.stage).domain;
     const Facts facts = host.facts_at(depth_of(schedule_, level));
     const auto covers = [&](const Window& window, const Range& range) {
@@ -199,7 +214,7 @@ class Legality {
 
     bool tiles = !nest(level.stage).level;
     for (size_t d = 0; d < stage.axes.size(); ++d) {
-      const Window& window = placements.at(stage.tensor).region[d];
+      const Window& window = placements.at(stage.id()).region[d];
       const auto carrier = std::ranges::find_if(moving, [&](const Axis& axis) {
         const Sweep& sweep = sweeps.at(axis.var);
         return sweep.exact && axis.extent == stage.axes[d].extent && covers(window, sweep.range);
@@ -212,7 +227,7 @@ class Legality {
     }
     if (!tiles || !moving.empty()) {
       refuse(step, "`{}` is an output, and the iterations of `{}` do not cover it exactly once",
-             name(stage.tensor), name(level.loop));
+             name(stage.id()), name(level.loop));
     }
   }
 

@@ -30,11 +30,17 @@ Loop take_loop(const StageEditor& editor, const std::string& name) {
   return loop;
 }
 
-Var insert_loop(const StageEditor& editor, size_t depth, const std::string& name, bool reduced) {
-  const Var var = editor.new_loop_var(name);
+/// Adds a loop that is of the same sort as the one that it replaces.
+Var insert_loop(const StageEditor& editor, size_t depth, const std::string& name, Loop like) {
+  like.var = editor.new_loop_var(name);
   std::vector<Loop>& loops = editor.nest().loops;
-  loops.insert(loops.begin() + static_cast<ptrdiff_t>(depth), {.var = var, .reduced = reduced});
-  return var;
+  loops.insert(loops.begin() + static_cast<ptrdiff_t>(depth), like);
+  return like.var;
+}
+
+std::vector<Loop> dependent_loops(std::vector<Loop> loops) {
+  std::erase_if(loops, [](const Loop& loop) { return !loop.dependence; });
+  return loops;
 }
 
 Loop& mark(const StageEditor& editor, const std::string& name, LoopKind kind) {
@@ -50,8 +56,8 @@ void apply(const Split& split, const StageEditor& editor) {
   check_factor(split.factor);
   const size_t depth = editor.find_loop(split.loop);
   const Loop whole = take_loop(editor, split.loop);
-  const Var outer = insert_loop(editor, depth, split.outer, whole.reduced);
-  const Var inner = insert_loop(editor, depth + 1, split.inner, whole.reduced);
+  const Var outer = insert_loop(editor, depth, split.outer, whole);
+  const Var inner = insert_loop(editor, depth + 1, split.inner, whole);
   editor.nest().relations.emplace_back(SplitRelation{whole.var, outer, inner, split.factor});
 }
 
@@ -66,7 +72,10 @@ void apply(const Fuse& fuse, const StageEditor& editor) {
   if (outer.reduced != inner.reduced) {
     throw InputError("only one of `{}` and `{}` is reduced", fuse.outer, fuse.inner);
   }
-  const Var whole = insert_loop(editor, depth, fuse.fused, outer.reduced);
+  if (outer.dependence.has_value() != inner.dependence.has_value()) {
+    throw InputError("only one of `{}` and `{}` carries a dependence", fuse.outer, fuse.inner);
+  }
+  const Var whole = insert_loop(editor, depth, fuse.fused, outer);
   editor.nest().relations.emplace_back(FuseRelation{whole, outer.var, inner.var});
 }
 
@@ -81,11 +90,20 @@ void apply(const Reorder& reorder, const StageEditor& editor) {
     moved.push_back(loops[depth]);
   }
   std::ranges::sort(places);
+  const std::vector<Loop> before = dependent_loops(loops);
   for (size_t i = 0; i < places.size(); ++i) loops[places[i]] = moved[i];
+
+  // Independent loops may go anywhere, as their iterations share nothing.
+  const std::vector<Loop> after = dependent_loops(loops);
+  const auto [was, is] = std::ranges::mismatch(before, after, {}, &Loop::var, &Loop::var);
+  if (was != before.end()) {
+    editor.require_independent(
+        *was, fmt::format("reordered with `{}`", editor.program().name_of(is->var)));
+  }
 }
 
 void apply(const Vectorize& vectorize, const StageEditor& editor) {
-  mark(editor, vectorize.loop, LoopKind::Vector);
+  editor.require_independent(mark(editor, vectorize.loop, LoopKind::Vector), "vectorized");
 }
 
 void apply(const Unroll& unroll, const StageEditor& editor) {
@@ -98,7 +116,9 @@ void apply(const Unroll& unroll, const StageEditor& editor) {
 }
 
 void apply(const Parallel& parallel, const StageEditor& editor) {
-  if (mark(editor, parallel.loop, LoopKind::Parallel).reduced) {
+  const Loop& loop = mark(editor, parallel.loop, LoopKind::Parallel);
+  editor.require_independent(loop, "parallel");
+  if (loop.reduced) {
     throw InputError(
         "`{}` is reduced, so threads would race on the result: give them partial results of their "
         "own with `rfactor`",

@@ -12,12 +12,21 @@ namespace {
 /// The tensor of that name among those that the stage's value reads, and `also`.
 TensorId find_read(const StageEditor& editor, const std::string& name,
                    std::vector<TensorId> also = {}) {
-  for (const Expr& read : loads(editor.stage().value)) also.push_back(read->tensor);
+  if (editor.stage().effect) {
+    throw InputError("`{}` is made of statements, whose reads are neither packed nor prefetched",
+                     editor.name());
+  }
+  for (const Expr& read : loads(editor.stage().values)) also.push_back(read->tensor);
   std::vector<std::string> names;
   for (const TensorId tensor : also) {
     const std::string& other = editor.program().tensor(tensor).name;
     if (other == name) return tensor;
     if (std::ranges::count(names, other) == 0) names.push_back(other);
+  }
+  for (const TensorId tensor : whole_reads(editor.stage())) {
+    if (editor.program().tensor(tensor).name == name) {
+      throw InputError("`{}` reads `{}` at positions that depend on data", editor.name(), name);
+    }
   }
   throw InputError("`{}` does not read `{}`: the choices are {}", editor.name(), name,
                    quoted_list(names));
@@ -30,6 +39,9 @@ void apply(const ComputeAt& compute, const StageEditor& editor) {
   if (&host.stage() <= &editor.stage()) {
     throw InputError("`{}` does not come after `{}`, so it cannot need it", host.name(),
                      editor.name());
+  }
+  if (editor.stage().effect) {
+    throw InputError("`{}` is made of statements, so it runs once, whole", editor.name());
   }
   if (editor.nest().level) throw InputError("`{}` is already placed", editor.name());
   editor.nest().level = editor.directive(Level{host.id(), host.loop_var(compute.loop)});

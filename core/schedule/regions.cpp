@@ -34,11 +34,11 @@ class Demand {
 
  private:
   const Box& box(const Stage& stage) {
-    if (const auto known = boxes_.find(stage.tensor); known != boxes_.end()) return known->second;
+    if (const auto known = boxes_.find(stage.id()); known != boxes_.end()) return known->second;
     Box needed;
     for (const Stage& reader : program_.stages) {
       for (const Expr& read : loads(reader)) {
-        if (read->tensor == stage.tensor) widen(needed, stage, *read, box(reader));
+        if (stage.defines(read->tensor)) widen(needed, stage, *read, box(reader));
       }
     }
     for (const Axis& axis : all_axes(stage)) {
@@ -47,14 +47,22 @@ class Demand {
       needed[axis.var] = {facts_.simplify(max(range.low, 0)),
                           facts_.simplify(min(range.high, axis.extent - 1))};
     }
-    return boxes_[stage.tensor] = std::move(needed);
+    return boxes_[stage.id()] = std::move(needed);
+  }
+
+  /// Empty if it is unknown, as for a subscript that a statement's own loop moves.
+  std::optional<Range> reach(const Index& subscript, const Box& reader) const {
+    for (const Var var : variables(subscript)) {
+      if (!reader.contains(var) && std::ranges::count(program_.sizes, var) == 0)
+        return std::nullopt;
+    }
+    return range_over(subscript, reader, facts_);
   }
 
   void widen(Box& needed, const Stage& stage, const ExprNode& read, const Box& reader) const {
     for (size_t d = 0; d < stage.axes.size(); ++d) {
       const Axis& axis = stage.axes[d];
-      const Range range =
-          range_over(read.indices[d], reader, facts_).value_or(Range{0, axis.extent - 1});
+      const Range range = reach(read.indices[d], reader).value_or(Range{0, axis.extent - 1});
       Range& all = needed.try_emplace(axis.var, range).first->second;
       all = {facts_.simplify(min(all.low, range.low)), facts_.simplify(max(all.high, range.high))};
     }
@@ -86,7 +94,7 @@ Placements infer_regions(const Schedule& schedule, const Facts& facts) {
   std::map<Var, Demand> demands;  // By the level's loop.
   const std::vector<Stage>& stages = schedule.program.stages;
   for (const Stage& stage : std::views::reverse(stages)) {
-    const Nest& nest = schedule.nests.at(stage.tensor);
+    const Nest& nest = schedule.nests.at(stage.id());
     Region region;
     const Facts* known = &facts;
     if (nest.level) {
@@ -98,7 +106,7 @@ Placements infer_regions(const Schedule& schedule, const Facts& facts) {
     } else {
       for (const Axis& axis : stage.axes) region.push_back({0, axis.extent, axis.extent});
     }
-    placements.emplace(stage.tensor, Placement{region, Domain(stage, nest, region, *known)});
+    placements.emplace(stage.id(), Placement{region, Domain(stage, nest, region, *known)});
   }
   return placements;
 }

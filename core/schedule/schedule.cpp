@@ -15,14 +15,15 @@ void remove_unused_stages(Schedule& schedule) {
   Program& program = schedule.program;
   std::set<TensorId> needed;
   for (const Stage& stage : std::views::reverse(program.stages)) {
-    if (program.is_output(stage.tensor) || needed.contains(stage.tensor)) {
-      for (const Expr& read : loads(stage)) needed.insert(read->tensor);
+    const auto is_needed = [&](TensorId result) { return needed.contains(result); };
+    if (program.has_output(stage) || std::ranges::any_of(stage.results, is_needed)) {
+      needed.merge(tensors_read(stage));
     } else {
-      schedule.nests.erase(stage.tensor);
+      schedule.nests.erase(stage.id());
     }
   }
   std::erase_if(program.stages,
-                [&](const Stage& stage) { return !schedule.nests.contains(stage.tensor); });
+                [&](const Stage& stage) { return !schedule.nests.contains(stage.id()); });
 }
 
 }  // namespace
@@ -52,7 +53,7 @@ size_t Nest::accumulator_depth() const {
 
 Schedule make_schedule(const Program& program, const Steps& steps) {
   Schedule schedule{.program = program};
-  for (const Stage& stage : program.stages) schedule.nests[stage.tensor] = plain_nest(stage);
+  for (const Stage& stage : program.stages) schedule.nests[stage.id()] = plain_nest(stage);
   for (size_t i = 0; i < steps.size(); ++i) {
     try {
       const StageEditor editor(schedule, steps[i].stage, i);

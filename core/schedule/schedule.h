@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/ir/stmt.h"
+#include "core/ir/program.h"
 #include "core/schedule/step.h"
 #include "core/support/error.h"
 
@@ -31,6 +31,7 @@ struct Directive {
 struct Loop {
   Var var{};
   bool reduced = false;
+  std::optional<TensorId> dependence;  ///< A result through which its iterations have an order.
   LoopKind kind = LoopKind::Serial;
   size_t kind_step = 0;
   int64_t unroll = 1;  ///< A serial loop's iterations in each trip.
@@ -94,7 +95,7 @@ struct Nest {
 /// no output depends on are gone.
 struct Schedule {
   Program program;
-  std::map<TensorId, Nest> nests;  ///< One for each stage.
+  std::map<TensorId, Nest> nests;  ///< By the id of each stage.
 };
 
 /// Applies the steps and checks the result. Throws ScheduleError; what it accepts can be lowered.

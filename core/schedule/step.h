@@ -7,8 +7,8 @@
 
 namespace strop {
 
-// A stage goes by the name of its tensor. It starts with a loop for each of its axes, under the
-// axis's name, its reduced axes innermost. Each comment shows the step's text form.
+// A stage goes by the name of a tensor that it defines. It starts with a loop for each of its axes,
+// under the axis's name, its reduced axes innermost. Each comment shows the step's text form.
 
 /// `split m by 6 into mo mi`. The factor need not divide the extent.
 struct Split {

@@ -45,6 +45,14 @@ std::vector<Axis> reuse_axes(const Expr& read, std::vector<Axis> axes) {
   return axes;
 }
 
+std::vector<Read> reads_of(const Program& program, const Stage& producer) {
+  std::vector<Read> reads;
+  for (const TensorId result : producer.results) {
+    std::ranges::copy(reads_of(program, result), std::back_inserter(reads));
+  }
+  return reads;
+}
+
 std::vector<Read> reads_of(const Program& program, TensorId tensor) {
   std::vector<Read> reads;
   for (const Stage& stage : program.stages) {

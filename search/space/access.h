@@ -33,5 +33,6 @@ struct Read {
 };
 
 std::vector<Read> reads_of(const Program& program, TensorId tensor);
+std::vector<Read> reads_of(const Program& program, const Stage& producer);
 
 }  // namespace strop

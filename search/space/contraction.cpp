@@ -32,7 +32,7 @@ std::optional<Contraction> as_contraction(const Program& program, const Stage& s
   if (!stage.reduction || column == stage.axes.rend()) return std::nullopt;
 
   Contraction shape{.column = *column, .depth = stage.reduction->axes, .contiguous_depth = true};
-  std::vector<Expr> reads = loads(stage.value);
+  std::vector<Expr> reads = loads(stage.values);
   std::erase_if(reads, [&](const Expr& read) { return !moves_with(read, shape.depth); });
   shape.row = find_row(stage, reads, shape.column);
   for (const Axis& axis : stage.axes) {

@@ -31,8 +31,9 @@ class StageDraft {
   StageDraft(Draft& draft, const Stage& stage);
 
   const Stage& stage() const { return stage_; }
-  const std::string& name() const { return draft_.program.tensor(stage_.tensor).name; }
+  const std::string& name() const { return draft_.program.tensor(stage_.id()).name; }
   const std::string& name_of(const Axis& axis) const { return draft_.program.name_of(axis.var); }
+  Type lane_type() const { return draft_.program.lane_type(stage_); }
   std::vector<std::string> names_of(const std::vector<Axis>& axes) const;
 
   /// The options may come in any order and repeat. The nearest stands in for `preferred`.

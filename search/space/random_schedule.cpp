@@ -101,7 +101,7 @@ class Scrambler {
 
   std::vector<TensorId> stages_last_first() const {
     std::vector<TensorId> ids;
-    for (const Stage& stage : schedule_.program.stages) ids.push_back(stage.tensor);
+    for (const Stage& stage : schedule_.program.stages) ids.push_back(stage.id());
     std::ranges::reverse(ids);
     return ids;
   }
@@ -132,9 +132,8 @@ class Scrambler {
       const Var axis = dice_.pick(definition(stage).reduction->axes).var;
       const Rfactor rfactor{schedule_.program.name_of(axis), dice_.pick(kFactors),
                             "partial" + std::to_string(steps_.size())};
-      if (propose(stage, rfactor) && dice_.percent(50)) {
-        stage = static_cast<TensorId>(schedule_.program.tensors.size() - 1);
-      }
+      const auto partial = static_cast<TensorId>(schedule_.program.tensors.size());
+      if (propose(stage, rfactor) && dice_.percent(50)) stage = partial;
     }
   }
 
@@ -164,7 +163,7 @@ class Scrambler {
 
   /// Splits off a vector's worth of some loop, or an awkward amount, and moves it innermost.
   void vectorize_part(TensorId stage) {
-    const int64_t lanes = target_.lanes(definition(stage).value->type);
+    const int64_t lanes = target_.lanes(schedule_.program.lane_type(definition(stage)));
     const int64_t width = dice_.pick<int64_t>({lanes, lanes, 2 * lanes, lanes + 1, 3, 8});
     const std::string whole = any_loop(stage);
     if (!split(stage, whole, width)) return;
@@ -200,11 +199,12 @@ class Scrambler {
     std::vector<Level> levels;
     for (const Stage& reader : schedule_.program.stages) {
       const std::vector<Expr> reads = loads(reader);
-      if (std::ranges::none_of(reads, [&](const Expr& read) { return read->tensor == tensor; })) {
+      if (std::ranges::none_of(
+              reads, [&](const Expr& read) { return definition(tensor).defines(read->tensor); })) {
         continue;
       }
-      const Nest& host = nest(reader.tensor);
-      for (const Loop& loop : host.loops) levels.push_back({reader.tensor, loop.var});
+      const Nest& host = nest(reader.id());
+      for (const Loop& loop : host.loops) levels.push_back({reader.id(), loop.var});
       if (host.level) levels.push_back(host.level->value);
     }
     return levels;
@@ -248,7 +248,7 @@ class Scrambler {
       propose(stage, AccumulateAt{any_loop(stage)});
     }
     std::vector<TensorId> touched;
-    for (const Expr& read : loads(definition(stage).value)) touched.push_back(read->tensor);
+    for (const Expr& read : loads(definition(stage).values)) touched.push_back(read->tensor);
     while (!touched.empty() && dice_.percent(33)) {
       propose(stage, Pack{name(dice_.pick(touched)), any_loop(stage)});
     }

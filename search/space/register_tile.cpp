@@ -54,7 +54,7 @@ RegisterTile choose_register_tile(const StageDraft& stage, const Isa& isa, int64
                                   int64_t vectors) {
   const TileModel model{isa, rows, vectors};
   const auto width_cost = [&](int64_t width) { return model.cost(model.best_of_width(width)); };
-  const int64_t lanes = isa.vector_bytes / stage.stage().value->type.bytes();
+  const int64_t lanes = isa.vector_bytes / stage.lane_type().bytes();
   // With few rows memory sets the pace, and the model deserves less trust.
   const double tolerance = rows <= 32 ? 1.3 : 1.06;
 

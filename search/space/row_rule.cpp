@@ -16,7 +16,7 @@ using Names = std::vector<std::string>;
 bool reads_own_row(const Program& program, const Stage& producer, const Read& read,
                    size_t row_axes) {
   const std::vector<Axis> axes = all_axes(*read.stage);
-  const size_t checked = program.is_output(producer.tensor) ? producer.axes.size() : row_axes;
+  const size_t checked = program.has_output(producer) ? producer.axes.size() : row_axes;
   for (size_t d = 0; d < checked; ++d) {
     const auto axis = std::ranges::find(axes, read.load->indices[d].as_var(), &Axis::var);
     if (axis == axes.end() || axis->extent != producer.axes[d].extent) return false;
@@ -31,7 +31,7 @@ RowGroup group_by(const Program& program, const Stage& host,
   RowGroup group{.host = &host, .row_axes = row_axes};
   std::set<const Stage*> inside{&host};
   for (const Stage* stage : std::views::reverse(candidates)) {
-    const std::vector<Read> reads = reads_of(program, stage->tensor);
+    const std::vector<Read> reads = reads_of(program, *stage);
     const auto fits = [&](const Read& read) {
       return inside.contains(read.stage) && reads_own_row(program, *stage, read, row_axes);
     };
@@ -48,7 +48,7 @@ bool is_dense_map(const Program& program, const Stage& stage) {
   return !stage.reduction && std::ranges::all_of(loads(stage), [&](const Expr& read) {
     return read->indices.empty() ||
            (read->indices == own_subscripts(stage) &&
-            program.tensor(read->tensor).shape == program.tensor(stage.tensor).shape);
+            program.tensor(read->tensor).shape == program.tensor(stage.id()).shape);
   });
 }
 
@@ -90,14 +90,14 @@ class RowRule {
 
  private:
   ptrdiff_t row_count() const { return static_cast<ptrdiff_t>(group_.row_axes); }
-  int64_t lanes(const StageDraft& stage) const { return target_.lanes(stage.stage().value->type); }
+  int64_t lanes(const StageDraft& stage) const { return target_.lanes(stage.lane_type()); }
 
   /// A reduction's latency hides behind other rows', as long as they all stay in L1.
   int64_t preferred_rows() const {
     if (group_.members.empty()) return group_.host->reduction ? 4 : 1;
     const std::vector<Axis> axes = all_axes(*group_.host);
     const int64_t row_bytes =
-        iterations({axes.begin() + row_count(), axes.end()}) * group_.host->value->type.bytes();
+        iterations({axes.begin() + row_count(), axes.end()}) * host_.lane_type().bytes();
     return std::clamp<int64_t>(target_.caches.l1 / 2 / row_bytes, 1, 4);
   }
 
@@ -126,7 +126,8 @@ class RowRule {
 
   int64_t choose_vectors(const StageDraft& stage, int64_t extent, int64_t rows) const {
     // A reduction wants eight independent chains, each in a register.
-    const int64_t room = std::max<int64_t>((target_.isa.vector_registers - 4) / rows, 1);
+    const int64_t room = std::max<int64_t>(
+        (target_.isa.vector_registers - 4) / rows / std::ssize(stage.stage().results), 1);
     const int64_t most = std::min(room, ceil_div(extent, lanes(stage)));
     std::vector<int64_t> options{1, 2, 4, 8};
     std::erase_if(options, [&](int64_t vectors) { return vectors > most; });
@@ -162,7 +163,7 @@ class RowRule {
     const auto offer = [&](TensorId id, bool preferred) {
       const Tensor& tensor = draft_.program.tensor(id);
       const bool local = !draft_.program.is_output(id) &&
-                         std::ranges::count(group_.members, id, &Stage::tensor) > 0;
+                         std::ranges::count(group_.members, draft_.program.producer(id)) > 0;
       if (local || footprint_bytes(tensor) <= target_.caches.l1) return;
       const bool far = footprint_bytes(tensor) > target_.caches.l2;
       const int64_t tiles =
@@ -171,21 +172,20 @@ class RowRule {
     };
 
     std::set<TensorId> streamed;
-    for (const Expr& read : loads(stage.stage().value)) {
+    for (const Expr& read : loads(stage.stage().values)) {
       if (uses(read, row.var) && uses(read, column.var) &&
           !is_strided(draft_.program, read, column.var)) {
         streamed.insert(read->tensor);
       }
     }
     for (const TensorId tensor : streamed) offer(tensor, is_last_reader(stage.stage(), tensor));
-    if (!stage.stage().reduction) offer(stage.stage().tensor, false);
+    if (!stage.stage().reduction) offer(stage.stage().id(), false);
   }
 
   /// Whether the stage reads the tensor's rows after others of the group have fetched them.
   bool is_last_reader(const Stage& stage, TensorId tensor) const {
     const std::vector<Read> reads = reads_of(draft_.program, tensor);
-    return reads.front().stage->tensor != stage.tensor &&
-           reads.back().stage->tensor == stage.tensor;
+    return reads.front().stage->id() != stage.id() && reads.back().stage->id() == stage.id();
   }
 
   Draft& draft_;

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "core/schedule/obstacles.h"
 #include "core/schedule/schedule.h"
 #include "core/support/integers.h"
 #include "search/space/access.h"
+#include "search/space/lane_rule.h"
 #include "search/space/row_rule.h"
 #include "search/space/tile_rule.h"
 
@@ -22,26 +24,38 @@ bool is_costly(const Expr& value) {
   return costly;
 }
 
+/// Whether some of its loops may have to run in order.
+bool is_ordered(const Stage& stage) {
+  return stage.effect || (stage.reduction && stage.reduction->reducer.is_ordered());
+}
+
+/// Register tiles are sized for one accumulator, and a step of one instruction.
+std::optional<Contraction> as_tiled(const Program& program, const Stage& stage) {
+  if (!stage.reduction || !plain_operation(stage.reduction->reducer)) return std::nullopt;
+  return as_contraction(program, stage);
+}
+
 /// A temporary map is inlined if each of its elements is read once, and kept if a reader would
 /// compute it over and over. Between the two, the search decides.
 bool should_inline(Draft& draft, const Stage& stage) {
   constexpr int64_t kHeaviest = 200;
-  if (stage.reduction || draft.program.is_output(stage.tensor) || stage.value->weight > kHeaviest) {
+  if (!stage.is_map() || draft.program.has_output(stage) || stage.values[0]->weight > kHeaviest ||
+      need_to_stay_whole(draft.program, stage)) {
     return false;
   }
-  if (stage.value->weight == 1) return true;
+  if (stage.values[0]->weight == 1) return true;
   int64_t readings = 0;
-  for (const auto& [reader, load] : reads_of(draft.program, stage.tensor)) {
-    if (!reuse_axes(load, all_axes(*reader)).empty()) return false;
+  for (const auto& [reader, load] : reads_of(draft.program, stage.id())) {
+    if (reader->effect || !reuse_axes(load, all_axes(*reader)).empty()) return false;
     ++readings;
   }
-  return readings == 1 || StageDraft(draft, stage).decide("inline", !is_costly(stage.value));
+  return readings == 1 || StageDraft(draft, stage).decide("inline", !is_costly(stage.values[0]));
 }
 
 /// Gives threads partial results of a long reduction that has too few results to share out.
 void split_for_threads(Draft& draft, const Stage& stage) {
   const int threads = draft.target.threads;
-  if (!stage.reduction || iterations(stage.axes) >= threads) return;
+  if (!stage.reduction || is_ordered(stage) || iterations(stage.axes) >= threads) return;
   const StageDraft own(draft, stage);
   const std::vector<Axis>& axes = stage.reduction->axes;
   const auto longest =
@@ -58,7 +72,7 @@ void rewrite_graph(Draft& draft, void (*rule)(Draft&, const Stage&)) {
   const std::vector<Stage> stages = draft.program.stages;
   for (const Stage& original : stages) {
     const size_t before = draft.steps.size();
-    rule(draft, *draft.program.producer(original.tensor));
+    rule(draft, *draft.program.producer(original.id()));
     if (draft.steps.size() == before) continue;
     if (is_legal(draft.program, {draft.steps.back()})) {
       draft.program = make_schedule(draft.program, {draft.steps.back()}).program;
@@ -70,13 +84,14 @@ void rewrite_graph(Draft& draft, void (*rule)(Draft&, const Stage&)) {
 
 /// The contraction that `stage` alone reads, element for element, if `stage` is a map.
 const Stage* contraction_under(const Program& program, const Stage& stage) {
-  if (stage.reduction) return nullptr;
+  if (!stage.is_map()) return nullptr;
   for (const Expr& read : loads(stage)) {
     const Stage* producer = program.producer(read->tensor);
     if (producer != nullptr && !program.is_output(read->tensor) &&
         read->indices == own_subscripts(stage) &&
-        program.tensor(read->tensor).shape == program.tensor(stage.tensor).shape &&
-        reads_of(program, read->tensor).size() == 1 && as_contraction(program, *producer)) {
+        program.tensor(read->tensor).shape == program.tensor(stage.id()).shape &&
+        reads_of(program, read->tensor).size() == 1 && as_tiled(program, *producer) &&
+        !need_to_stay_whole(program, *producer)) {
       return producer;
     }
   }
@@ -88,10 +103,11 @@ RowGroup legal_row_group(const Draft& draft, const Stage& host,
                          std::vector<const Stage*> candidates) {
   const Program& program = draft.program;
   std::erase_if(candidates, [&](const Stage* stage) {
-    return as_contraction(program, *stage) || contraction_under(program, *stage) != nullptr;
+    return is_ordered(*stage) || need_to_stay_whole(program, *stage) ||
+           as_contraction(program, *stage) || contraction_under(program, *stage) != nullptr;
   });
   RowGroup group = find_row_group(program, host, candidates);
-  const auto is_output = [&](const Stage* stage) { return program.is_output(stage->tensor); };
+  const auto is_output = [&](const Stage* stage) { return program.has_output(*stage); };
   if (std::ranges::none_of(group.members, is_output)) return group;
 
   PreferredChooser chooser;
@@ -112,8 +128,10 @@ void draft_loops(Draft& draft) {
   while (!left.empty()) {
     const Stage& host = *left.back();
     left.pop_back();
-    if (const std::optional<Contraction> shape = as_contraction(program, host)) {
+    if (const std::optional<Contraction> shape = as_tiled(program, host)) {
       draft_tiles(draft, host, *shape, nullptr);
+    } else if (is_ordered(host) || as_contraction(program, host)) {
+      draft_lanes(draft, host);
     } else if (const Stage* producer = contraction_under(program, host)) {
       draft_tiles(draft, *producer, *as_contraction(program, *producer), &host);
       std::erase(left, producer);

@@ -35,8 +35,8 @@ class TileRule {
         target_(draft.target),
         own_(draft, stage),
         shape_(shape),
-        bytes_(stage.value->type.bytes()),
-        lanes_(target_.lanes(stage.value->type)),
+        bytes_(own_.lane_type().bytes()),
+        lanes_(target_.lanes(own_.lane_type())),
         rows_(shape.row ? estimate(shape.row->extent) : 1),
         columns_(estimate(shape.column.extent)),
         depth_(estimate(shape.depth.front().extent)),
@@ -226,7 +226,7 @@ class TileRule {
   void write_prefetches(const std::string& panel, const std::string& tile,
                         const std::string& step) const {
     const bool large_result =
-        footprint_bytes(draft_.program.tensor(own_.stage().tensor)) > target_.caches.l1;
+        footprint_bytes(draft_.program.tensor(own_.stage().id())) > target_.caches.l1;
     if (large_result && !dot_ && own_.decide("prefetch_result", pack_panels_)) {
       own_.add(PrefetchAt{own_.name(), tile, tile, 0});
     }

@@ -98,7 +98,7 @@ TEST(ComputeAt, AllocatesOnlyWhatOneIterationReads) {
   const Schedule schedule =
       make_schedule(blur, parse_steps({"schedule", "Y: split i by 8 into a b\nT: compute_at Y a"}));
   const Placements placements = infer_regions(schedule, nonempty_facts(schedule.program));
-  EXPECT_EQ(placements.at(blur.stages.front().tensor).region.at(0).capacity, 10);
+  EXPECT_EQ(placements.at(blur.stages.front().id()).region.at(0).capacity, 10);
 }
 
 }  // namespace

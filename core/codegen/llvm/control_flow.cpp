@@ -62,6 +62,20 @@ void emit_loop(Builder& builder, const std::string& name, llvm::Value* begin, ll
   continue_in(builder, after);
 }
 
+void emit_while(Builder& builder, const std::function<llvm::Value*()>& condition,
+                const std::function<void()>& body) {
+  llvm::BasicBlock* test = new_block(builder, "while");
+  llvm::BasicBlock* trip = new_block(builder, "do");
+  llvm::BasicBlock* after = new_block(builder, "endwhile");
+  builder.CreateBr(test);
+  continue_in(builder, test);
+  builder.CreateCondBr(condition(), trip, after);
+  continue_in(builder, trip);
+  body();
+  builder.CreateBr(test);
+  continue_in(builder, after);
+}
+
 llvm::AllocaInst* stack_slot(Builder& builder, llvm::Type* type, const std::string& name) {
   llvm::BasicBlock& entry = builder.GetInsertBlock()->getParent()->getEntryBlock();
   return Builder(&entry, entry.begin()).CreateAlloca(type, nullptr, name);

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "core/ir/stmt.h"
+#include "core/ir/function.h"
 #include "core/target/target.h"
 
 namespace strop {

@@ -26,6 +26,10 @@ class ExpressionEmitter {
       case Op::IndexValue: return index_value(*expr);
       case Op::NonNegative: return scope_.condition(expr->indices[0]);
       case Op::Load: return read(expr, guard);
+      case Op::Gather: return read_indirectly(*expr, guard);
+      case Op::Fault:
+        scope_.fault(guard);
+        return llvm::Constant::getNullValue(register_type(b_, expr->type));
       case Op::Cast: return emit_cast(b_, operands[0]->type, expr->type, emit(operands[0], guard));
       case Op::Call: return emit_builtin(b_, *expr->builtin, emit_operands(*expr, guard));
       default: break;
@@ -72,6 +76,24 @@ class ExpressionEmitter {
     Value* value = emit_load(scope_, load->tensor, load->indices[0], guard);
     if (guard == nullptr) unguarded_.emplace_back(load, value);
     return value;
+  }
+
+  Value* read_indirectly(const ExprNode& node, Value* guard) {
+    constexpr Type kUnsigned{Type::Kind::UInt, 64};
+    const auto apply = [&](Op op, Value* x, Value* y) {
+      return emit_operation(b_, op, kUnsigned, {x, y});
+    };
+    const Indirection indirection = indirection_of(node);
+    Value* inside = nullptr;
+    Value* displacement = b_.getInt64(0);
+    for (const auto& [position, extent, stride] : indirection.terms) {
+      Value* at = b_.CreateFreeze(emit(position, guard));
+      inside = scope_.both(inside, apply(Op::Less, at, scope_.index(extent)));
+      displacement = apply(Op::Add, displacement, apply(Op::Mul, at, scope_.index(stride)));
+    }
+    scope_.fault(scope_.both(guard, b_.CreateNot(inside)));
+    return emit_load(scope_, node.tensor, indirection.offset, scope_.both(guard, inside),
+                     displacement);
   }
 
   const Scope& scope_;

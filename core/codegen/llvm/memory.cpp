@@ -13,17 +13,18 @@ using llvm::Value;
 /// One access to a buffer, in memory types. Tensors have only their element's alignment.
 class Access {
  public:
-  Access(const Scope& scope, TensorId buffer, const Index& offset)
+  Access(const Scope& scope, TensorId buffer, const Index& offset, Value* displacement = nullptr)
       : scope_(scope),
         b_(scope.builder),
         id_(buffer),
         buffer_(scope.function.buffer(buffer)),
         offset_(offset),
+        displacement_(displacement),
         element_(memory_type(b_, buffer_.type)),
         align_(buffer_.type.bytes()) {}
 
   Value* read(Value* guard) const {
-    if (!scope_.varies(offset_)) return read_uniform(guard);
+    if (!scope_.varies(offset_) && !is_scattered()) return read_uniform(guard);
     const Lanes& lanes = *scope_.lanes;
     const bool masked = guard != nullptr || lanes.mask != nullptr;
     if (!is_contiguous()) {
@@ -31,7 +32,8 @@ class Access {
       return b_.CreateMaskedGather(vector(lanes.width), addresses(), align_,
                                    scope_.active_lanes(guard), zeros());
     }
-    if (buffer_.padding != Padding::None || (!masked && lanes.count == lanes.width)) {
+    const bool padded = buffer_.padding != Padding::None && displacement_ == nullptr;
+    if (padded || (!masked && lanes.count == lanes.width)) {
       return b_.CreateAlignedLoad(vector(lanes.width), address(0), align_);
     }
     if (!masked && scope_.isa.masking == Masking::None) {
@@ -74,13 +76,19 @@ class Access {
   }
 
  private:
-  bool is_contiguous() const { return offset_.stride(scope_.lanes->var) == 1; }
+  bool is_scattered() const { return displacement_ != nullptr && is_vector(displacement_); }
+  bool is_contiguous() const { return !is_scattered() && offset_.stride(scope_.lanes->var) == 1; }
   llvm::Type* vector(int width) const { return llvm::FixedVectorType::get(element_, width); }
   Value* zeros() const { return llvm::Constant::getNullValue(vector(scope_.lanes->width)); }
-  Value* address(int lane) const { return scope_.address(id_, scope_.index_at(offset_, lane)); }
+  Value* address(int lane) const { return address(scope_.index_at(offset_, lane)); }
+
+  Value* address(Value* offset) const {
+    if (displacement_ == nullptr) return scope_.address(id_, offset);
+    return scope_.address(id_, emit_operation(b_, Op::Add, Type::int64(), {offset, displacement_}));
+  }
 
   Value* addresses() const {
-    Value* at = scope_.address(id_, scope_.index(offset_));
+    Value* at = address(scope_.index(offset_));
     return is_vector(at) ? at : b_.CreateVectorSplat(scope_.lanes->width, at);
   }
 
@@ -164,6 +172,7 @@ class Access {
   TensorId id_;
   const Buffer& buffer_;
   const Index& offset_;
+  Value* displacement_;
   llvm::Type* element_;
   llvm::Align align_;
 };
@@ -180,9 +189,9 @@ std::vector<int> interleaving(int size, int group, bool high) {
 
 }  // namespace
 
-llvm::Value* emit_load(const Scope& scope, TensorId buffer, const Index& offset,
-                       llvm::Value* guard) {
-  Value* value = Access(scope, buffer, offset).read(guard);
+llvm::Value* emit_load(const Scope& scope, TensorId buffer, const Index& offset, llvm::Value* guard,
+                       llvm::Value* displacement) {
+  Value* value = Access(scope, buffer, offset, displacement).read(guard);
   return scope.function.buffer(buffer).type.is_bool() ? scope.builder.CreateIsNotNull(value)
                                                       : value;
 }

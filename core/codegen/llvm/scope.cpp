@@ -2,6 +2,8 @@
 
 #include <cstdlib>
 
+#include "core/runtime/abi.h"
+
 namespace strop {
 namespace {
 
@@ -98,6 +100,14 @@ Value* Scope::active_lanes(Value* guard) const {
     counted.push_back(builder.getInt1(lane < lanes->count));
   }
   return both(both(llvm::ConstantVector::get(counted), lanes->mask), guard);
+}
+
+void Scope::fault(Value* guard) const {
+  if (guard == nullptr) guard = builder.getTrue();
+  if (is_vector(guard)) guard = builder.CreateOrReduce(active_lanes(guard));
+  Value* earlier = builder.CreateLoad(builder.getInt32Ty(), status);
+  builder.CreateStore(builder.CreateSelect(guard, builder.getInt32(STROP_OUT_OF_RANGE), earlier),
+                      status);
 }
 
 }  // namespace strop

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "core/codegen/llvm/arithmetic.h"
-#include "core/ir/stmt.h"
+#include "core/ir/function.h"
 #include "core/target/target.h"
 
 namespace strop {
@@ -26,6 +26,7 @@ struct Scope {
   std::map<Var, llvm::Value*> vars;
   std::map<TensorId, llvm::Value*> buffers;
   std::optional<Lanes> lanes;
+  llvm::Value* status = nullptr;  ///< Where the function keeps the StropStatus that it will return.
 
   bool varies(const Index& index) const { return lanes && index.uses(lanes->var); }
 
@@ -45,6 +46,9 @@ struct Scope {
 
   /// A vector that says which lanes are active and pass `guard`, which may be null.
   llvm::Value* active_lanes(llvm::Value* guard) const;
+
+  /// Sets the status to out of range where `guard`, which may be null, holds in an active lane.
+  void fault(llvm::Value* guard) const;
 };
 
 }  // namespace strop

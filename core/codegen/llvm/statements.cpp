@@ -10,6 +10,7 @@
 #include "core/codegen/llvm/memory.h"
 #include "core/codegen/llvm/workspace.h"
 #include "core/runtime/abi.h"
+#include "core/support/error.h"
 
 namespace strop {
 namespace {
@@ -46,19 +47,20 @@ std::vector<llvm::Type*> types_of(const std::vector<Value*>& values) {
 class StatementEmitter {
  public:
   StatementEmitter(Scope scope, Value* runtime)
-      : scope_(std::move(scope)),
-        b_(scope_.builder),
-        runtime_(runtime),
-        status_(stack_slot(b_, b_.getInt32Ty(), "status")) {}
+      : scope_(std::move(scope)), b_(scope_.builder), runtime_(runtime) {
+    scope_.status = stack_slot(b_, b_.getInt32Ty(), "status");
+  }
 
   /// Returns the StropStatus.
   Value* run(const Stmt& body) {
-    b_.CreateStore(b_.getInt32(STROP_OK), status_);
+    b_.CreateStore(b_.getInt32(STROP_OK), scope_.status);
     emit(body);
-    return b_.CreateLoad(b_.getInt32Ty(), status_);
+    return status();
   }
 
  private:
+  Value* status() const { return b_.CreateLoad(b_.getInt32Ty(), scope_.status); }
+
   void emit(const Stmt& stmt) {
     const auto emit_itself = [&] { std::visit([&](const auto& node) { emit(node); }, stmt->node); };
     const bool takes_workspace =
@@ -79,7 +81,7 @@ class StatementEmitter {
           workspace_ = nullptr;
           call_runtime(offsetof(StropRuntime, release), b_.getVoidTy(), {memory});
         },
-        [&] { b_.CreateStore(b_.getInt32(STROP_OUT_OF_MEMORY), status_); });
+        [&] { b_.CreateStore(b_.getInt32(STROP_OUT_OF_MEMORY), scope_.status); });
   }
 
   void emit(const Block& list) {
@@ -93,15 +95,34 @@ class StatementEmitter {
   void emit(const Prefetch& hint) const { emit_prefetch(scope_, hint); }
   void emit(const Transpose& copy) const { emit_transpose(scope_, copy); }
 
-  void emit(const If& choice) {
-    Value* holds = scope_.condition(choice.slack);
+  void emit(const If& choice) { emit_arms(scope_.condition(choice.slack), choice); }
+  void emit(const When& choice) { emit_arms(emit_expression(scope_, choice.condition), choice); }
+
+  void emit_arms(Value* holds, const auto& arms) {
     if (is_vector(holds)) {
-      emit_masked(holds, choice.then);
-      emit_masked(b_.CreateNot(holds), choice.otherwise);
+      emit_masked(holds, arms.then);
+      emit_masked(b_.CreateNot(holds), arms.otherwise);
     } else {
-      emit_branch(b_, holds, [&] { emit(choice.then); }, [&] { emit(choice.otherwise); });
+      emit_branch(b_, holds, [&] { emit(arms.then); }, [&] { emit(arms.otherwise); });
     }
   }
+
+  /// After a failure the data is meaningless, and might never end the loop.
+  void emit(const While& loop) {
+    const auto goes_on = [&] {
+      Value* holds = emit_expression(scope_, loop.condition);
+      return b_.CreateAnd(holds, b_.CreateIsNull(status()));
+    };
+    emit_while(b_, goes_on, [&] { emit(loop.body); });
+  }
+
+  void emit(const Bind& bind) {
+    scope_.vars[bind.var] = emit_expression(scope_, bind.value);
+    emit(bind.body);
+    scope_.vars.erase(bind.var);
+  }
+
+  static void emit(const Assign& /*assign*/) { throw InternalError("an effect was not lowered"); }
 
   void emit(const Allocate& allocate) {
     const Buffer& buffer = scope_.function.buffer(allocate.buffer);
@@ -174,9 +195,9 @@ class StatementEmitter {
       b_.CreateStore(values[i], b_.CreateStructGEP(layout, closure, i));
     }
     Value* count = scope_.index(max(loop.end - loop.begin, 0));
-    Value* status = call_runtime(offsetof(StropRuntime, parallel_for), b_.getInt32Ty(),
-                                 {emit_task(loop, layout), closure, count});
-    emit_branch(b_, b_.CreateIsNotNull(status), [&] { b_.CreateStore(status, status_); });
+    Value* outcome = call_runtime(offsetof(StropRuntime, parallel_for), b_.getInt32Ty(),
+                                  {emit_task(loop, layout), closure, count});
+    emit_branch(b_, b_.CreateIsNotNull(outcome), [&] { b_.CreateStore(outcome, scope_.status); });
   }
 
   /// The StropTask that runs a share of the loop.
@@ -211,7 +232,6 @@ class StatementEmitter {
   Scope scope_;
   Builder& b_;
   Value* runtime_;
-  Value* status_;
   Value* workspace_ = nullptr;  ///< The first free byte of the scratch block, while one is held.
 };
 

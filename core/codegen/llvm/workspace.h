@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ir/stmt.h"
+#include "core/ir/function.h"
 
 namespace strop {
 

@@ -34,7 +34,7 @@ class Assignment {
     define_value(stage, load(tensor.type, binding.latest, std::move(own_element)));
 
     if (statement_.target || folds_into_held_value()) binding.latest = program_.add_tensor(tensor);
-    stage.tensor = binding.latest;
+    stage.results = {binding.latest};
     program_.stages.push_back(std::move(stage));
   }
 
@@ -54,6 +54,7 @@ class Assignment {
     }
     Tensor tensor{.name = name_, .type = result_type()};
     if (output != nullptr && output->type) tensor.type = *output->type;
+    typing::require_storable(tensor.type);
     TensorBinding binding;
     for (const IndexVariable& index : std::span(statement_.indices).first(statement_.rank())) {
       binding.origin.push_back(index.range->begin);
@@ -69,8 +70,8 @@ class Assignment {
     return fold == Op::Add || fold == Op::Mul ? typing::arithmetic_type(type) : type;
   }
 
-  /// A declared type admits no narrowing. An inferred one admits it among integers or among floats,
-  /// as otherwise `Y(i) += 1` could not be written for an int8.
+  /// A declared type admits no narrowing. An inferred one admits it among floats, and in the whole
+  /// part of fixed point, as otherwise `Y(i) += 1` could not be written for an int8.
   void check_type(Type type) const {
     if (type.is_bool() && syntax_.assign.fold && !result_type().is_bool()) {
       scope_.fail(
@@ -81,7 +82,8 @@ class Assignment {
     const Declaration* output = scope_.find_output(name_);
     const Type given = statement_.value.type();
     const bool declared = output != nullptr && output->type;
-    const bool same_family = !type.is_bool() && type.is_float() == given.is_float();
+    const bool same_family =
+        !type.is_bool() && type.is_float() == given.is_float() && type.fraction >= given.fraction;
     if (typing::fits(statement_.value, type) || (same_family && !declared)) return;
     scope_.fail(syntax_.value.span,
                 fmt::format("this is {}, which would be narrowed to the {} of `{}`",
@@ -123,22 +125,36 @@ class Assignment {
     return axes;
   }
 
+  /// Makes the comparisons that the ranges decide constant, so that padding by 0 is a plain copy.
+  Expr settle_guards(const Expr& value) const {
+    Facts facts = scope_.facts;
+    for (const IndexVariable& index : statement_.indices) {
+      facts.assume_range(index.var, index.range->begin, index.range->end);
+    }
+    return rewrite(value, [&](const Expr& node) {
+      return node->op == Op::NonNegative && facts.proves(node->indices[0]) ? non_negative(0) : node;
+    });
+  }
+
   void define_value(Stage& stage, const Expr& previous) {
     const Type type = previous->type;
     std::vector<Axis> reduced = reduced_axes();
-    const Expr value = substitute(typing::convert(statement_.value, type).expr, shift_);
+    const Expr value =
+        substitute(settle_guards(typing::convert(statement_.value, type).expr), shift_);
     if (reduced.empty()) {
-      const Expr updated = folds_into_held_value()
-                               ? typing::arithmetic(*syntax_.assign.fold, {previous}, {value}).expr
-                               : value;
-      stage.value = where_written(updated, previous);
+      const Expr updated =
+          folds_into_held_value()
+              ? cast(type, typing::arithmetic(*syntax_.assign.fold, {previous}, {value}).expr)
+              : value;
+      stage.values = {where_written(updated, previous)};
       return;
     }
 
     const Op combine = syntax_.assign.fold.value();
+    typing::require_foldable(combine, type);
     const Expr neutral = identity(combine, type);
-    stage.value = where_written(value, neutral);
-    stage.reduction = Reduction{std::move(reduced), combine};
+    stage.values = {where_written(value, neutral)};
+    stage.reduction = Reduction{std::move(reduced), plain_reducer(combine, type)};
     if (folds_into_held_value()) {
       stage.reduction->start = previous;
     } else if (is_written_) {

@@ -23,15 +23,15 @@ struct Node {
     Integer,
     Real,
     Name,
-    Apply,  ///< `text(operands...)`: a tensor's element or a built-in.
-    Cast,
+    Apply,   ///< `text(operands...)`: a tensor's element, a cast or a built-in.
+    Extent,  ///< `text.0`, where the one operand is the dimension's number.
     Prefix,
     Infix,
     Conditional,
   };
 
   Kind kind = Kind::Integer;
-  std::string text;  ///< The digits, the name, the type or the operator.
+  std::string text;  ///< The digits, the name or the operator.
   std::vector<Node> operands;
   Span span;
   int height = 1;

@@ -73,7 +73,7 @@ class BoundsChecker {
   }
 
   void check_reads(const Expr& value, const std::vector<Access>& reads) {
-    for (const Access& read : reads) reads_[read.load.get()] = &read;
+    for (const Access& read : reads) reads_[read.element.get()] = &read;
     walk(value, Guard(1));
   }
 
@@ -96,9 +96,8 @@ class BoundsChecker {
  private:
   void walk(const Expr& expr, const Guard& guard) {
     const std::vector<Expr>& operands = expr->operands;
-    if (expr->op == Op::Load) {
-      check_access(*reads_.at(expr.get()), guard, "reads");
-    } else if (expr->op == Op::Select || expr->op == Op::And || expr->op == Op::Or) {
+    if (is_access(expr)) check_access(*reads_.at(expr.get()), guard, "reads");
+    if (expr->op == Op::Select || expr->op == Op::And || expr->op == Op::Or) {
       walk(operands[0], guard);
       walk(operands[1], assuming(guard, operands[0], expr->op != Op::Or));
       if (expr->op == Op::Select) walk(operands[2], assuming(guard, operands[0], false));

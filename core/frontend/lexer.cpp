@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <string_view>
 
 #include "core/frontend/characters.h"
 #include "core/frontend/template.h"
@@ -19,16 +20,8 @@ constexpr auto kSymbols = std::to_array<std::string_view>(
 
 constexpr auto kKeywords = std::to_array<std::string_view>({"def", "where", "in", "exists"});
 
-/// Reserved, so that using one gets a precise error.
-constexpr auto kUnsupportedTypes = std::to_array<std::string_view>({"half", "float16", "bfloat16"});
-
-bool is_one_of(const auto& words, std::string_view word) {
-  return std::ranges::find(words, word) != words.end();
-}
-
 Kind kind_of_word(std::string_view word) {
-  if (is_one_of(kKeywords, word)) return Kind::Keyword;
-  return type_named(word) || is_one_of(kUnsupportedTypes, word) ? Kind::TypeName : Kind::Name;
+  return std::ranges::find(kKeywords, word) != kKeywords.end() ? Kind::Keyword : Kind::Name;
 }
 
 class Lexer {
@@ -124,12 +117,6 @@ class Lexer {
 
 std::vector<Token> tokenize(const Source& source, const Defines& defines) {
   return Lexer(source, defines).run();
-}
-
-std::optional<Type> type_named(std::string_view name) {
-  if (name == "float") return Type::float32();
-  if (name == "double") return Type::float64();
-  return parse_type(name);
 }
 
 }  // namespace strop::notation

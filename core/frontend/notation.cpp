@@ -34,6 +34,8 @@ Program translate(const Def& def, const Source& source) {
     declare_outputs(scope);
   } catch (const SourceError&) {
     throw;
+  } catch (const typing::TypeError& error) {
+    scope.fail(place, error.what(), error.hint);
   } catch (const InputError& overflow) {
     // Index arithmetic can overflow in any pass, and knows no position.
     scope.fail(place, overflow.what(), "use smaller numbers in its subscripts and ranges");
@@ -46,15 +48,16 @@ Program translate(const Def& def, const Source& source) {
 }  // namespace notation
 
 std::vector<Program> parse_notation(const Source& source, const Defines& defines) {
+  const Source clean = make_source(source.name, source.text);
   std::vector<Program> programs;
   std::set<std::string> names;
-  for (const notation::Def& def : notation::parse_defs(source, defines)) {
+  for (const notation::Def& def : notation::parse_defs(clean, defines)) {
     if (!names.insert(def.name.text).second) {
-      throw SourceError(source, def.name.span,
+      throw SourceError(clean, def.name.span,
                         fmt::format("there is already a def named `{}`", def.name.text),
                         "give one of them another name");
     }
-    programs.push_back(notation::translate(def, source));
+    programs.push_back(notation::translate(def, clean));
   }
   return programs;
 }

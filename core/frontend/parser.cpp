@@ -7,6 +7,8 @@
 
 #include "core/frontend/lexer.h"
 #include "core/frontend/limits.h"
+#include "core/frontend/typing.h"
+#include "core/frontend/vocabulary.h"
 
 namespace strop::notation {
 namespace {
@@ -46,6 +48,11 @@ std::optional<AssignOperator> assign_operator(const std::string& text) {
     if (text.starts_with(symbol)) return AssignOperator{text, fold, text.ends_with('!')};
   }
   return std::nullopt;
+}
+
+/// The `.1` of `X.1`, which the lexer takes for a real.
+bool is_dimension_number(const Token& token) {
+  return token.text.starts_with('.') && token.text.find_first_of("eE") == std::string::npos;
 }
 
 /// An initializer list would copy the subtrees.
@@ -97,7 +104,7 @@ class Parser {
   }
 
   Name name(std::string_view what, std::string_view hint) {
-    if (peek().kind == Kind::Keyword || peek().kind == Kind::TypeName) {
+    if (peek().kind == Kind::Keyword) {
       fail_expecting(what, fmt::format("`{}` is a reserved word; {}", peek().text, hint));
     }
     if (peek().kind != Kind::Name) fail_expecting(what, hint);
@@ -123,7 +130,7 @@ class Parser {
     Def def{.name = name("the kernel's name", kDefHint)};
     def.inputs = list(&Parser::input, kDefHint);
     expect("->", kDefHint);
-    def.outputs = list(&Parser::output, kDefHint);
+    def.outputs = peek().text == "(" ? list(&Parser::output, kDefHint) : std::vector{output()};
     expect("{", kDefHint);
     while (!accept("}")) {
       def.statements.push_back(statement());
@@ -134,13 +141,15 @@ class Parser {
   }
 
   Type type() {
-    if (peek().kind != Kind::TypeName) {
-      fail_expecting("a type", "the types are bool, int8 to int64, uint8 to uint64, float, double");
+    const std::optional<Type> type = type_named(peek().text);
+    if (!type) fail_expecting("a type", kTypesHint);
+    try {
+      typing::require_storable(*type);
+    } catch (const typing::TypeError& error) {
+      throw SourceError(source_, peek().span, error.what(), error.hint);
     }
-    const Token& token = advance();
-    if (const auto type = type_named(token.text)) return *type;
-    throw SourceError(source_, token.span, fmt::format("`{}` is not supported yet", token.text),
-                      "use `float`");
+    advance();
+    return *type;
   }
 
   Declaration input() {
@@ -156,7 +165,10 @@ class Parser {
   }
 
   Declaration output() {
-    if (peek().kind == Kind::TypeName) return input();
+    if (peek().kind == Kind::Name) {
+      const Token& next = tokens_[position_ + 1];
+      if (next.kind == Kind::Name || next.text == "(") return input();
+    }
     return {.name = name("an output", kDefHint)};
   }
 
@@ -283,7 +295,6 @@ class Parser {
       case Kind::Integer: return leaf(Node::Kind::Integer);
       case Kind::Real: return leaf(Node::Kind::Real);
       case Kind::Name: return name_or_apply();
-      case Kind::TypeName: return conversion();
       default: break;
     }
     if (!accept("(")) fail_expecting("a value", "a value is a number, a name, `X(i)` or `(...)`");
@@ -294,20 +305,16 @@ class Parser {
 
   Node name_or_apply() {
     Node head = leaf(Node::Kind::Name);
+    if (is_dimension_number(peek())) {
+      Node dimension = leaf(Node::Kind::Integer);
+      dimension.text.erase(0, 1);
+      return branch(Node::Kind::Extent, head.text, operand_list(std::move(dimension)),
+                    head.span.begin);
+    }
     if (peek().text != "(") return head;
     return branch(Node::Kind::Apply, head.text,
                   list(&Parser::expression, fmt::format("`{}(` is still open", head.text)),
                   head.span.begin);
-  }
-
-  Node conversion() {
-    constexpr std::string_view kHint = "a cast looks like `float(x)`";
-    const size_t begin = peek().span.begin;
-    const Type target = type();
-    expect("(", kHint);
-    Node operand = expression();
-    expect(")", kHint);
-    return branch(Node::Kind::Cast, to_string(target), operand_list(std::move(operand)), begin);
   }
 
   const Source& source_;

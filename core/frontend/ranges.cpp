@@ -141,6 +141,15 @@ class Inference {
     return fmt::format("give it one, as in `where {} in 0:3`", index.name.text);
   }
 
+  const Operand* computed_subscript_with(Var var) const {
+    for (const Access& read : statement_.reads) {
+      for (const Operand& operand : read.computed) {
+        if (uses(operand.value.expr, var)) return &operand;
+      }
+    }
+    return nullptr;
+  }
+
   /// Blames the last index without a range: a reduced one is usually the one to bound.
   [[noreturn]] void refuse() const {
     const IndexVariable& index =
@@ -150,6 +159,10 @@ class Inference {
         subscripts_, [&](const Subscript* each) { return each->position.uses(index.var); });
     const std::string cause = fmt::format("cannot infer the range of `{}`: ", index.name.text);
     if (subscript == subscripts_.end()) {
+      if (const Operand* computed = computed_subscript_with(index.var)) {
+        scope_.fail(computed->span, cause + "this subscript is known only as the kernel runs",
+                    range_hint(index));
+      }
       scope_.fail(index.name.span, cause + "it is in no subscript that is read", range_hint(index));
     }
 

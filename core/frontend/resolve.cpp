@@ -4,10 +4,11 @@
 #include <array>
 #include <charconv>
 #include <map>
+#include <set>
 #include <utility>
 
-#include "core/frontend/lexer.h"
 #include "core/frontend/limits.h"
+#include "core/frontend/vocabulary.h"
 #include "core/support/overloaded.h"
 
 namespace strop::notation {
@@ -48,14 +49,12 @@ Number parse_number(const Node& node, const Scope& scope, std::string_view hint)
   return number;
 }
 
-std::string counted(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 /// A name that a `where` clause gave to a subexpression.
 struct Let {
+  const Node* syntax = nullptr;
   Value value;
   int depth = 0;
+  std::optional<Value> in_subscript;  ///< Its value with wide integers, once one needs it.
 };
 
 class Resolver {
@@ -120,13 +119,12 @@ class Resolver {
     }
     if (statement.indices.empty() && scope_.sizes.contains(target.text)) check_unused(target);
 
-    std::vector<Subscript> subscripts;
-    subscripts.reserve(statement.indices.size());
+    std::vector<Operand> subscripts;
     for (const Name& index : statement.indices) {
-      subscripts.push_back({.position = add_index(index).var, .span = index.span});
+      subscripts.push_back({typing::variable(add_index(index).var), index.span});
     }
     if (existing != nullptr) {
-      result_.target = access(target, *existing, std::move(subscripts), statement.left_span);
+      result_.target = make_access(target, subscripts, statement.left_span, scope_);
     }
   }
 
@@ -154,7 +152,7 @@ class Resolver {
     deepest_ = 0;
     Value value = evaluate(clause.value);
     check_unused(clause.name);
-    lets_.emplace(clause.name.text, Let{std::move(value), deepest_});
+    lets_.emplace(clause.name.text, Let{&clause.value, std::move(value), deepest_});
   }
 
   void reach_depth(int depth, Span span) {
@@ -166,7 +164,7 @@ class Resolver {
 
   Value evaluate(const Node& node) {
     reach_depth(++depth_, node.span);
-    Value value = evaluate_by_kind(node);
+    Value value = typed(node.span, [&] { return evaluate_by_kind(node); });
     --depth_;
     if (value.expr->weight > kMaxWeight) {
       scope_.fail(node.span,
@@ -175,7 +173,7 @@ class Resolver {
     }
     // Signs of sizes are known here alone, and they settle which way a division goes.
     if (value.index) value.index = scope_.facts.simplify(*value.index);
-    return value;
+    return open_subscripts_ > 0 ? widened(value) : value;
   }
 
   Value evaluate_by_kind(const Node& node) {
@@ -186,8 +184,7 @@ class Resolver {
             parse_number<double>(node, scope_, "a double runs from about 1e-308 to 1e308"));
       case Node::Kind::Name: return bare_name({node.text, node.span});
       case Node::Kind::Apply: return apply(node);
-      case Node::Kind::Cast:
-        return typing::convert(evaluate(node.operands[0]), type_named(node.text).value());
+      case Node::Kind::Extent: return extent(node);
       case Node::Kind::Prefix:
         if (node.text == "-") return typing::negate(evaluate(node.operands[0]));
         return {unary(Op::Not, condition(node.operands[0]))};
@@ -201,7 +198,7 @@ class Resolver {
 
   /// Runs a typing rule, and blames `span` if it refuses.
   template <typename Rule>
-  auto typed(Span span, Rule rule) const {
+  std::invoke_result_t<Rule> typed(Span span, Rule rule) const {
     try {
       return rule();
     } catch (const typing::TypeError& error) {
@@ -226,7 +223,13 @@ class Resolver {
     if (swapped) std::swap(left, right);
     const bool compares =
         op == Op::Equal || op == Op::NotEqual || op == Op::Less || op == Op::LessEqual;
-    return compares ? typing::compare(op, left, right) : typing::arithmetic(op, left, right);
+    if (compares) return typing::compare(op, left, right);
+    Value result = typing::arithmetic(op, left, right);
+    if (open_subscripts_ > 0 && left.index && right.index && !result.index) {
+      scope_.fail(node.span, "this subscript is too complex to analyse",
+                  fmt::format("keep it to {} terms that fit in 64 bits", kMaxIndexAtoms));
+    }
+    return result;
   }
 
   Value bare_name(const Name& name) {
@@ -235,8 +238,7 @@ class Resolver {
       return typing::variable(index->var);
     }
     if (const auto let = lets_.find(name.text); let != lets_.end()) {
-      reach_depth(depth_ + let->second.depth, name.span);
-      return let->second.value;
+      return recall(let->second, name.span);
     }
     if (const auto size = scope_.sizes.find(name.text); size != scope_.sizes.end()) {
       return typing::variable(size->second);
@@ -244,10 +246,17 @@ class Resolver {
     // In a subscript, an index may share its name with a tensor that has dimensions.
     const TensorBinding* tensor = scope_.find_tensor(name.text);
     if (tensor != nullptr && (tensor->origin.empty() || open_subscripts_ == 0)) {
-      return read(name, *tensor, {}, name.span);
+      return read(name, {}, name.span);
     }
     if (open_subscripts_ == 0) check_not_unwritten(name);
     return typing::variable(add_index(name).var);
+  }
+
+  Value recall(Let& let, Span span) {
+    reach_depth(depth_ + let.depth, span);
+    if (open_subscripts_ == 0 || let.value.index) return let.value;
+    if (!let.in_subscript) let.in_subscript = evaluate(*let.syntax);
+    return *let.in_subscript;
   }
 
   void check_not_unwritten(const Name& name) const {
@@ -256,86 +265,82 @@ class Resolver {
                 "to add to what the caller's buffer holds, fold into an output with `+=`");
   }
 
+  Value extent(const Node& node) const {
+    const TensorBinding* tensor = scope_.find_tensor(node.text);
+    const auto dimension = static_cast<size_t>(parse_integer(node.operands[0], scope_));
+    if (tensor == nullptr || dimension >= tensor->origin.size()) {
+      scope_.fail(node.span,
+                  fmt::format("there is no tensor `{}` with a dimension {}", node.text, dimension),
+                  "`X.0` is the first extent of an input, or of a tensor that is already written");
+    }
+    const Index& length = scope_.program.tensor(tensor->latest).shape[dimension];
+    return {.expr = index_value(Type::int32(), length), .index = length};
+  }
+
   Value apply(const Node& node) {
     const Name name{node.text, node.span};
-    if (const TensorBinding* tensor = scope_.find_tensor(name.text)) {
-      std::vector<Subscript> subscripts;
-      subscripts.reserve(node.operands.size());
-      for (const Node& operand : node.operands) subscripts.push_back(subscript(operand));
-      return read(name, *tensor, std::move(subscripts), node.span);
-    }
-    if (!typing::is_function(name.text)) {
-      check_not_unwritten(name);
-      scope_.fail(node.span, fmt::format("`{}` is neither a tensor nor a built-in", name.text),
-                  "declare it as an input or write it first; one `def` cannot call another");
-    }
+    if (scope_.find_tensor(name.text) != nullptr) return read(name, node.operands, node.span);
+    if (const std::optional<Type> type = type_named(name.text)) return conversion(node, *type);
+    if (!typing::is_function(name.text)) refuse_function(name);
     std::vector<Value> arguments;
-    arguments.reserve(node.operands.size());
     for (const Node& operand : node.operands) arguments.push_back(evaluate(operand));
-    return typed(node.span, [&] { return typing::apply_function(name.text, arguments); });
+    return typing::apply_function(name.text, arguments);
   }
 
-  Subscript subscript(const Node& node) {
+  Value conversion(const Node& node, Type type) {
+    if (node.operands.size() != 1) {
+      scope_.fail(node.span, fmt::format("a cast takes 1 argument, not {}", node.operands.size()),
+                  fmt::format("write it as `{}(x)`", node.text));
+    }
+    const Value value = evaluate(node.operands[0]);
+    // An index or a size past 2^31 would wrap on its way through int32.
+    const bool whole = type.bits >= 64 && value.index && value.index->as_var();
+    return typing::convert(whole ? widened(value) : value, type);
+  }
+
+  [[noreturn]] void refuse_function(const Name& name) const {
+    check_not_unwritten(name);
+    if (const auto advice = advice_for_cuda_function(name.text)) {
+      scope_.fail(name.span, fmt::format("Strop does not have CUDA's `{}`", name.text), *advice);
+    }
+    scope_.fail(name.span, fmt::format("`{}` is neither a tensor nor a built-in", name.text),
+                "declare it as an input or write it first; one `def` cannot call another");
+  }
+
+  Value read(const Name& tensor, const std::vector<Node>& operands, Span span) {
+    std::vector<Operand> subscripts;
+    for (const Node& operand : operands) subscripts.push_back({subscript(operand), operand.span});
+    result_.reads.push_back(make_access(tensor, subscripts, span, scope_));
+    return {result_.reads.back().element};
+  }
+
+  Value subscript(const Node& node) {
     ++open_subscripts_;
-    const Value value = evaluate(node);
+    Value value = evaluate(node);
     --open_subscripts_;
-    if (value.index) return {.position = *value.index, .span = node.span};
-    if (!value.type().is_integer()) {
-      scope_.fail(
-          node.span,
-          fmt::format("a subscript must be an integer, and this is {}", to_string(value.type())),
-          "build it from indices, sizes and whole numbers");
-    }
-    if (!loads(value.expr).empty()) {
-      scope_.fail(
-          node.span, "a subscript that depends on data is not supported yet",
-          "build it from indices, sizes and whole numbers; a template can fill in a stride");
-    }
-    scope_.fail(node.span, "this subscript is too complex to analyse",
-                fmt::format("use only + - * / %, min, max and abs, in at most {} terms that fit in "
-                            "64 bits",
-                            kMaxIndexAtoms));
-  }
-
-  /// `subscripts` come as the user wrote them, and leave as positions in memory.
-  Access access(const Name& name, const TensorBinding& binding, std::vector<Subscript> subscripts,
-                Span span) const {
-    const Tensor& tensor = scope_.program.tensor(binding.latest);
-    const size_t rank = tensor.shape.size();
-    if (subscripts.size() != rank) {
-      scope_.fail(span,
-                  fmt::format("`{}` has {}, but is given {}", name.text, counted(rank, "dimension"),
-                              counted(subscripts.size(), "subscript")),
-                  "give it one subscript for each dimension");
-    }
-    std::vector<Index> positions;
-    for (size_t d = 0; d < rank; ++d) {
-      subscripts[d].position = subscripts[d].position - binding.origin[d];
-      subscripts[d].extent = tensor.shape[d];
-      positions.push_back(subscripts[d].position);
-    }
-    return {name, load(tensor.type, binding.latest, positions), std::move(subscripts), span};
-  }
-
-  Value read(const Name& name, const TensorBinding& binding, std::vector<Subscript> subscripts,
-             Span span) {
-    result_.reads.push_back(access(name, binding, std::move(subscripts), span));
-    return {result_.reads.back().load};
+    const Type type = value.type();
+    if (type.is_bool() || (type.is_integer() && type.bits <= 64)) return value;
+    scope_.fail(node.span,
+                fmt::format("a subscript must be an integer of at most 64 bits, and this is {}",
+                            to_string(type)),
+                "cast it with `int64(...)`");
   }
 
   void check_self_reads() const {
     if (!result_.target) return;
-    const Expr& written = result_.target->load;
-    const std::vector<Expr> evaluated = loads(result_.value.expr);
-    for (const Access& read : result_.reads) {
-      const bool elsewhere =
-          read.load->tensor == written->tensor && read.load->indices != written->indices;
-      if (elsewhere && std::ranges::count(evaluated, read.load) > 0) {
-        scope_.fail(
-            read.span,
-            fmt::format("`{}` may read itself only at the element being written", read.tensor.text),
-            "write the result to a tensor of another name");
+    const Expr& written = result_.target->element;
+    std::set<Expr> elsewhere;
+    visit(result_.value.expr, [&](const Expr& node) {
+      if (is_access(node) && node->tensor == written->tensor && !same_element(node, written)) {
+        elsewhere.insert(node);
       }
+    });
+    for (const Access& read : result_.reads) {
+      if (!elsewhere.contains(read.element)) continue;
+      scope_.fail(
+          read.span,
+          fmt::format("`{}` may read itself only at the element being written", read.tensor.text),
+          "write the result to a tensor of another name");
     }
   }
 

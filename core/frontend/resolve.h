@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/frontend/access.h"
 #include "core/frontend/ast.h"
 #include "core/frontend/scope.h"
 #include "core/frontend/typing.h"
@@ -21,22 +22,6 @@ struct IndexVariable {
   Name name;  ///< Where it first appears.
   Var var{};
   std::optional<IndexRange> range;
-};
-
-/// One subscript of one access, as a position in the tensor's memory.
-struct Subscript {
-  Index position;
-  Index extent;
-  Span span;
-  bool known_in_bounds = false;  ///< It set an index's range, in a way that guarantees this.
-};
-
-/// A mention of a tensor's element.
-struct Access {
-  Name tensor;
-  Expr load;
-  std::vector<Subscript> subscripts;
-  Span span;
 };
 
 /// A statement with its names resolved and its right side typed.

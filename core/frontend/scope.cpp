@@ -8,7 +8,7 @@ namespace strop::notation {
 std::string Scope::quote(Span span) const {
   constexpr size_t kLongest = 60;
   const std::string text = source.text.substr(span.begin, span.end - span.begin);
-  const size_t length = std::min(text.find_first_of("#\r\n"), kLongest);
+  const size_t length = std::min(text.find_first_of("#\n"), kLongest);
   return length >= text.size() ? text : text.substr(0, length) + "...";
 }
 

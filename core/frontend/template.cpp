@@ -49,7 +49,7 @@ FilledText fill_template(const Source& source, const Defines& defines) {
   while (position < source.text.size()) {
     const std::string_view rest = std::string_view(source.text).substr(position);
     if (rest.starts_with('#')) {
-      replace(std::min(rest.find_first_of("\r\n"), rest.size()), "");
+      replace(std::min(rest.find('\n'), rest.size()), "");
     } else if (rest.starts_with("{{") || rest.starts_with("}}")) {
       replace(2, rest.substr(0, 1));
     } else if (const std::string name(leading_hole(rest)); !name.empty()) {

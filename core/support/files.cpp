@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
@@ -22,12 +23,14 @@ File open_file(const std::string& path, const char* mode) {
 
 }  // namespace
 
-std::string read_file(const std::string& path) {
+std::string read_file(const std::string& path, size_t most_bytes) {
   const File file = open_file(path, "rb");
   std::string bytes;
   std::array<char, 1 << 16> block;
-  while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
-    bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
+  while (file && bytes.size() < most_bytes && std::feof(file.get()) == 0 &&
+         std::ferror(file.get()) == 0) {
+    const size_t wanted = std::min(block.size(), most_bytes - bytes.size());
+    bytes.append(block.data(), std::fread(block.data(), 1, wanted, file.get()));
   }
   if (!file || std::ferror(file.get()) != 0) {
     throw InputError("cannot read {}: {}", path, std::strerror(errno));

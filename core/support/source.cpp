@@ -1,6 +1,7 @@
 #include "core/support/source.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/support/files.h"
 
@@ -42,19 +43,24 @@ std::string describe(const Source& source, Span span, std::string_view cause,
 
 }  // namespace
 
+Source make_source(std::string name, std::string_view bytes) {
+  Source source{.name = std::move(name)};
+  for (size_t i = bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0; i < bytes.size(); ++i) {
+    if (bytes.substr(i).starts_with("\r\n")) continue;
+    source.text += bytes[i] == '\r' ? '\n' : bytes[i];
+  }
+  return source;
+}
+
 Source read_source(const std::string& path) {
-  const std::string bytes = read_file(path);
+  constexpr size_t kMostBytes = size_t{16} << 20;
+  const std::string bytes = read_file(path, kMostBytes + 1);
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
     throw InputError("{} is UTF-16 text: save it as UTF-8", path);
   }
   if (bytes.find('\0') != std::string::npos) throw InputError("{} is not a text file", path);
-
-  Source source{.name = path};
-  for (size_t i = bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0; i < bytes.size(); ++i) {
-    if (bytes[i] == '\r' && bytes[i + 1] == '\n') continue;
-    source.text += bytes[i] == '\r' ? '\n' : bytes[i];
-  }
-  return source;
+  if (bytes.size() > kMostBytes) throw InputError("{} is too large to be a source file", path);
+  return make_source(path, bytes);
 }
 
 SourceError::SourceError(const Source& source, Span span, std::string_view cause,

@@ -20,7 +20,10 @@ struct Span {
   size_t end = 0;
 };
 
-/// Reads a text file as UTF-8 with LF line ends, whatever its BOM and line ends were.
+/// UTF-8 text with no BOM and with LF line ends, whatever it had.
+Source make_source(std::string name, std::string_view bytes);
+
+/// The same from a file. Throws InputError if that is not text, or is too large to be a source.
 Source read_source(const std::string& path);
 
 /// An error whose message is complete: `file:line:column: error: cause`, the line, a caret under

@@ -132,9 +132,22 @@ TEST_F(Listings, DevicesHaveMeasuredLimits) {
 TEST_F(Listings, EveryOpCanBeNamedAsAKernel) {
   const json ops = strop_json("ops");
   EXPECT_FALSE(ops.empty());
-  for (const json& op : ops) {
+  for (json op : ops) {
+    EXPECT_EQ(op.erase("summary") + op.erase("parameters"), 2);
     EXPECT_EQ(strop_json("check " + op.at("name").get<std::string>()).at("kernels").at(0), op);
   }
+}
+
+TEST_F(Listings, AnOpsSourceIsAKernelFileWithItsParametersFilledIn) {
+  EXPECT_THAT(strop("ops"), HasSubstr("stride=1 stride_h={stride}"));
+  write("mine.tc", strop("ops max_pool2d --define window=3"));
+  EXPECT_THAT(strop("check mine.tc --size H=9,W=7"), HasSubstr("(N, C, 3, 2) Y"));
+  EXPECT_THAT(strop("check max_pool2d --define stride=1 --size H=9,W=7"),
+              HasSubstr("(N, C, 8, 6) Y"));
+  EXPECT_THAT(strop_json("ops exp").at("source").get<std::string>(), HasSubstr("def exp("));
+  expect_refused("ops maxpool", {"no op `maxpool`", "`max_pool2d`"});
+  expect_refused("ops --define stride=2", {"--define", "NAME"});
+  expect_refused("check conv2d --define strid=2", {"no parameter `strid`", "`stride`"});
 }
 
 }  // namespace

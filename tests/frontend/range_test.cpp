@@ -116,6 +116,32 @@ TEST(Bounds, PaddedConvolutionNeedsNoRequirement) {
   EXPECT_THAT(run(text, {{"N", 3}, {"K", 3}}), ElementsAre(8, 14, 8));
 }
 
+TEST(Bounds, AGuardThatTheRangesDecideIsDropped) {
+  const Program program = parse(over_vectors("Y(i) = i >= 0 && i < N ? X(i) : 0.0"));
+  EXPECT_EQ(program.stages.at(0).values.at(0)->op, Op::Load);
+}
+
+TEST(Bounds, AGathersOtherSubscriptsAreStillChecked) {
+  const auto over_table = [](const std::string& body) {
+    return "def f(float(V,D) T, int32(N) J) -> (Y) {\n" + body + "\n}";
+  };
+  EXPECT_THAT(shape_of(over_table("Y(i,d) = T(J(i + 1), 2*d)"), {{"V", 9}, {"D", 5}, {"N", 3}}),
+              ElementsAre(2, 3));
+  EXPECT_THROW(shape_of(over_table("Y(i) = T(J(i), 5)"), {{"V", 9}, {"D", 5}, {"N", 3}}),
+               InputError);
+  const std::pair<std::string, std::string> mistakes[] = {
+      {"Y(i) = T(J(i), D)", "2:16: error: `T(J(i), D)` reads past the end of `T`"},
+      {"Y(i) = T(J(i - 1), 0) where i in 0:N", "2:12: error: `J(i - 1)` reads before the start"},
+      {"Y(i) = T(J(0) * i, 0)",
+       "2:10: error: cannot infer the range of `i`: this subscript is known"},
+      {"Y(i) = J(i) Y(i) = Y(J(i))", "2:20: error: `Y` may read itself only at the element"},
+      {"Y(i) = J(i) Y(i) += t where t = Y(Y(i))", "2:33: error: `Y` may read itself only at"},
+  };
+  for (const auto& [body, cause] : mistakes) {
+    EXPECT_THAT(error_of(over_table(body)), HasSubstr(cause));
+  }
+}
+
 TEST(Bounds, WhatIsNotProvedIsRequiredOfTheSizes) {
   expect_sizes("Y = X(2)", [](auto n, auto) { return n >= 3; });
   expect_sizes("Y(i) = W(i) where i in 0:N", [](auto n, auto k) { return n <= k; });

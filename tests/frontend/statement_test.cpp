@@ -121,7 +121,6 @@ TEST(Statement, NamesTheCauseOfEachMistake) {
       {"Y(i) = 1 where i in 0:2, i in 0:3", "2:26: error: `i` already has a range"},
       {"Y(i) +=! X(k) where k in 0:i", "2:28: error: a range's bounds must be made of"},
       {"Y(i) = X(i * 0.5)", "2:10: error: a subscript must be an integer"},
-      {"Y(i) = X(int32(W(i)))", "2:10: error: a subscript that depends on data is not supported"},
   };
   for (const auto& [body, cause] : mistakes)
     EXPECT_THAT(error_of(over_vectors(body)), HasSubstr(cause));

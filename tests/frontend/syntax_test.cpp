@@ -1,7 +1,6 @@
 #include <filesystem>
 
 #include "core/frontend/limits.h"
-#include "core/frontend/ops.h"
 #include "core/ir/serialize.h"
 #include "tests/frontend/kernels.h"
 
@@ -44,6 +43,29 @@ TEST(Syntax, LayoutCommentsAndHintsChangeNothing) {
                                    "Y(i) = T(i)\n + 1 <=> add(T, 1);} # end")));
 }
 
+TEST(Syntax, ABomAndAnyLineEndsLeaveErrorsWhereTheyAre) {
+  const auto saved_with = [](const std::string& start, const std::string& line_end) {
+    return error_of(start + "def f(float(N) X) -> (Y) { # größe" + line_end + "\tY(i) = X(i) + $" +
+                    line_end + "}");
+  };
+  EXPECT_THAT(saved_with("", "\n"), StartsWith("k.tc:2:16: error: unexpected character `$`"));
+  EXPECT_EQ(saved_with("\xEF\xBB\xBF", "\r\n"), saved_with("", "\n"));
+  EXPECT_EQ(saved_with("", "\r"), saved_with("", "\n"));
+  EXPECT_EQ(error_of("\xEF\xBB\xBF"
+                     "def f() -> (y) { y = 1 }"),
+            "accepted");
+  EXPECT_THAT(error_of("\xEF\xBB\xBF"
+                       "def $"),
+              StartsWith("k.tc:1:5: error"));
+}
+
+TEST(Syntax, TakesTheSpellingsOfTheOriginalManual) {
+  EXPECT_THAT(run("def f(byte(N) X, int k) -> Y { Y(i) = int(X(i)) * X.0 + k }", {{"N", 3}}),
+              ElementsAre(4, 7, 10));
+  EXPECT_THAT(run(over_vectors("T(i) = X(2*i) Y +=! k where k in 0:T.0"), {{"N", 7}, {"K", 0}}),
+              ElementsAre(6));
+}
+
 TEST(Syntax, KeepsSeveralDefsInOrder) {
   const auto programs = parse_notation(
       {"k.tc", "def abs(float(N) X) -> (Y) { Y(i) = fabs(X(i)) } def one() -> (y) { y() = 1 }"});
@@ -65,7 +87,10 @@ TEST(Syntax, NamesTheCauseOfEachMistake) {
       {"", "1:1: error: the file has no `def`"},
       {"def f(float(N) X) -> (Y) { Y(i) = X(i)", "1:39: error: expected a statement or `}`"},
       {"def f(real(N) X) -> (Y) {}", "1:7: error: expected a type, found `real`"},
-      {"def f(half(N) X) -> (Y) {}", "1:7: error: `half` is not supported yet"},
+      {"def f(int65(N) X) -> (Y) {}", "1:7: error: int65 has 65 bits"},
+      {"def f() -> (real(N) Y) {}", "1:13: error: expected a type, found `real`"},
+      {over_vectors("Y(i) = float(X(i), 2)"), "2:8: error: a cast takes 1 argument, not 2"},
+      {over_vectors("Y(i) = X(i) / X.1"), "2:15: error: there is no tensor `X` with a dimension 1"},
       {"def f(float(N) in) -> (Y) {}", "`in` is a reserved word"},
       {"def f(float(N+1) X) -> (Y) {}", "1:14: error: expected `,` or `)`, found `+`"},
       {"def f() -> (y) { y = 1 } def f() -> (y) { y = 2 }", "1:30: error: there is already a def"},
@@ -143,28 +168,7 @@ TEST(Limits, SizeRankAndLengthAreBounded) {
               HasSubstr("too complex"));
 }
 
-TEST(Ops, EachIsOneDefOfItsOwnName) {
-  EXPECT_THAT(op_names(), ElementsAre("layernorm", "matmul", "softmax"));
-  for (const std::string& name : op_names()) {
-    const std::vector<Program> programs = parse_notation(find_op(name).value());
-    ASSERT_EQ(programs.size(), 1);
-    EXPECT_EQ(programs[0].name, name);
-  }
-  EXPECT_FALSE(find_op("matmul.tc"));
-}
-
-TEST(Ops, ComputeWhatTheirNamesSay) {
-  const auto near = [](const Values& values) {
-    return testing::Pointwise(testing::DoubleNear(1e-5), values);
-  };
-  EXPECT_THAT(run(find_op("matmul")->text, {{"M", 2}, {"K", 2}, {"N", 2}}),
-              ElementsAre(7, 10, 15, 22));
-  EXPECT_THAT(run(find_op("softmax")->text, {{"R", 1}, {"C", 2}}, {{"X", {1000, 1001}}}),
-              near({0.268941, 0.731059}));
-  EXPECT_THAT(run(find_op("layernorm")->text, {{"R", 1}, {"C", 2}},
-                  {{"X", {10, 30}}, {"scale", {2, 3}}, {"shift", {5, 7}}}),
-              near({3, 10}));
-}
+TEST(Limits, AFileWithNoEndIsRefused) { EXPECT_THROW(read_source("/dev/zero"), InputError); }
 
 TEST(Examples, EachNeedsNoRequirement) {
   int count = 0;

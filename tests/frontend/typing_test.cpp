@@ -107,12 +107,48 @@ TEST(Typing, ConditionsMustBeBool) {
 
 TEST(Typing, BuiltInsCheckTheirArguments) {
   EXPECT_THAT(error_of(over_scalars("y = pow(f)")), HasSubstr("`pow` takes 2 arguments, not 1"));
-  EXPECT_THAT(error_of(over_scalars("y = normcdf(f)")), HasSubstr("`normcdf` is neither"));
+  EXPECT_THAT(error_of(over_scalars("y = normcdf(f)")),
+              HasSubstr("does not have CUDA's `normcdf`"));
+  EXPECT_THAT(error_of(over_scalars("y = cosine(f)")), HasSubstr("`cosine` is neither"));
 }
 
 TEST(Typing, AUsersNameHidesABuiltIn) {
   EXPECT_THAT(run("def f(float(N) exp) -> (max) { max(i) = exp(i) }", {{"N", 2}}),
               ElementsAre(1, 2));
+}
+
+TEST(Typing, AUsersNameHidesATypeOrAFunctionOfCuda) {
+  EXPECT_THAT(run("def f(float(int4) half, half(int4) y0) -> (int13, float(int4) byte) {"
+                  " int13 = int4 / 2 byte(j0) = half(j0) * y0(j0) + int13 + int where int = 10 }",
+                  {{"int4", 2}}),
+              ElementsAre(12, 15));
+}
+
+TEST(Typing, EveryTypeCanBeNamed) {
+  for (const std::string type : {"float16", "bfloat16", "int13", "uint1", "ufixed24_10"}) {
+    EXPECT_EQ(type_of(type + "(d)"), type);
+    EXPECT_THAT(run("def f(" + type + "(1) X) -> (" + type + "(1) Y) { Y(i) = X(i) }", {}),
+                ElementsAre(1));
+  }
+  EXPECT_EQ(type_of("half(d)"), "float16");
+}
+
+TEST(Typing, AFoldIntoAnOddWidthWraps) {
+  EXPECT_THAT(run("def f(int4(N) X) -> (Y) { Y(i) = X(i) Y(i) += X(i) }", {{"N", 5}}),
+              ElementsAre(2, 4, 6, -8, -6));
+}
+
+TEST(Typing, FixedPointMistakesNameTheirPlace) {
+  const std::pair<std::string, std::string> mistakes[] = {
+      {"Y(i) = F(i) * F(i)", "2:1: error: fixed80_20 has 80 bits"},
+      {"Y(i) = t * t where t = F(i) * F(i)", "2:8: error: "},
+      {"Y *=! F(i)", "2:1: error: a product of many fixed40_10 values"},
+      {"Y = 0 Y += F(i)", "2:12: error: this is fixed40_10, which would be narrowed to the int32"},
+      {"Y(i) = F(F(i))", "2:10: error: a subscript must be an integer"},
+  };
+  for (const auto& [body, cause] : mistakes) {
+    EXPECT_THAT(error_of("def f(fixed40_10(N) F) -> (Y) {\n" + body + "}"), HasSubstr(cause));
+  }
 }
 
 }  // namespace

@@ -32,8 +32,10 @@ int check_command(const CommonOptions& common) {
   apply_sizes(programs, single_shape(common.sizes));
 
   if (common.json) {
-    std::vector<Json> kernels(programs.size());
-    std::ranges::transform(programs, kernels.begin(), signature_json);
+    std::vector<Json> kernels;
+    for (const Program& program : programs) {
+      kernels.push_back(Json::object(signature_members(program)));
+    }
     print_json(Json::object({{"kernels", kernels}}));
   } else {
     for (const Program& program : programs) fmt::print("{}\n", signature_text(program));

@@ -76,7 +76,8 @@ class CommandLine {
   void add_best();
   void add_log();
   void add_export();
-  void add_listings();
+  void add_devices();
+  void add_ops();
 
   void require_command(const std::string& word) const;
 
@@ -113,7 +114,8 @@ CommandLine::CommandLine() {
   add_best();
   add_log();
   add_export();
-  add_listings();
+  add_devices();
+  add_ops();
 
   app_.add_subcommand("worker", "Times candidates for the tuner that started it")->group("");
   actions_["worker"] = [] { return run_worker(); };
@@ -154,7 +156,8 @@ void CommandLine::add_kernel(CLI::App& command, const std::string& size_help) {
       ->required();
   add_value(command, "--kernel", "NAME", "One def of a file with several",
             store_in(common_.kernel_name));
-  add_assignments(command, "--define", "NAME=VALUE", "Fill {NAME} in the source", common_.defines);
+  add_assignments(command, "--define", "NAME=VALUE",
+                  "Fill {NAME} in the source, or set an op's parameter", common_.defines);
   add_sizes(command, size_help);
 }
 
@@ -265,13 +268,19 @@ void CommandLine::add_export() {
   add_selection(command);
 }
 
-void CommandLine::add_listings() {
+void CommandLine::add_devices() {
   hide(add_command("devices", "List this machine's targets, with their measured limits",
                    "strop devices --threads 1", [this] { return devices_command(common_); }),
        {"--db", "--seed", "--verbose"});
-  hide(add_command("ops", "List the library's ops", "strop ops --json",
-                   [this] { return ops_command(common_); }),
-       {"--target", "--threads", "--db", "--seed", "--verbose"});
+}
+
+void CommandLine::add_ops() {
+  CLI::App& command =
+      add_command("ops", "List the library's ops, or print one's source",
+                  "strop ops conv2d --define stride=2", [this] { return ops_command(common_); });
+  add_value(command, "NAME", "", "The op to print", store_in(common_.kernel));
+  add_assignments(command, "--define", "NAME=VALUE", "Set one of its parameters", common_.defines);
+  hide(command, {"--target", "--threads", "--db", "--seed", "--verbose"});
 }
 
 void CommandLine::require_command(const std::string& word) const {

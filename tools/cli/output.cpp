@@ -63,16 +63,16 @@ std::string signature_text(const Program& program) {
   return fmt::format("{}({}) -> ({})", program.name, join(inputs), join(outputs));
 }
 
-Json signature_json(const Program& program) {
+std::vector<Json::Member> signature_members(const Program& program) {
   std::vector<Json> inputs;
   std::vector<Json> outputs;
   for (const Parameter& parameter : program.parameters) {
     (parameter.written ? outputs : inputs).push_back(parameter_json(program, parameter));
   }
-  return Json::object({{"name", program.name},
-                       {"sizes", size_names(program)},
-                       {"inputs", inputs},
-                       {"outputs", outputs}});
+  return {{"name", program.name},
+          {"sizes", size_names(program)},
+          {"inputs", inputs},
+          {"outputs", outputs}};
 }
 
 }  // namespace strop::cli

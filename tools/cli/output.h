@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/ir/program.h"
 #include "core/target/target.h"
@@ -28,7 +29,7 @@ std::string describe_rate(const Program& program, const Sizes& sizes, double sec
 /// `matmul(float32(M, K) A, float32(K, N) B) -> (float32(M, N) C)`.
 std::string signature_text(const Program& program);
 
-/// The same as an object with the keys `name`, `sizes`, `inputs` and `outputs`.
-Json signature_json(const Program& program);
+/// The same as the members of an object: `name`, `sizes`, `inputs` and `outputs`.
+std::vector<Json::Member> signature_members(const Program& program);
 
 }  // namespace strop::cli

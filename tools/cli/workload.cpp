@@ -23,7 +23,7 @@ std::string list_names(const std::vector<Program>& programs) {
 
 Source load_source(const CommonOptions& common) {
   const std::string& kernel = common.kernel;
-  if (std::optional<Source> op = find_op(kernel)) return *std::move(op);
+  if (std::optional<Source> op = find_op(kernel, common.defines)) return *std::move(op);
 
   std::error_code ignored;
   if (kernel.find_first_of("./") == std::string::npos &&

@@ -11,7 +11,8 @@
 
 namespace strop::cli {
 
-/// The text of KERNEL. An op's name wins over a file of that name, which `./name` reaches.
+/// The text of KERNEL. An op's name wins over a file of that name, which `./name` reaches, and its
+/// parameters are those of `--define`.
 Source load_source(const CommonOptions& common);
 
 /// The source's defs, or only the one that `--kernel` names.

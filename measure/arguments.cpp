@@ -52,6 +52,7 @@ class FencedMemory {
 uint64_t guard_bits(Type type, size_t parameter) {
   const uint64_t mark = parameter % 32;
   if (!type.is_float()) return (0x7B - mark) * 0x0101'0101'0101'0101;
+  if (type.bits == 16) return (type == Type::float16() ? 0x7D40 : 0x7FA0) + mark;
   return (type.bits == 32 ? 0x7FA5'A500 : 0x7FF5'A5A5'A5A5'A500) + mark;
 }
 
@@ -160,12 +161,6 @@ void Arguments::load(const Inputs& inputs, Alignment alignment) {
     if (buffer.parameter().read) buffer.fill(inputs);
     pointers_[position] = buffer.bytes().data();
   }
-}
-
-bool Arguments::updates_in_place() const {
-  return std::ranges::any_of(buffers_, [](const Buffer& buffer) {
-    return buffer.parameter().read && buffer.parameter().written;
-  });
 }
 
 void Arguments::restore() {

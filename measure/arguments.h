@@ -43,10 +43,7 @@ class Arguments {
   /// they held. `inputs` must live until the next `load`.
   void load(const Inputs& inputs, Alignment alignment = Alignment::CacheLine);
 
-  /// Whether the kernel folds into an output, so that each call starts from the last one's result.
-  bool updates_in_place() const;
-
-  /// Puts back what those outputs held after `load`.
+  /// Puts back what the outputs that the kernel also reads held after `load`.
   void restore();
 
   /// The elements of the parameter at that position.

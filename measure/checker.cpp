@@ -1,8 +1,11 @@
 #include "measure/checker.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <chrono>
 #include <optional>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -10,6 +13,7 @@
 #include "core/support/error.h"
 #include "core/support/text.h"
 #include "measure/reference.h"
+#include "measure/steering.h"
 #include "measure/test_data.h"
 
 namespace strop {
@@ -56,13 +60,29 @@ void validate_given(const Program& program, const Inputs& given) {
   }
 }
 
+/// The names of the parameters that hold one of those tensors on entry.
+std::vector<std::string> inputs_among(const Program& program, const std::set<TensorId>& tensors) {
+  std::vector<std::string> names;
+  for (const Parameter& parameter : program.parameters) {
+    if (parameter.read && tensors.contains(*parameter.read)) names.push_back(parameter.name);
+  }
+  return names;
+}
+
 }  // namespace
 
 class Checker::State {
  public:
   State(const Program& program, const Sizes& sizes, Inputs given, uint64_t seed)
-      : source_(program, sizes), arguments_(program, sizes), seed_(seed) {
+      : source_(program, sizes),
+        arguments_(program, sizes),
+        seed_(seed),
+        steering_(find_steering(source_.program())) {
     validate_given(source_.program(), given);
+    pinned_ = inputs_among(source_.program(), steering_.loops);
+    for (const std::string& name : inputs_among(source_.program(), steering_.all)) {
+      (given.contains(name) ? pinned_ : made_up_).push_back(name);
+    }
     if (given.empty()) return;
     given.merge(make_test_data(source_.program(), DataKind::Continuous, seed));
     given_.inputs = std::move(given);
@@ -95,6 +115,12 @@ class Checker::State {
     return arguments_;
   }
 
+  bool is_repeatable() const {
+    return std::ranges::none_of(source_.program().parameters, [&](const Parameter& parameter) {
+      return parameter.read && parameter.written && steering_.all.contains(*parameter.read);
+    });
+  }
+
  private:
   DataSet& timing_data() { return given_.inputs ? given_ : continuous_; }
 
@@ -110,14 +136,39 @@ class Checker::State {
   }
 
   const Inputs& inputs_of(DataSet& data) {
-    if (!data.inputs) data.inputs = make_test_data(source_.program(), data.kind, seed_);
+    if (data.inputs) return *data.inputs;
+    data.inputs = make_test_data(source_.program(), data.kind, seed_);
+    borrow(data, pinned_);
     return *data.inputs;
   }
 
+  /// Takes those inputs from the timing data.
+  void borrow(DataSet& data, const std::vector<std::string>& names) {
+    for (const std::string& name : names) data.inputs->at(name) = inputs_of(timing_data()).at(name);
+  }
+
   Reference& reference_for(DataSet& data) {
-    if (!data.reference)
-      data.reference.emplace(source_, inputs_of(data), sum_bound_for(data), seed_);
-    return *data.reference;
+    if (data.reference) return *data.reference;
+    try {
+      return make_reference(data);
+    } catch (const DataError& error) {
+      if (&data == &timing_data()) refuse(error);
+    }
+    // The inputs that steer decide alone whether there is a result, and the timing data has one.
+    reference_for(timing_data());
+    borrow(data, made_up_);
+    return make_reference(data);
+  }
+
+  Reference& make_reference(DataSet& data) {
+    return data.reference.emplace(source_, inputs_of(data), sum_bound_for(data), seed_);
+  }
+
+  [[noreturn]] void refuse(const DataError& error) const {
+    const std::string& name = source_.program().name;
+    if (made_up_.empty()) throw InputError("`{}` has no result to check: {}", name, error.what());
+    throw InputError("cannot make up valid data for `{}`: {}\n  give real data for {} with --in",
+                     name, error.what(), quoted_list(made_up_));
   }
 
   /// Returns the candidate's fault, if it has one.
@@ -128,7 +179,9 @@ class Checker::State {
     arguments_.load(inputs_of(*round.data), round.alignment);
     reference.poison(arguments_);
 
-    if (const int status = call(candidate, verdict); status != STROP_OK) {
+    const int status = call(candidate, verdict);
+    if (status == STROP_OUT_OF_RANGE && reference.may_fail()) return arguments_.find_stray_write();
+    if (status != STROP_OK) {
       return fmt::format("it returned the status {}: {}", status, strop_error_string(status));
     }
     if (auto stray_write = arguments_.find_stray_write()) return stray_write;
@@ -151,6 +204,9 @@ class Checker::State {
   ReferenceProgram source_;
   Arguments arguments_;
   uint64_t seed_;
+  Steering steering_;
+  std::vector<std::string> pinned_;   ///< Inputs that steer, and are the same in every data set.
+  std::vector<std::string> made_up_;  ///< Inputs that steer, and were not given.
   bool holds_timing_data_ = false;
   DataSet small_integers_{DataKind::SmallIntegers};
   DataSet continuous_{DataKind::Continuous};
@@ -173,5 +229,19 @@ Verdict Checker::check(const KernelCall& candidate, Rigor rigor, double slow_sec
 }
 
 Arguments& Checker::timing_arguments() { return state_->timing_arguments(); }
+
+bool Checker::is_repeatable() const { return state_->is_repeatable(); }
+
+void require_room_to_check(const Program& program) {
+  constexpr double kCopies = 5;  // The buffer, and one for each data set.
+  const double needed = kCopies * count_work(program).bytes;
+  const auto memory = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  if (needed <= memory) return;
+  throw InputError(
+      "checking `{}` at these sizes takes {:.3g} GB, which does not fit in this machine's {:.3g} "
+      "GB "
+      "of memory",
+      program.name, needed / 1e9, memory / 1e9);
+}
 
 }  // namespace strop

@@ -36,7 +36,8 @@ class Checker {
   ~Checker();
 
   /// Computes now the references that `check` would compute on first use, which can take seconds
-  /// and should not count against a candidate's deadline.
+  /// and should not count against a candidate's deadline. Both throw InputError if the program has
+  /// no result on the given inputs, or if valid ones cannot be made up.
   void prepare(Rigor rigor = Rigor::Quick);
 
   /// Runs the candidate once on each data set, up to its first fault. A candidate too slow to be
@@ -48,9 +49,16 @@ class Checker {
   /// that `check` uses, so ask again after each check.
   Arguments& timing_arguments();
 
+  /// If not, the kernel overwrites what steers its subscripts or loops, and the timing arguments
+  /// must be restored before every call.
+  bool is_repeatable() const;
+
  private:
   class State;
   std::unique_ptr<State> state_;
 };
+
+/// Throws InputError if a thorough check of a fully specialized program cannot fit in memory.
+void require_room_to_check(const Program& program);
 
 }  // namespace strop

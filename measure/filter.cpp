@@ -5,23 +5,41 @@
 #include <cmath>
 #include <concepts>
 #include <cstring>
-#include <limits>
 #include <span>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
+#include "core/interp/rounding.h"
+
 namespace strop {
 namespace {
+
+/// The bits of an element that the host has no arithmetic for.
+enum class Float16 : uint16_t {};
+enum class BFloat16 : uint16_t {};
+
+float to_float(Float16 bits) {
+  return static_cast<float>(Number::from_bits(Type::float16(), static_cast<uint16_t>(bits)).real());
+}
+
+float to_float(BFloat16 bits) { return std::bit_cast<float>(static_cast<uint32_t>(bits) << 16); }
+
+template <std::floating_point Element>
+Element to_float(Element value) {
+  return value;
+}
 
 /// Like `with_host_type`, with bools as bytes, since a faulty kernel can leave any byte in one.
 template <typename Function>
 decltype(auto) with_elements(const Array& array, Function function) {
-  const Type stored = array.type().is_bool() ? Type{Type::Kind::UInt, 8} : array.type();
-  return with_host_type(stored, [&]<typename Element>(Element) {
+  const auto view = [&]<typename Element>(Element) {
     using Stored = std::conditional_t<std::is_same_v<Element, bool>, uint8_t, Element>;
     return function(reinterpret_cast<const Stored*>(array.data()));
-  });
+  };
+  if (array.type() == Type::float16()) return view(Float16{});
+  if (array.type() == Type::bfloat16()) return view(BFloat16{});
+  return with_host_type(array.type(), view);
 }
 
 /// The payloads make these values that no computation arrives at by itself.
@@ -32,6 +50,14 @@ float poison_for(float expected) {
 double poison_for(double expected) {
   return std::bit_cast<double>(std::isnan(expected) ? uint64_t{0x7FEE'ADBE'EFDE'ADBE}
                                                     : uint64_t{0x7FFE'ADBE'EFDE'ADBE});
+}
+
+Float16 poison_for(Float16 expected) {
+  return static_cast<Float16>(std::isnan(to_float(expected)) ? 0x7BAD : 0x7DAD);
+}
+
+BFloat16 poison_for(BFloat16 expected) {
+  return static_cast<BFloat16>(std::isnan(to_float(expected)) ? 0x7F2D : 0x7F8D);
 }
 
 template <std::integral Element>
@@ -74,7 +100,7 @@ double lowest_decile(std::vector<double> values) {
 Filter::Filter(Interpreter& interpreter, TensorId output) : expected_(interpreter.whole(output)) {
   const Type type = expected_.type();
   if (!type.is_float()) return;
-  Array& margins = margins_.emplace(type, expected_.shape());
+  Array& margins = margins_.emplace(type.bits == 64 ? type : Type::float32(), expected_.shape());
   for (int64_t offset = 0; offset < margins.size(); ++offset) {
     // Rounding the value uses up some of its bound, and the margin must not round up.
     const Estimate estimate = interpreter.element(output, offset);
@@ -85,18 +111,18 @@ Filter::Filter(Interpreter& interpreter, TensorId output) : expected_(interprete
 
 Filter::Filter(Array expected, std::span<const Estimate> samples) : expected_(std::move(expected)) {
   if (!expected_.type().is_float()) return;
+  const double ulp = 2 * interp::format_of(expected_.type()).roundoff;
+  const double loosest = std::max(0x1p-10, 8 * ulp);
   std::vector<double> absolute;
   std::vector<double> relative;
   for (const Estimate& sample : samples) {
     if (sample.is_exact() || !sample.is_bounded()) continue;
     absolute.push_back(sample.error);
-    relative.push_back(std::min(sample.error / std::abs(sample.real), 0x1p-10));
+    relative.push_back(std::min(sample.error / std::abs(sample.real), loosest));
   }
   if (absolute.empty()) return;
-  // The expected values were themselves rounded to the output's type.
-  const double ulp = expected_.type().bits == 32 ? std::numeric_limits<float>::epsilon()
-                                                 : std::numeric_limits<double>::epsilon();
   absolute_ = lowest_decile(std::move(absolute));
+  // The expected values were themselves rounded to the output's type.
   relative_ = lowest_decile(std::move(relative)) + ulp;
 }
 
@@ -109,17 +135,22 @@ int64_t Filter::next_suspect(const std::byte* output, int64_t begin) const {
     const auto* actual = reinterpret_cast<const Element*>(output);
     if constexpr (std::is_integral_v<Element>) {
       return find_suspect(begin, size(), [=](int64_t i) { return int{actual[i] == expected[i]}; });
-    } else if (margins_) {
-      const auto* margins = reinterpret_cast<const Element*>(margins_->data());
-      return find_suspect(begin, size(),
-                          [=](int64_t i) { return is_near(actual[i], expected[i], margins[i]); });
     } else {
-      const auto absolute = static_cast<Element>(absolute_);
-      const auto relative = static_cast<Element>(relative_);
-      return find_suspect(begin, size(), [=](int64_t i) {
-        return is_near(actual[i], expected[i],
-                       std::max(absolute, relative * std::abs(expected[i])));
-      });
+      using Real = decltype(to_float(Element{}));
+      const auto find_beyond = [&](auto margin) {
+        return find_suspect(begin, size(), [=](int64_t i) {
+          const Real wanted = to_float(expected[i]);
+          return is_near(to_float(actual[i]), wanted, margin(i, wanted));
+        });
+      };
+      if (margins_) {
+        const auto* margins = reinterpret_cast<const Real*>(margins_->data());
+        return find_beyond([=](int64_t i, Real) { return margins[i]; });
+      }
+      const auto absolute = static_cast<Real>(absolute_);
+      const auto relative = static_cast<Real>(relative_);
+      return find_beyond(
+          [=](int64_t, Real wanted) { return std::max(absolute, relative * std::abs(wanted)); });
     }
   });
 }

@@ -51,8 +51,8 @@ class ProbeBuilder {
   }
 
   Kernel compile(Stage stage, const std::vector<Action>& actions) {
-    stage.tensor = add_tensor("Y", stage.axes);
-    program_.parameters.push_back({.name = "Y", .written = stage.tensor});
+    stage.results = {add_tensor("Y", stage.axes)};
+    program_.parameters.push_back({.name = "Y", .written = stage.id()});
     program_.stages.push_back(std::move(stage));
     Steps steps;
     for (const Action& action : actions) steps.push_back({"Y", action});
@@ -121,8 +121,8 @@ double measure_arithmetic(const Target& target, const PinnedPool& pool) {
   const Expr b = probe.input("B", {k, n});
   const Kernel kernel = probe.compile(
       {.axes = {probe.thread(), m, n},
-       .value = binary(Op::Mul, a, b),
-       .reduction = Reduction{{r, k}}},
+       .values = {binary(Op::Mul, a, b)},
+       .reduction = Reduction{{r, k}, plain_reducer(Op::Add, kFloat)}},
       {Reorder{{"r", "k", "m", "n"}}, AccumulateAt{"t"}, Unroll{"m"}, Vectorize{"n"}});
 
   const ProbeMemory operands(kDepth * columns * kFloatBytes);
@@ -139,8 +139,8 @@ Kernel reading_probe(const Target& target, int64_t width) {
   const Axis r = probe.axis("r", probe.size("R"));
   const Axis n = probe.axis("n", width);
   return probe.compile({.axes = {probe.thread(), n},
-                        .value = probe.input("X", {probe.thread(), k, n}),
-                        .reduction = Reduction{{r, k}}},
+                        .values = {probe.input("X", {probe.thread(), k, n})},
+                        .reduction = Reduction{{r, k}, plain_reducer(Op::Add, kFloat)}},
                        {Reorder{{"r", "k", "n"}}, AccumulateAt{"t"}, Vectorize{"n"}});
 }
 
@@ -149,7 +149,7 @@ Kernel copying_probe(const Target& target, int64_t width) {
   ProbeBuilder probe(target);
   const std::vector<Axis> axes{probe.thread(), probe.axis("k", probe.size("K")),
                                probe.axis("n", width)};
-  return probe.compile({.axes = axes, .value = unary(Op::Neg, probe.input("X", axes))},
+  return probe.compile({.axes = axes, .values = {unary(Op::Neg, probe.input("X", axes))}},
                        {Vectorize{"n"}});
 }
 
@@ -206,7 +206,7 @@ double bandwidth_at(const std::vector<Bandwidth>& bandwidths, double bytes) {
 int narrowest_bytes(const Program& program) {
   int bytes = 8;
   for (const Stage& stage : program.stages) {
-    bytes = std::min(bytes, program.tensor(stage.tensor).type.bytes());
+    bytes = std::min(bytes, program.tensor(stage.id()).type.bytes());
   }
   return bytes;
 }

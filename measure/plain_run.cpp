@@ -1,6 +1,5 @@
 #include "measure/plain_run.h"
 
-#include <algorithm>
 #include <set>
 #include <string>
 #include <utility>
@@ -8,23 +7,15 @@
 #include "core/runtime/runtime.h"
 #include "core/schedule/schedule.h"
 #include "core/support/error.h"
+#include "measure/widen.h"
 
 namespace strop {
 namespace {
 
-Type widen(Type type) { return type == Type::float32() ? Type::float64() : type; }
-
-Expr widen(const Expr& expr) {
-  ExprNode node = *expr;
-  node.type = widen(node.type);
-  for (Expr& operand : node.operands) operand = widen(operand);
-  if (node.op == Op::Cast && node.operands[0]->type == node.type) return node.operands[0];
-  return std::make_shared<const ExprNode>(std::move(node));
-}
-
 /// Whether the naive loops would take over a few hundredths of a second, for want of reuse.
 bool needs_tiling(const Stage& stage) {
-  if (!stage.reduction || stage.axes.size() < 2) return false;
+  if (!stage.reduction || !plain_operation(stage.reduction->reducer)) return false;
+  if (stage.axes.size() < 2) return false;
   double iterations = 1;
   for (const Axis& axis : all_axes(stage)) {
     iterations *= static_cast<double>(axis.extent.constant());
@@ -37,7 +28,7 @@ Steps tile(const Program& program, const Stage& stage, const Target& target) {
   const Var row = stage.axes[stage.axes.size() - 2].var;
   const Var column = stage.axes.back().var;
   const std::vector<Axis>& reduced = stage.reduction.value().axes;
-  const Tensor& tensor = program.tensor(stage.tensor);
+  const Tensor& tensor = program.tensor(stage.id());
 
   Steps steps;
   const auto add = [&](Action action) { steps.push_back({tensor.name, std::move(action)}); };
@@ -56,7 +47,7 @@ Steps tile(const Program& program, const Stage& stage, const Target& target) {
   add(AccumulateAt{"column.outer"});
 
   std::set<TensorId> shared_by_rows;
-  for (const Expr& read : loads(stage.value)) {
+  for (const Expr& read : loads(stage.values)) {
     if (uses(read, column) && !uses(read, row)) shared_by_rows.insert(read->tensor);
   }
   for (const TensorId shared : shared_by_rows) add(Pack{program.tensor(shared).name, "term.block"});
@@ -80,44 +71,14 @@ Kernel compile_plainly(const Program& program) {
   return Kernel(compile_object(program, plain_steps(program, host), host));
 }
 
-template <typename From, typename To>
-void convert_elements(const Array& from, Array& to) {
-  const auto* source = reinterpret_cast<const From*>(from.data());
-  std::transform(source, source + from.size(), reinterpret_cast<To*>(to.data()),
-                 [](From value) { return static_cast<To>(value); });
-}
-
 }  // namespace
-
-Program widen(const Program& program) {
-  Program wide = program;
-  for (Tensor& tensor : wide.tensors) tensor.type = widen(tensor.type);
-  for (Stage& stage : wide.stages) {
-    stage.value = widen(stage.value);
-    if (stage.reduction && stage.reduction->start) {
-      stage.reduction->start = widen(stage.reduction->start);
-    }
-  }
-  return wide;
-}
-
-Array with_type(const Array& array, Type type) {
-  if (array.type() == type) return array;
-  Array converted(type, array.shape());
-  if (type == Type::float64()) {
-    convert_elements<float, double>(array, converted);
-  } else {
-    convert_elements<double, float>(array, converted);
-  }
-  return converted;
-}
 
 PlainRun::PlainRun(Program program, const Sizes& sizes)
     : program_(std::move(program)),
       sizes_(size_values(program_, sizes)),
       kernel_(compile_plainly(program_)) {}
 
-NamedArrays PlainRun::operator()(const NamedArrays& inputs) const {
+std::optional<NamedArrays> PlainRun::operator()(const NamedArrays& inputs) const {
   NamedArrays arrays;
   std::vector<void*> pointers;
   for (const Parameter& parameter : program_.parameters) {
@@ -127,7 +88,9 @@ NamedArrays PlainRun::operator()(const NamedArrays& inputs) const {
                            : Array(tensor.type, constant_shape(tensor));
     pointers.push_back(array.data());
   }
-  if (const int status = kernel_(pointers, sizes_); status != STROP_OK) {
+  const int status = kernel_(pointers, sizes_);
+  if (status == STROP_OUT_OF_RANGE) return std::nullopt;
+  if (status != STROP_OK) {
     throw Error("cannot compute the reference for `{}`: {}", program_.name,
                 strop_error_string(status));
   }

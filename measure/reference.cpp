@@ -1,11 +1,14 @@
 #include "measure/reference.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
 #include "core/support/error.h"
 #include "core/support/text.h"
 #include "measure/split_mix.h"
+#include "measure/widen.h"
 
 namespace strop {
 namespace {
@@ -14,6 +17,8 @@ namespace {
 constexpr int64_t kStepsForEverything = 4'000'000;
 constexpr int64_t kStepsForSamples = 4'000'000;
 constexpr int64_t kStepsForSuspects = 200'000'000;
+
+constexpr int64_t kGuessedIterations = 16;  ///< Of a loop whose length is not constant.
 
 constexpr int64_t kFewestSamples = 16;
 constexpr int64_t kMostSamples = 256;
@@ -24,21 +29,45 @@ int64_t count_elements(const Tensor& tensor) {
   return count;
 }
 
+double count_steps(const std::vector<Expr>& exprs) {
+  double steps = 0;
+  for (const Expr& expr : exprs) steps += static_cast<double>(expr->weight);
+  return steps;
+}
+
+double count_steps(const Stmt& stmt) {
+  double steps = count_steps(own_expressions(stmt));
+  for_each_child(stmt, [&](const Stmt& child) { steps += count_steps(child); });
+  const auto* loop = as<For>(stmt);
+  if (loop == nullptr) return as<While>(stmt) != nullptr ? steps * kGuessedIterations : steps;
+  const int64_t length = (loop->end - loop->begin).as_constant().value_or(kGuessedIterations);
+  return steps * static_cast<double>(std::max<int64_t>(length, 0));
+}
+
+/// For one point of the stage's axes.
+double count_steps(const Stage& stage) {
+  if (stage.effect) return count_steps(stage.effect->body);
+  const double steps = count_steps(expressions(stage));
+  if (!stage.reduction || plain_operation(stage.reduction->reducer)) return steps;
+  const Reducer& reducer = stage.reduction->reducer;
+  return steps + (count_steps(reducer.step) * (reducer.is_ordered() ? 1 : kMostReducerPasses));
+}
+
 /// Whether interpreting every output costs no more than compiling, or than sampling would.
 bool is_small(const Program& program) {
   double steps = 0;
-  int64_t largest_output = 0;
   for (const Stage& stage : program.stages) {
-    auto stage_steps = static_cast<double>(stage.value->weight);
+    double stage_steps = count_steps(stage);
     for (const Axis& axis : all_axes(stage)) {
       stage_steps *= static_cast<double>(std::max<int64_t>(axis.extent.constant(), 1));
     }
     steps += stage_steps;
-    if (program.is_output(stage.tensor)) {
-      largest_output = std::max(largest_output, count_elements(program.tensor(stage.tensor)));
-    }
   }
-  return steps <= kStepsForEverything || largest_output <= kFewestSamples;
+  return steps <= kStepsForEverything ||
+         std::ranges::all_of(program.parameters, [&](const Parameter& parameter) {
+           return !parameter.written ||
+                  count_elements(program.tensor(*parameter.written)) <= kFewestSamples;
+         });
 }
 
 /// `[3, 7]`, or nothing for a scalar.
@@ -53,10 +82,16 @@ std::string format_subscripts(const std::vector<int64_t>& shape, int64_t offset)
 }
 
 std::string format_value(Type type, const Estimate& value) {
-  if (type == Type::float32()) return fmt::format("{:.9g}", value.real);
+  if (type.is_float() && type.bits < 64) return fmt::format("{:.9g}", value.real);
   if (type.is_float()) return fmt::format("{}", value.real);
-  if (type.is_signed()) return std::to_string(value.integer);
-  return std::to_string(static_cast<uint64_t>(value.integer));
+  if (type.fraction == 0) return fmt::format("{}", value.integer);
+  return fmt::format("{} (raw {})", value.real, value.integer);
+}
+
+/// Whether the bits past the element's width are not those that extend its value.
+bool has_stray_bits(Type type, const std::byte* elements, int64_t offset) {
+  return type.is_fixed() && read_element(type, elements, offset).integer !=
+                                read_element(raw_type(type), elements, offset).integer;
 }
 
 }  // namespace
@@ -83,19 +118,39 @@ Reference::Reference(ReferenceProgram& source, const Inputs& inputs, SumBound su
     }
   }
   for (Output& output : outputs_) take_samples(output, seed);
-  if (is_small(*program_)) {
-    for (Output& output : outputs_) output.filter = Filter(interpreter_, output.tensor);
+  if (!is_small(*program_)) {
+    filter_by_plain_run(source, inputs);
     return;
   }
+  interpreter_.check_data();
+  for (Output& output : outputs_) output.filter = Filter(interpreter_, output.tensor);
+}
 
-  build_filters(source.in_double_precision()(inputs));
-  if (!find_bad_filter()) return;
-  // Double precision gives other answers where float32 overflows.
-  build_filters(source.in_own_types()(inputs));
-  if (const auto fault = find_bad_filter()) {
+void Reference::filter_by_plain_run(ReferenceProgram& source, const Inputs& inputs) {
+  if (const auto expected = source.in_double_precision()(inputs)) {
+    build_filters(*expected);
+    if (!find_bad_filter()) return;
+  } else {
+    interpreter_.check_data();
+  }
+
+  // Double precision gives other answers where a narrower float overflows.
+  std::optional<std::string> fault = "it finds a subscript out of range";
+  if (const auto expected = source.in_own_types()(inputs)) {
+    build_filters(*expected);
+    fault = find_bad_filter();
+  } else if (may_fail()) {
+    throw OutOfRangeError("rounding takes a subscript of `{}` out of range", program_->name);
+  }
+  if (fault) {
     throw InternalError("`{}` is miscompiled even with a plain schedule: {}", program_->name,
                         *fault);
   }
+}
+
+bool Reference::may_fail() {
+  interpreter_.check_data();
+  return interpreter_.may_fail();
 }
 
 void Reference::take_samples(Output& output, uint64_t seed) {
@@ -177,11 +232,14 @@ void Reference::judge(const Output& output, const std::byte* actual, int64_t off
   const Estimate value = read_element(type, actual, offset);
   const double error = distance(type, expected, value);
   const bool wrong = error > expected.error;
+  const bool stray = has_stray_bits(type, actual, offset);
   // An integer's poison is an ordinary number, which a loose bound may rightly admit.
-  if ((wrong || type.is_float()) && output.filter.is_poison(actual, offset)) {
+  if ((wrong || stray || type.is_float()) && output.filter.is_poison(actual, offset)) {
     comparison.fault = describe(output, offset, "was not written, or was read first");
   } else if (wrong) {
     comparison.fault = describe(output, offset, "is " + format_value(type, value));
+  } else if (stray) {
+    comparison.fault = describe(output, offset, "has stray bits past its width");
   }
   if (error > 0 && expected.is_bounded()) {
     const double share = expected.is_exact() ? Estimate::kUnbounded : error / expected.error;

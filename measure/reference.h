@@ -42,12 +42,15 @@ struct Comparison {
 /// filter, which is cheap, spares it the elements that are plainly right.
 class Reference {
  public:
-  /// `source` and `inputs` must outlive it. Throws InternalError if the compiled program and the
-  /// interpreter disagree.
+  /// `source` and `inputs` must outlive it. Throws DataError if the program has no result on these
+  /// inputs, and InternalError if the compiled program and the interpreter disagree.
   Reference(ReferenceProgram& source, const Inputs& inputs, SumBound sum_bound, uint64_t seed);
 
   /// Fills the outputs that the kernel does not read with wrong values.
   void poison(const Arguments& arguments) const;
+
+  /// Whether rounding may take a correct kernel's subscript out of range.
+  bool may_fail();
 
   /// Looks for the first wrong element.
   Comparison compare(const Arguments& arguments);
@@ -62,6 +65,7 @@ class Reference {
   };
 
   void take_samples(Output& output, uint64_t seed);
+  void filter_by_plain_run(ReferenceProgram& source, const Inputs& inputs);
   void build_filters(const NamedArrays& expected);
   std::optional<std::string> find_bad_filter();
   void compare_output(const Output& output, const std::byte* actual, Comparison& comparison);

@@ -19,7 +19,8 @@ enum class DataKind : uint8_t {
 /// For messages: "small integers".
 std::string_view describe(DataKind kind);
 
-/// An array for each parameter that a fully specialized program reads.
+/// An array for each parameter that a fully specialized program reads. One that is plainly a
+/// subscript is spread over its range, but for the extremes. Nothing else makes the data valid.
 Inputs make_test_data(const Program& program, DataKind kind, uint64_t seed);
 
 }  // namespace strop

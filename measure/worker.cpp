@@ -94,7 +94,7 @@ class Server {
       return status = kernel(pointers, sizes);
     };
     const Verdict verdict = checker_.check(watched, rigor, slow_seconds);
-    if (status != STROP_OK) fail_with_status(status);
+    if (status != STROP_OK && status != STROP_OUT_OF_RANGE) fail_with_status(status);
     if (!verdict.ok) throw CandidateFailure(TrialStatus::Wrong, verdict.message);
     return success(verdict);
   }
@@ -103,20 +103,32 @@ class Server {
     const KernelCall& kernel = take_kernel(request);
     const auto batch = request.take<Batch>();
 
-    const Arguments& arguments = checker_.timing_arguments();
+    Arguments& arguments = checker_.timing_arguments();
     pool_.wake();
-    repeat(kernel, arguments, batch.untimed_calls);
-    const Stopwatch stopwatch;
-    repeat(kernel, arguments, batch.timed_calls);
+    time_calls(kernel, arguments, batch.untimed_calls);
+    const double seconds = time_calls(kernel, arguments, batch.timed_calls);
     // Ratios need a positive time, even from a clock too coarse to have ticked.
-    return success(std::max(stopwatch.seconds(), 1e-9) / static_cast<double>(batch.timed_calls));
+    return success(std::max(seconds, 1e-9) / static_cast<double>(batch.timed_calls));
   }
 
-  static void repeat(const KernelCall& kernel, const Arguments& arguments, int64_t calls) {
+  double time_calls(const KernelCall& kernel, Arguments& arguments, int64_t calls) const {
+    if (checker_.is_repeatable()) return repeat(kernel, arguments, calls);
+    double seconds = 0;
+    for (int64_t call = 0; call < calls; ++call) {
+      arguments.restore();
+      seconds += repeat(kernel, arguments, 1);
+    }
+    return seconds;
+  }
+
+  /// Returns the seconds that all the calls took.
+  static double repeat(const KernelCall& kernel, const Arguments& arguments, int64_t calls) {
+    const Stopwatch stopwatch;
     for (int64_t call = 0; call < calls; ++call) {
       const int status = kernel(arguments.pointers(), arguments.sizes());
       if (status != STROP_OK) fail_with_status(status);
     }
+    return stopwatch.seconds();
   }
 
   const WorkerBackend& backend_;

@@ -174,7 +174,7 @@ TEST(InPlaceOutput, IsRestoredBeforeEveryCheckAndOnRequest) {
   EXPECT_THAT(checker.check(adding(1)), passes());
 
   Arguments& arguments = checker.timing_arguments();
-  EXPECT_TRUE(arguments.updates_in_place());
+  EXPECT_TRUE(checker.is_repeatable());
   const auto* y = static_cast<const float*>(arguments.pointers()[1]);
   const float before = y[0];
   adding(1)(arguments.pointers(), arguments.sizes());

@@ -23,6 +23,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
+include(GNUInstallDirs)
 include(cmake/Layers.cmake)
 include(cmake/Embed.cmake)
 
@@ -33,6 +34,8 @@ add_subdirectory(search)
 add_subdirectory(ui)
 add_subdirectory(tools/cli)
 add_subdirectory(api)
+
+include(cmake/Install.cmake)
 
 if(STROP_BENCHMARKS)
   add_subdirectory(tools/bench)

@@ -2,16 +2,21 @@
 // Only `strop::dsl` is exported, so whatever the sources here share goes in `strop::api`.
 #pragma once
 
-#include <exception>
+#include <functional>
 #include <string>
 #include <utility>
 
 #include "core/ir/array.h"
 #include "core/ir/program.h"
+#include "core/schedule/step.h"
 #include "core/support/error.h"
+#include "core/target/target.h"
 #include "strop/buffer.h"
 #include "strop/error.h"
 #include "strop/function.h"
+#include "strop/kernel.h"
+#include "strop/schedule.h"
+#include "strop/target.h"
 #include "strop/type.h"
 
 namespace strop::api {
@@ -40,11 +45,20 @@ dsl::Buffer to_public(const Array& array);     ///< A copy.
 const Program& to_internal(const dsl::Function& function);
 dsl::Function to_public(Program program);  ///< It must pass `verify`.
 
-/// The friend of the public classes, for the conversions above.
+const Target& to_internal(const dsl::Target& target);
+
+/// The friend of the public classes.
 struct Access {
   static dsl::Type type(Type type);
   static const Program& program(const dsl::Function& function);
   static dsl::Function function(Program program);
+  static const Target& target(const dsl::Target& target);
+  static const auto& value(const dsl::Argument& argument) { return argument.value_; }
+  static const Steps& steps(const dsl::Schedule& schedule);
+
+  /// `make_steps` is given the function with those sizes. Its steps are blamed on `where`.
+  static dsl::Schedule schedule(const dsl::Function& function, const Sizes& sizes, dsl::Where where,
+                                const std::function<Steps(const Program&)>& make_steps);
 };
 
 }  // namespace strop::api

@@ -51,19 +51,22 @@ void copy_bytes(const void* from, size_t count, void* to) {
   std::copy_n(static_cast<const std::byte*>(from), count, static_cast<std::byte*>(to));
 }
 
-template <typename Value>
-void fill(const Buffer& buffer, const std::vector<Value>& values,
-          void (Array::*set)(int64_t, Value)) {
-  Array array(api::to_internal(buffer.type()), buffer.shape());
-  for (int64_t i = 0; i < array.size(); ++i) (array.*set)(i, values[i]);
-  copy_bytes(array.data(), array.size_bytes(), buffer.mutable_data());
+/// Casts `count` elements between two types.
+void convert(Type from_type, const void* from, int64_t count, Type to_type, void* to) {
+  const strop::Type source = api::to_internal(from_type);
+  const strop::Type target = api::to_internal(to_type);
+  for (int64_t i = 0; i < count; ++i) {
+    uint64_t bits = 0;
+    copy_bytes(static_cast<const std::byte*>(from) + (i * source.bytes()), source.bytes(), &bits);
+    bits = Number::from_bits(source, bits).to(target).bits();
+    copy_bytes(&bits, target.bytes(), static_cast<std::byte*>(to) + (i * target.bytes()));
+  }
 }
 
 template <typename Value>
-std::vector<Value> values_of(const Buffer& buffer, Value (Array::*get)(int64_t) const) {
-  const Array array = api::to_internal(buffer);
-  std::vector<Value> values(array.size());
-  for (int64_t i = 0; i < array.size(); ++i) values[i] = (array.*get)(i);
+std::vector<Value> values_of(const Buffer& buffer) {
+  std::vector<Value> values(buffer.size());
+  convert(buffer.type(), buffer.data(), buffer.size(), type_of<Value>(), values.data());
   return values;
 }
 
@@ -103,7 +106,7 @@ Buffer Buffer::from_float64(Type type, const std::vector<double>& values,
                             std::vector<int64_t> shape, Where where) {
   const Buffer buffer(type, std::move(shape), where);
   buffer.expect_size(values.size(), where);
-  fill(buffer, values, &Array::set_real);
+  convert(float64, values.data(), buffer.size(), type, buffer.mutable_data());
   return buffer;
 }
 
@@ -111,7 +114,7 @@ Buffer Buffer::from_int64(Type type, const std::vector<int64_t>& values, std::ve
                           Where where) {
   const Buffer buffer(type, std::move(shape), where);
   buffer.expect_size(values.size(), where);
-  fill(buffer, values, &Array::set_integer);
+  convert(Int(64), values.data(), buffer.size(), type, buffer.mutable_data());
   return buffer;
 }
 
@@ -143,15 +146,16 @@ Type Buffer::type() const { return impl_->type; }
 const std::vector<int64_t>& Buffer::shape() const { return impl_->shape; }
 int64_t Buffer::size() const { return impl_->size; }
 size_t Buffer::size_bytes() const { return impl_->size_bytes(); }
+bool Buffer::is_read_only() const { return impl_->read_only; }
 const void* Buffer::data() const { return impl_->data; }
 
 void* Buffer::mutable_data(Where where) const {
-  if (impl_->read_only) throw Error("cannot write to a view of const memory", where);
+  if (is_read_only()) throw Error("cannot write to a view of const memory", where);
   return impl_->mutable_data;
 }
 
-std::vector<double> Buffer::to_float64() const { return values_of(*this, &Array::real); }
-std::vector<int64_t> Buffer::to_int64() const { return values_of(*this, &Array::integer); }
+std::vector<double> Buffer::to_float64() const { return values_of<double>(*this); }
+std::vector<int64_t> Buffer::to_int64() const { return values_of<int64_t>(*this); }
 
 void Buffer::expect_size(size_t count, Where where) const {
   if (std::cmp_equal(count, size())) return;

@@ -1,5 +1,7 @@
 #include "strop/function.h"
 
+#include <algorithm>
+#include <cctype>
 #include <ostream>
 
 #include "api/bridge.h"
@@ -31,7 +33,11 @@ Parameter describe(const strop::Parameter& parameter, const Program& program) {
 
 const std::string& Function::name() const { return impl_->program.name; }
 
-Function Function::renamed(std::string name, Where) const {
+Function Function::renamed(std::string name, Where where) const {
+  const auto is_word = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  if (name.empty() || !std::ranges::all_of(name, is_word)) {
+    throw Error(fmt::format("a function's name is letters, digits and `_`, not `{}`", name), where);
+  }
   Program program = impl_->program;
   program.name = std::move(name);
   return api::to_public(std::move(program));

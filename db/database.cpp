@@ -66,6 +66,12 @@ Database Database::open(const std::string& path) {
   return Database(std::move(connection));
 }
 
+Database Database::in_memory() {
+  auto connection = std::make_unique<sqlite::Connection>("in memory", sqlite::Access::Memory);
+  upgrade_schema(*connection);
+  return Database(std::move(connection));
+}
+
 std::optional<Database> Database::open_existing(const std::string& path) {
   if (!probe_file(path)) return std::nullopt;
   auto connection = std::make_unique<sqlite::Connection>(path, access_for_reading(path));

@@ -25,6 +25,9 @@ class Database {
   /// database, or another application's, or a newer Strop's, is refused untouched.
   static Database open(const std::string& path);
 
+  /// A new one that no file keeps.
+  static Database in_memory();
+
   /// Opens for reading alone, with the same refusals. Empty if the file is missing or empty.
   static std::optional<Database> open_existing(const std::string& path);
 

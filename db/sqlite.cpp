@@ -19,6 +19,7 @@ std::string uri_of(const std::string& path, Access access) {
     const bool special = letter == '%' || letter == '?' || letter == '#';
     uri += special ? fmt::format("%{:02X}", static_cast<int>(letter)) : std::string(1, letter);
   }
+  if (access == Access::Memory) return uri + "?mode=memory";
   return access == Access::Frozen ? uri + "?immutable=1" : uri;
 }
 
@@ -26,7 +27,8 @@ int flags_of(Access access) {
   // A reader asks for write access too: only then may it remove the log's files when it is the
   // last to leave. SQLite falls back to reading if the file is protected.
   switch (access) {
-    case Access::Create: return SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
+    case Access::Create:
+    case Access::Memory: return SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
     case Access::Existing: return SQLITE_OPEN_READWRITE;
     case Access::Frozen: break;
   }

@@ -54,6 +54,7 @@ enum class Access : uint8_t {
   Create,    ///< Makes the file if it is missing.
   Existing,  ///< Never makes it.
   Frozen,    ///< Takes no locks and writes no side files, so the file must not change meanwhile.
+  Memory,    ///< There is no file, and the path is only a name.
 };
 
 class Connection {

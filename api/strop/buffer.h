@@ -29,8 +29,8 @@ class Buffer {
     std::copy(values.begin(), values.end(), elements<T>().begin());
   }
   template <Element T>
-  explicit Buffer(const std::vector<T>& values, Where where = Where::current())
-      : Buffer(values, {static_cast<int64_t>(values.size())}, where) {}
+  explicit Buffer(const std::vector<T>& values)
+      : Buffer(values, {static_cast<int64_t>(values.size())}) {}
 
   /// The values cast to `type`, by the rules of a kernel's casts.
   static Buffer from_float64(Type type, const std::vector<double>& values,
@@ -61,9 +61,10 @@ class Buffer {
   const std::vector<int64_t>& shape() const;
   int64_t size() const;  ///< In elements.
   size_t size_bytes() const;
+  bool is_read_only() const;  ///< Whether it views const memory.
 
   const void* data() const;
-  /// Throws Error for a view of const memory.
+  /// Throws Error if the buffer is read-only.
   void* mutable_data(Where where = Where::current()) const;
 
   /// The elements in place. Throws Error unless `T`, which may be const, is the buffer's own type.

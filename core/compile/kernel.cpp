@@ -10,6 +10,13 @@ namespace {
 
 constexpr const char* kSymbol = "strop_kernel";
 
+/// The count of this thread's `run_on`. Generated code hands `parallel_for` no context of ours.
+thread_local int threads_of_call = 1;
+
+int parallel_for_of_call(StropTask task, void* closure, int64_t count) {
+  return strop_parallel_for_on(threads_of_call, task, closure, count);
+}
+
 }  // namespace
 
 std::string compile_object(const Program& program, const Steps& steps, const Target& target) {
@@ -18,6 +25,14 @@ std::string compile_object(const Program& program, const Steps& steps, const Tar
 
 struct Kernel::Code {
   explicit Code(const std::string& bytes) : object(bytes, kSymbol) {}
+
+  // Generated code lacks the type signature that this sanitizer reads in front of a function.
+#ifdef __clang__
+  __attribute__((no_sanitize("function")))
+#endif
+  int call(void* const* arguments, const int64_t* sizes, const StropRuntime* services) const {
+    return entry(arguments, sizes, services);
+  }
 
   LoadedObject object;
   StropKernel entry = reinterpret_cast<StropKernel>(object.entry_address());
@@ -29,12 +44,16 @@ Kernel::Kernel(Kernel&&) noexcept = default;
 Kernel& Kernel::operator=(Kernel&&) noexcept = default;
 Kernel::~Kernel() = default;
 
-// Generated code lacks the type signature that this sanitizer reads in front of a function.
-#ifdef __clang__
-__attribute__((no_sanitize("function")))
-#endif
 int Kernel::operator()(std::span<void* const> arguments, std::span<const int64_t> sizes) const {
-  return code_->entry(arguments.data(), sizes.data(), code_->runtime);
+  return code_->call(arguments.data(), sizes.data(), code_->runtime);
+}
+
+int Kernel::run_on(int threads, std::span<void* const> arguments,
+                   std::span<const int64_t> sizes) const {
+  StropRuntime runtime = *code_->runtime;
+  runtime.parallel_for = parallel_for_of_call;
+  threads_of_call = threads;
+  return code_->call(arguments.data(), sizes.data(), &runtime);
 }
 
 }  // namespace strop

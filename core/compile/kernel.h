@@ -24,6 +24,9 @@ class Kernel {
   /// Takes a pointer for each parameter and a value for each size symbol. Returns a StropStatus.
   int operator()(std::span<void* const> arguments, std::span<const int64_t> sizes) const;
 
+  /// The same on that many threads, whatever the pool is set to.
+  int run_on(int threads, std::span<void* const> arguments, std::span<const int64_t> sizes) const;
+
  private:
   struct Code;
   std::unique_ptr<Code> code_;

@@ -1,5 +1,4 @@
 find_package(CLI11 REQUIRED)
-include(GNUInstallDirs)
 
 add_subdirectory(input)
 
@@ -12,5 +11,3 @@ target_link_libraries(strop PRIVATE strop_cli_input strop_frontend strop_tuner s
 set_source_files_properties(command_line.cpp PROPERTIES
                             COMPILE_OPTIONS -O0
                             COMPILE_DEFINITIONS STROP_VERSION="${PROJECT_VERSION}")
-
-install(TARGETS strop)

@@ -1,0 +1,287 @@
+#include "api/call.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "api/bridge.h"
+#include "core/ir/print.h"
+#include "core/support/overloaded.h"
+#include "core/support/text.h"
+
+namespace strop::api {
+namespace {
+
+/// As in `specialize`: below this no offset or tile bound can overflow.
+constexpr double kMostBytes = 0x1p56;
+
+std::string describe(const Number& number) {
+  return number.type().is_float() ? fmt::format("{}", number.real())
+                                  : fmt::format("{}", number.raw());
+}
+
+/// Whether a cast to `type` would do no more than round the number to a float or a fraction.
+bool survives(const Number& number, Type type) {
+  const double value = number.real();
+  if (type.is_float()) return std::isfinite(number.to(type).real()) || !std::isfinite(value);
+  const Number stored = number.to(type);
+  if (!number.type().is_float()) return stored.raw() >> type.fraction == number.raw();
+  // 2^bits, unlike the highest value, is exact as a double.
+  const double limit = std::ldexp(1, type.bits - type.fraction - (type.is_signed() ? 1 : 0));
+  return value >= Number::lowest(type).real() && value < limit &&
+         (type.fraction > 0 || value == std::trunc(value));
+}
+
+/// `x` of `max(x, 0)`, or else the extent itself.
+const Index& without_clamp(const Index& extent) {
+  if (extent.constant() != 0 || extent.terms().size() != 1) return extent;
+  const auto& [atom, coefficient] = extent.terms().front();
+  if (coefficient != 1 || atom.kind != Atom::Kind::Max) return extent;
+  if (atom.left().as_constant() == 0) return atom.right();
+  return atom.right().as_constant() == 0 ? atom.left() : extent;
+}
+
+}  // namespace
+
+Call::Call(const Program& program, const Sizes& fixed)
+    : program_(program),
+      fixed_(fixed),
+      slots_(program.parameters.size()),
+      addresses_(program.parameters.size()),
+      sizes_(program.sizes.size(), kUnknown) {
+  give_sizes(fixed);
+}
+
+const Tensor& Call::tensor(size_t parameter) const {
+  return program_.tensor(program_.parameters[parameter].tensor());
+}
+
+size_t Call::position(Var size) const {
+  return std::ranges::find(program_.sizes, size) - program_.sizes.begin();
+}
+
+int64_t Call::value(const Index& index) const {
+  return evaluate(index, [this](Var size) { return sizes_[position(size)]; });
+}
+
+void Call::give_sizes(const Sizes& sizes) {
+  const auto name_of = [&](Var size) -> const std::string& { return program_.name_of(size); };
+  for (const auto& [size_name, size_value] : sizes) {
+    const auto found = std::ranges::find(program_.sizes, size_name, name_of);
+    if (found == program_.sizes.end()) {
+      std::vector<std::string> names;
+      for (const Var size : program_.sizes) names.push_back(name_of(size));
+      throw InputError("there is no size `{}`: it has {}", size_name, quoted_list(names));
+    }
+    give_size(position(*found), size_value);
+  }
+}
+
+void Call::give_sizes(std::span<const int64_t> sizes) {
+  for (size_t i = 0; i < sizes.size(); ++i) give_size(i, sizes[i]);
+}
+
+void Call::give_size(size_t position, int64_t value) {
+  const std::string& size_name = program_.name_of(program_.sizes[position]);
+  if (value < 0) throw InputError("the size {}={} is negative", size_name, value);
+  if (sizes_[position] != kUnknown && sizes_[position] != value) {
+    throw InputError("it was built for {}={}, not {}", size_name, sizes_[position], value);
+  }
+  sizes_[position] = value;
+}
+
+void Call::give(size_t parameter, const dsl::Argument& argument) {
+  lend(parameter, argument);
+  if (program_.parameters[parameter].written && buffer(parameter)->is_read_only()) {
+    throw InputError("`{}` is written, but the buffer is a view of const memory", name(parameter));
+  }
+}
+
+void Call::lend(size_t parameter, const dsl::Argument& argument) {
+  std::visit(Overloaded{
+                 [&](const dsl::Buffer& buffer) { give_buffer(parameter, buffer); },
+                 [&](int64_t number) { give_number(parameter, Number::int64(number)); },
+                 [&](uint64_t number) { give_number(parameter, Number::uint64(number)); },
+                 [&](double number) { give_number(parameter, Number::float64(number)); },
+             },
+             Access::value(argument));
+}
+
+void Call::give_buffer(size_t parameter, const dsl::Buffer& buffer) {
+  const Tensor& expected = tensor(parameter);
+  if (to_internal(buffer.type()) != expected.type) {
+    throw InputError("`{}` must hold {}, but the buffer holds {}", name(parameter),
+                     to_string(expected.type), to_string(buffer.type()));
+  }
+  if (buffer.shape().size() != expected.shape.size()) {
+    throw InputError("`{}` must have rank {}, but the buffer has the shape {}",
+                     declaration(parameter), expected.shape.size(), buffer.shape());
+  }
+  slots_[parameter].buffer = &buffer;
+  addresses_[parameter] = const_cast<void*>(buffer.data());
+}
+
+void Call::give_number(size_t parameter, const Number& number) {
+  const Tensor& expected = tensor(parameter);
+  if (!expected.shape.empty() || program_.parameters[parameter].written) {
+    throw InputError("`{}` must be a buffer, not the number {}", declaration(parameter),
+                     describe(number));
+  }
+  if (!survives(number, expected.type)) {
+    throw InputError("`{}` is of type {}, which cannot hold {}", name(parameter),
+                     to_string(expected.type), describe(number));
+  }
+  slots_[parameter].number = number.to(expected.type).bits();
+  addresses_[parameter] = &slots_[parameter].number;
+}
+
+void Call::settle_sizes() {
+  solve_shapes();
+  check_all_known();
+  // Inputs come first, as a failed requirement explains an output's odd shape.
+  for (size_t i = 0; i < slots_.size(); ++i) {
+    if (program_.parameters[i].read) check_shape(i);
+  }
+  check_requirements();
+  for (const Tensor& each : program_.tensors) count_bytes(each);
+  for (size_t i = 0; i < slots_.size(); ++i) {
+    if (!program_.parameters[i].read) check_shape(i);
+    slots_[i].bytes = count_bytes(tensor(i));
+  }
+}
+
+/// Sets the one unknown size of an extent that is linear in it. A value that does not fit exactly
+/// is left for `check_shape` to report.
+bool Call::solve(const Index& extent, int64_t actual) {
+  std::optional<Var> unknown;
+  for (size_t i = 0; i < sizes_.size(); ++i) {
+    if (sizes_[i] != kUnknown || !extent.uses(program_.sizes[i])) continue;
+    if (unknown) return false;
+    unknown = program_.sizes[i];
+  }
+  if (!unknown) return false;
+  // An extent that could be negative is clamped at zero, and any other value undoes the clamp.
+  const Index& linear = actual > 0 ? without_clamp(extent) : extent;
+  const int64_t stride = linear.stride(*unknown).value_or(0);
+  if (stride == 0) return false;
+  int64_t& size = sizes_[position(*unknown)] = 0;
+  size = static_cast<int64_t>(
+      std::clamp<Int128>((Int128{actual} - value(linear)) / stride, 0, INT64_MAX));
+  return true;
+}
+
+void Call::solve_shapes() {
+  for (bool progress = true; progress && std::ranges::count(sizes_, kUnknown) > 0;) {
+    progress = false;
+    for (size_t i = 0; i < slots_.size(); ++i) {
+      if (buffer(i) == nullptr) continue;
+      const std::vector<int64_t>& actual = buffer(i)->shape();
+      for (size_t d = 0; d < actual.size(); ++d) progress |= solve(tensor(i).shape[d], actual[d]);
+    }
+  }
+}
+
+void Call::check_all_known() const {
+  const auto unknown = std::ranges::find(sizes_, kUnknown);
+  if (unknown == sizes_.end()) return;
+  throw InputError("no buffer's shape settles the size `{0}`: give it, as in {{{{\"{0}\", 8}}}}",
+                   program_.name_of(program_.sizes[unknown - sizes_.begin()]));
+}
+
+void Call::check_shape(size_t parameter) const {
+  if (buffer(parameter) == nullptr) return;
+  const std::vector<int64_t>& actual = buffer(parameter)->shape();
+  for (size_t d = 0; d < actual.size(); ++d) {
+    const Index& extent = tensor(parameter).shape[d];
+    if (value(extent) == actual[d]) continue;
+    throw InputError("`{}` must have the shape {}{}, but the buffer has {}", declaration(parameter),
+                     shape(parameter), describe_sizes(extent), actual);
+  }
+}
+
+void Call::check_requirements() const {
+  for (const Requirement& requirement : program_.requirements) {
+    if (value(requirement.slack) < 0) {
+      throw InputError("{}{}", requirement.message, describe_sizes(requirement.slack));
+    }
+  }
+}
+
+/// The strides of an empty tensor must not overflow either.
+int64_t Call::count_bytes(const Tensor& tensor) const {
+  double span = tensor.type.bytes();
+  int64_t bytes = tensor.type.bytes();
+  for (const Index& dimension : tensor.shape) {
+    const int64_t extent = value(dimension);
+    span *= static_cast<double>(std::max<int64_t>(extent, 1));
+    if (span > kMostBytes) {
+      throw InputError("with these sizes `{}` is too large to address", tensor.name);
+    }
+    bytes *= extent;
+  }
+  return bytes;
+}
+
+std::vector<int64_t> Call::shape(size_t parameter) const {
+  std::vector<int64_t> extents;
+  for (const Index& extent : tensor(parameter).shape) extents.push_back(value(extent));
+  return extents;
+}
+
+Array Call::copy_of(size_t parameter) const {
+  Array array(tensor(parameter).type, shape(parameter));
+  std::copy_n(static_cast<const std::byte*>(addresses_[parameter]), array.size_bytes(),
+              array.data());
+  return array;
+}
+
+std::span<void* const> Call::checked_addresses() const {
+  const auto begin = [&](size_t i) { return reinterpret_cast<uintptr_t>(addresses_[i]); };
+  const auto end = [&](size_t i) { return begin(i) + slots_[i].bytes; };
+  for (size_t i = 0; i < slots_.size(); ++i) {
+    if (slots_[i].bytes == 0) continue;
+    if (addresses_[i] == nullptr) throw InputError("the address of `{}` is null", name(i));
+    if (const int bytes = tensor(i).type.bytes(); begin(i) % bytes != 0) {
+      throw InputError("the address of `{}` is not a multiple of {}", name(i), bytes);
+    }
+    if (!program_.parameters[i].written) continue;
+    for (size_t j = 0; j < slots_.size(); ++j) {
+      if (j != i && std::max(begin(i), begin(j)) < std::min(end(i), end(j))) {
+        throw InputError("the output `{}` overlaps `{}` in memory", name(i), name(j));
+      }
+    }
+  }
+  return addresses_;
+}
+
+std::string Call::declaration(size_t parameter) const {
+  std::vector<std::string> extents;
+  for (const Index& extent : tensor(parameter).shape) {
+    extents.push_back(to_string(extent, program_.var_names));
+  }
+  return fmt::format("{}({})", name(parameter), join(extents));
+}
+
+/// As in "K=3 from `A`".
+std::string Call::describe_size(size_t position) const {
+  const Var size = program_.sizes[position];
+  std::string text = fmt::format("{}={}", program_.name_of(size), sizes_[position]);
+  if (fixed_.contains(program_.name_of(size))) return text + " from the schedule";
+  for (size_t i = 0; i < slots_.size(); ++i) {
+    for (size_t d = 0; buffer(i) != nullptr && d < tensor(i).shape.size(); ++d) {
+      if (tensor(i).shape[d].as_var() == size && buffer(i)->shape()[d] == sizes_[position]) {
+        return text + fmt::format(" from `{}`", name(i));
+      }
+    }
+  }
+  return text;
+}
+
+std::string Call::describe_sizes(const Index& index) const {
+  std::vector<std::string> parts;
+  for (const Var size : variables(index)) parts.push_back(describe_size(position(size)));
+  return parts.empty() ? "" : fmt::format(" ({})", join(parts));
+}
+
+}  // namespace strop::api

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/ir/array.h"
+#include "core/ir/program.h"
+#include "strop/kernel.h"
+
+namespace strop::api {
+
+/// The arguments of one call of a program, checked as they are gathered.
+/// Its methods throw InputError, and build no text unless they do.
+class Call {
+ public:
+  /// `program` has symbolic sizes, of which `fixed` gives those that the code was built for.
+  Call(const Program& program, const Sizes& fixed);
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+
+  void give_sizes(const Sizes& sizes);
+  void give_sizes(std::span<const int64_t> sizes);  ///< All of them, in order.
+
+  /// Checks the type and the rank. The argument must outlive the call.
+  void give(size_t parameter, const dsl::Argument& argument);
+  /// The same for an argument that will only be copied, so it may be const memory.
+  void lend(size_t parameter, const dsl::Argument& argument);
+  void give_address(size_t parameter, void* address) { addresses_[parameter] = address; }
+
+  /// Solves the buffers' shapes for the sizes that are left, and checks all of them.
+  void settle_sizes();
+
+  // These need settled sizes.
+  std::vector<int64_t> shape(size_t parameter) const;
+  std::span<const int64_t> sizes() const { return sizes_; }
+  Array copy_of(size_t parameter) const;
+
+  /// One for each parameter. None that is written overlaps another.
+  std::span<void* const> checked_addresses() const;
+
+  /// The buffer that was given, or null.
+  const dsl::Buffer* buffer(size_t parameter) const { return slots_[parameter].buffer; }
+
+ private:
+  static constexpr int64_t kUnknown = -1;
+
+  struct Slot {
+    const dsl::Buffer* buffer = nullptr;
+    uint64_t number = 0;  ///< The memory of an argument that was a number.
+    int64_t bytes = 0;
+  };
+
+  void give_buffer(size_t parameter, const dsl::Buffer& buffer);
+  void give_number(size_t parameter, const Number& number);
+  void give_size(size_t position, int64_t value);
+
+  bool solve(const Index& extent, int64_t actual);
+  void solve_shapes();
+  void check_all_known() const;
+  void check_shape(size_t parameter) const;
+  void check_requirements() const;
+  int64_t count_bytes(const Tensor& tensor) const;
+
+  const std::string& name(size_t parameter) const { return program_.parameters[parameter].name; }
+  const Tensor& tensor(size_t parameter) const;
+  size_t position(Var size) const;
+  int64_t value(const Index& index) const;
+
+  std::string declaration(size_t parameter) const;
+  std::string describe_size(size_t position) const;
+  std::string describe_sizes(const Index& index) const;
+
+  const Program& program_;
+  const Sizes& fixed_;
+  std::vector<Slot> slots_;
+  std::vector<void*> addresses_;
+  std::vector<int64_t> sizes_;
+};
+
+}  // namespace strop::api

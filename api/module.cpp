@@ -1,0 +1,91 @@
+#include "strop/module.h"
+
+#include <algorithm>
+
+#include "api/bridge.h"
+#include "core/compile/library.h"
+#include "core/schedule/schedule.h"
+#include "core/support/text.h"
+#include "search/space/sketch.h"
+
+namespace strop::dsl {
+
+struct Module::Impl {
+  const Kernel* find(std::string_view name) const {
+    const auto found = std::ranges::find_if(
+        kernels, [&](const Kernel& kernel) { return kernel.function().name() == name; });
+    return found == kernels.end() ? nullptr : &*found;
+  }
+
+  Target target;
+  std::vector<Kernel> kernels;
+};
+
+namespace {
+
+Schedule schedule_of(const Module::Entry& entry, const Target& target, Where where) {
+  if (const auto* schedule = std::get_if<Schedule>(&entry)) return *schedule;
+  return Schedule::default_for(std::get<Function>(entry), target, {}, where);
+}
+
+/// A library has code for whole shapes and code for any, and nothing between.
+LibraryKernel library_kernel(const Schedule& schedule, const strop::Target& target) {
+  const Program& program = api::to_internal(schedule.function());
+  const Steps& steps = api::Access::steps(schedule);
+  const Sizes& sizes = schedule.sizes();
+  if (!sizes.empty() && sizes.size() == program.sizes.size()) {
+    return {.program = program,
+            .variants = {{.sizes = sizes, .threads = target.threads, .steps = steps}},
+            .fallback = default_schedule(program, target)};
+  }
+  if (!is_legal(program, steps)) {
+    throw InputError(
+        "cannot export `{}`: its schedule relies on some fixed sizes, so it must fix all of {}",
+        program.name, quoted_list(schedule.function().sizes()));
+  }
+  return {.program = program, .fallback = steps};
+}
+
+}  // namespace
+
+Module::Module(const std::vector<Entry>& entries, const Target& target, Where where) {
+  auto impl = std::make_shared<Impl>(Impl{.target = target});
+  for (const Entry& entry : entries) {
+    const Schedule schedule = schedule_of(entry, target, where);
+    if (const std::string& name = schedule.function().name(); impl->find(name) != nullptr) {
+      throw Error(
+          fmt::format("two functions are named `{}`: `renamed` gives one another name", name),
+          where);
+    }
+    impl->kernels.push_back(Kernel(schedule, target, where));
+  }
+  impl_ = std::move(impl);
+}
+
+const Target& Module::target() const { return impl_->target; }
+
+std::vector<std::string> Module::names() const {
+  std::vector<std::string> result;
+  for (const Kernel& kernel : impl_->kernels) result.push_back(kernel.function().name());
+  return result;
+}
+
+Kernel Module::kernel(std::string_view name, Where where) const {
+  if (const Kernel* found = impl_->find(name)) return *found;
+  throw Error(fmt::format("the module has no function `{}`: it has {}", name, quoted_list(names())),
+              where);
+}
+
+void Module::export_library(const std::string& directory, const std::string& name,
+                            Where where) const {
+  api::guarded(where, [&] {
+    const strop::Target& built_for = api::to_internal(impl_->target);
+    std::vector<LibraryKernel> kernels;
+    for (const Kernel& kernel : impl_->kernels) {
+      kernels.push_back(library_kernel(kernel.schedule(), built_for));
+    }
+    strop::export_library(kernels, built_for, directory, name);
+  });
+}
+
+}  // namespace strop::dsl

@@ -49,6 +49,9 @@ class StageEditor {
 /// A loop for each axis of the stage.
 Nest plain_nest(const Stage& stage);
 
+/// The first half of `make_schedule`, without the checks that later steps could yet satisfy.
+Schedule apply_steps(const Program& program, const Steps& steps);
+
 // Each checks what can be checked before the other steps are known, and throws InputError.
 void apply(const Split& split, const StageEditor& editor);
 void apply(const Fuse& fuse, const StageEditor& editor);

@@ -51,7 +51,7 @@ size_t Nest::accumulator_depth() const {
   return outermost;
 }
 
-Schedule make_schedule(const Program& program, const Steps& steps) {
+Schedule apply_steps(const Program& program, const Steps& steps) {
   Schedule schedule{.program = program};
   for (const Stage& stage : program.stages) schedule.nests[stage.id()] = plain_nest(stage);
   for (size_t i = 0; i < steps.size(); ++i) {
@@ -62,6 +62,11 @@ Schedule make_schedule(const Program& program, const Steps& steps) {
       throw ScheduleError(steps, i, error.what());
     }
   }
+  return schedule;
+}
+
+Schedule make_schedule(const Program& program, const Steps& steps) {
+  Schedule schedule = apply_steps(program, steps);
   remove_unused_stages(schedule);
   check_legality(schedule, steps);
   return schedule;

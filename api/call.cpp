@@ -62,6 +62,7 @@ size_t Call::position(Var size) const {
 }
 
 int64_t Call::value(const Index& index) const {
+  if (const std::optional<Var> size = index.as_var()) return sizes_[position(*size)];
   return evaluate(index, [this](Var size) { return sizes_[position(size)]; });
 }
 
@@ -144,7 +145,7 @@ void Call::settle_sizes() {
     if (program_.parameters[i].read) check_shape(i);
   }
   check_requirements();
-  for (const Tensor& each : program_.tensors) count_bytes(each);
+  for (const Tensor& each : program_.tensors) count_bytes(each);  // Temporaries must fit too.
   for (size_t i = 0; i < slots_.size(); ++i) {
     if (!program_.parameters[i].read) check_shape(i);
     slots_[i].bytes = count_bytes(tensor(i));
@@ -154,6 +155,12 @@ void Call::settle_sizes() {
 /// Sets the one unknown size of an extent that is linear in it. A value that does not fit exactly
 /// is left for `check_shape` to report.
 bool Call::solve(const Index& extent, int64_t actual) {
+  if (const std::optional<Var> bare = extent.as_var()) {
+    int64_t& size = sizes_[position(*bare)];
+    if (size != kUnknown) return false;
+    size = actual;
+    return true;
+  }
   std::optional<Var> unknown;
   for (size_t i = 0; i < sizes_.size(); ++i) {
     if (sizes_[i] != kUnknown || !extent.uses(program_.sizes[i])) continue;

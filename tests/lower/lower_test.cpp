@@ -5,6 +5,7 @@
 #include "core/ir/print.h"
 #include "core/schedule/text.h"
 #include "tests/kernels.h"
+#include "tests/statements.h"
 
 namespace strop {
 namespace {
@@ -79,8 +80,22 @@ TEST(Lowering, FactorsPastTheExtentAddNoIterations) {
 TEST(Lowering, CopiesAnInPlaceOutputOnlyIfItIsNeededAfterBeingOverwritten) {
   const std::string folds = "def f(float(N,K) X) -> (Y) { Y(i) += X(i,k) ";
   EXPECT_THAT(loops(kernel(folds + "}"), ""), Not(HasSubstr("Y.0")));
-  EXPECT_THAT(loops(kernel(folds + "T(i) = Y(N-1-i) where i in 0:N  Y(i) = T(i) }"), ""),
-              HasSubstr("local float32 Y.0[N]"));
+  const Program reverses = kernel(folds + "T(i) = Y(N-1-i) where i in 0:N  Y(i) = T(i) }");
+  EXPECT_THAT(loops(reverses, ""), Not(HasSubstr("Y.0")));
+  EXPECT_THAT(loops(reverses, "T: inline\nY.1: compute_at Y i"), HasSubstr("local float32 Y.0[N]"));
+}
+
+TEST(Lowering, UpdatesInPlaceUnlessTheOldValuesAreStillRead) {
+  const GridUpdate b;
+  EXPECT_THAT(loops(b.adding(b.j, b.i), ""), Not(HasSubstr("B.0")));
+  const Program transposing =
+      b.with(make_stmt(Assign{b.at(b.i, b.j), load(Type::int32(), b.old, {b.j, b.i})}));
+  EXPECT_THAT(loops(transposing, ""), HasSubstr("local int32 B.0[N*N]"));
+}
+
+TEST(Lowering, LeavesAGatherOnlyTheChecksThatDependOnData) {
+  const Program rows = kernel("def f(float(V,C) X, int32(N) J) -> (Y) { Y(n,c) = X(J(n),c) }");
+  EXPECT_THAT(loops(rows, ""), Not(HasSubstr("fault")));
 }
 
 }  // namespace

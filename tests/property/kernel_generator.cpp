@@ -36,7 +36,7 @@ struct IndexInfo {
   std::string size;
 };
 
-bool is_float(const std::string& type) { return type == "float" || type == "double"; }
+bool is_float(const std::string& type) { return type.find("int") == std::string::npos; }
 
 class Generator {
  public:
@@ -57,13 +57,15 @@ class Generator {
 
   std::string any_type() {
     return dice_.pick({"float", "double", "double", "int32", "int32", "int32", "int64", "int16",
-                       "int8", "uint8"});
+                       "int8", "uint8", "half", "bfloat16"});
   }
 
   std::string usual_type() { return dice_.percent(88) ? main_type_ : any_type(); }
 
-  size_t add_input(const Strings& sizes) {
-    tensors_.push_back({fmt::format("X{}", tensors_.size()), usual_type(), sizes, true});
+  size_t add_input(const Strings& sizes) { return add_input(sizes, usual_type()); }
+
+  size_t add_input(const Strings& sizes, const std::string& type) {
+    tensors_.push_back({fmt::format("X{}", tensors_.size()), type, sizes, true});
     declared_sizes_.insert(sizes.begin(), sizes.end());
     return tensors_.size() - 1;
   }
@@ -257,7 +259,7 @@ class Generator {
 
   std::string read(size_t id) {
     tensors_[id].is_read = true;
-    const TensorInfo& tensor = tensors_[id];
+    const TensorInfo tensor = tensors_[id];
     std::vector<IndexInfo> unused = indices_;
     Strings subscripts;
     Strings guards;
@@ -283,6 +285,11 @@ class Generator {
     if (index.size == size && dice_.percent(55)) {
       return spell(dice_.pick(
           {"{n}-1-{i}", "{i}/2", "({i}+3) % {n}", "min({i}+1, {n}-1)", "max({i}-2, 0)"}));
+    }
+    if (dice_.percent(20)) {
+      const size_t positions = add_input({index.size}, "int32");
+      guards.push_back(size + " > 0");
+      return fmt::format("{}({}) % {}", tensors_[positions].name, index.name, size);
     }
     std::string subscript =
         spell(dice_.pick({"{i}", "{i}-1", "{i}+2", "2*{i}", "3*{i}-1", "{i}+{j}", "{i}-{j}+1"}));

@@ -6,10 +6,12 @@
 #include <cstdlib>
 
 #include "core/frontend/notation.h"
+#include "core/ir/print.h"
 #include "core/ir/serialize.h"
 #include "core/schedule/schedule.h"
 #include "search/space/sketch.h"
 #include "tests/property/kernel_generator.h"
+#include "tests/property/program_generator.h"
 #include "tests/property/trial.h"
 
 namespace strop {
@@ -26,12 +28,12 @@ uint64_t setting(const char* name, uint64_t fallback) {
 uint64_t case_count() { return setting("STROP_PROPERTY_CASES", 240); }
 uint64_t first_seed() { return setting("STROP_PROPERTY_SEED", 0); }
 
-void expect_right_answer(const std::string& notation, uint64_t seed) {
+void expect_right_answer(const auto& kernel, uint64_t seed) {
   try {
-    const std::string fault = find_fault(draw_case(notation, seed));
+    const std::string fault = find_fault(draw_case(kernel, seed));
     if (!fault.empty()) ADD_FAILURE() << fault;
   } catch (const Error& error) {
-    ADD_FAILURE() << "seed " << seed << ": " << error.what() << '\n' << notation;
+    ADD_FAILURE() << "seed " << seed << ": " << error.what();
   }
 }
 
@@ -40,6 +42,12 @@ class RandomKernels : public testing::TestWithParam<int> {};
 TEST_P(RandomKernels, MatchTheReferenceUnderRandomSchedules) {
   for (uint64_t i = GetParam(); i < case_count(); i += kShards) {
     expect_right_answer(random_kernel(first_seed() + i), first_seed() + i);
+  }
+}
+
+TEST_P(RandomKernels, WithStatementsReducersAndEveryTypeMatchItToo) {
+  for (uint64_t i = GetParam(); i < case_count(); i += kShards) {
+    expect_right_answer(random_program(first_seed() + i), first_seed() + i);
   }
 }
 
@@ -64,10 +72,12 @@ TEST(RandomPrograms, GetALegalScheduleFromTheSketch) {
     int64_t choose(const Choice& choice) override { return choice.preferred; }
   } chooser;
   for (uint64_t seed = first_seed(); seed < first_seed() + case_count(); ++seed) {
-    const PropertyCase drawn = draw_case(random_kernel(seed), seed);
-    EXPECT_NO_THROW(make_schedule(drawn.program, sketch(drawn.program, drawn.target, chooser)))
-        << "seed " << seed << '\n'
-        << drawn.notation;
+    for (const PropertyCase& drawn :
+         {draw_case(random_kernel(seed), seed), draw_case(random_program(seed), seed)}) {
+      EXPECT_NO_THROW(make_schedule(drawn.program, sketch(drawn.program, drawn.target, chooser)))
+          << "seed " << seed << '\n'
+          << drawn.text;
+    }
   }
 }
 
@@ -77,6 +87,9 @@ TEST(RandomPrograms, NeedNoRequirementsAndSurviveSerializing) {
     const Program program = parse_notation({"kernel.tc", random_kernel(seed)}).at(0);
     EXPECT_TRUE(program.requirements.empty()) << program.requirements.front().message;
     EXPECT_EQ(serialize(deserialize_program(serialize(program))), serialize(program));
+    const Program other = random_program(seed);
+    EXPECT_EQ(to_string(deserialize_program(serialize(other))), to_string(other));
+    EXPECT_EQ(serialize(deserialize_program(serialize(other))), serialize(other));
   }
 }
 

@@ -11,6 +11,7 @@
 #include "core/schedule/schedule.h"
 #include "core/schedule/text.h"
 #include "tests/property/kernel_generator.h"
+#include "tests/property/program_generator.h"
 #include "tests/property/trial.h"
 
 namespace strop {
@@ -50,6 +51,31 @@ Features features_of(const Program& program, const Steps& steps) {
   return features;
 }
 
+/// How the constructs that the notation lacks are scheduled, and the families of types that occur.
+Features constructs_of(const Program& program, const Steps& steps) {
+  Features features;
+  const Schedule schedule = make_schedule(program, steps);
+  for (const Stage& stage : schedule.program.stages) {
+    const Nest& nest = schedule.nests.at(stage.id());
+    const std::string sort = stage.effect                            ? "statements"
+                             : !whole_reads(stage).empty()           ? "a gather"
+                             : stage.results.size() == 1             ? "a plain stage"
+                             : stage.reduction->reducer.is_ordered() ? "an ordered reducer"
+                                                                     : "a reducer";
+    for (const Loop& loop : nest.loops) {
+      if (loop.kind == LoopKind::Vector) features.insert(sort + " in vectors");
+      if (loop.kind == LoopKind::Parallel) features.insert(sort + " on threads");
+    }
+    const Type type = schedule.program.lane_type(stage);
+    features.insert(type.is_bool()       ? "bool"
+                    : type.is_float()    ? to_string(type)
+                    : type.fraction > 0  ? "fixed point"
+                    : type.bits % 8 != 0 ? "an odd width"
+                                         : "an integer");
+  }
+  return features;
+}
+
 Program library_op(const std::string& name) { return parse_notation(find_op(name).value()).at(0); }
 
 TEST(RandomSchedule, OftenHasEachKindOfStepAndEachHardCombination) {
@@ -61,6 +87,17 @@ TEST(RandomSchedule, OftenHasEachKindOfStepAndEachHardCombination) {
   }
   EXPECT_EQ(counts.size(), std::variant_size_v<Action> + 4);
   for (const auto& [feature, count] : counts) EXPECT_GE(count, kCases / 50) << feature;
+}
+
+TEST(RandomSchedule, OftenVectorizesAndThreadsEachConstructAndMeetsEachType) {
+  constexpr int kCases = 800;
+  std::map<std::string, int> counts;
+  for (uint64_t seed = 0; seed < kCases; ++seed) {
+    const PropertyCase drawn = draw_case(random_program(seed), seed);
+    for (const std::string& feature : constructs_of(drawn.program, drawn.steps)) ++counts[feature];
+  }
+  EXPECT_EQ(counts.size(), (5 * 2) + 8);
+  for (const auto& [feature, count] : counts) EXPECT_GE(count, kCases / 100) << feature;
 }
 
 TEST(RandomSchedule, DependsOnTheSeedAlone) {

@@ -10,6 +10,7 @@
 
 #include "core/compile/kernel.h"
 #include "core/frontend/notation.h"
+#include "core/ir/print.h"
 #include "core/runtime/runtime.h"
 #include "core/schedule/schedule.h"
 #include "core/schedule/text.h"
@@ -70,16 +71,21 @@ std::string check(const PropertyCase& subject) {
 
 }  // namespace
 
-PropertyCase draw_case(const std::string& notation, uint64_t seed) {
+PropertyCase draw_case(const Program& program, uint64_t seed) {
   Dice dice(~seed);  // The kernel and the schedule draw from `seed` itself.
-  PropertyCase drawn{.seed = seed, .notation = notation, .symbolic = dice.percent(40)};
-  const Program program = parse_notation({"kernel.tc", notation}).at(0);
+  PropertyCase drawn{.seed = seed, .text = to_string(program), .symbolic = dice.percent(40)};
   for (const Var size : program.sizes) {
     drawn.sizes[program.name_of(size)] = dice.percent(4) ? 0 : dice.pick(kAwkwardSizes);
   }
   drawn.target = dice.pick(vector_shapes(dice.between(1, 3)));
   drawn.program = drawn.symbolic ? program : specialize(program, drawn.sizes);
   drawn.steps = random_schedule(drawn.program, drawn.target, dice.below(SIZE_MAX));
+  return drawn;
+}
+
+PropertyCase draw_case(const std::string& notation, uint64_t seed) {
+  PropertyCase drawn = draw_case(parse_notation({"kernel.tc", notation}).at(0), seed);
+  drawn.text = notation;
   return drawn;
 }
 
@@ -101,7 +107,7 @@ std::string find_fault(PropertyCase property_case) {
   for (const auto& [name, value] : property_case.sizes) sizes += fmt::format(" {}={}", name, value);
   const Target& target = property_case.target;
   return fmt::format("seed {}: {}\n{}{} sizes{}; {} threads, {}-byte vectors, masking {}\n{}",
-                     property_case.seed, fault, property_case.notation,
+                     property_case.seed, fault, property_case.text,
                      property_case.symbolic ? "symbolic" : "constant", sizes, target.threads,
                      target.isa.vector_bytes, static_cast<int>(target.isa.masking),
                      to_string(property_case.steps));

@@ -12,7 +12,7 @@ namespace strop {
 /// One kernel under one schedule, on one shape and target.
 struct PropertyCase {
   uint64_t seed = 0;
-  std::string notation;
+  std::string text;  ///< The kernel, for a report.
   Sizes sizes;
   bool symbolic = false;  ///< Whether the code gets its sizes at the call.
   Target target;
@@ -21,6 +21,7 @@ struct PropertyCase {
 };
 
 /// Draws awkward sizes, a target and a schedule for the kernel.
+PropertyCase draw_case(const Program& program, uint64_t seed);
 PropertyCase draw_case(const std::string& notation, uint64_t seed);
 
 /// Compiles the case and checks it against the reference. Returns nothing if it passes, and

@@ -3,20 +3,12 @@
 #include "core/schedule/regions.h"
 #include "core/schedule/text.h"
 #include "tests/kernels.h"
+#include "tests/schedule/verdict.h"
 
 namespace strop {
 namespace {
 
 using testing::HasSubstr;
-
-std::string verdict(const Program& program, const std::string& schedule) {
-  try {
-    make_schedule(program, parse_steps({"schedule", schedule}));
-  } catch (const ScheduleError& error) {
-    return error.reason;
-  }
-  return "legal";
-}
 
 std::string matmul(const std::string& schedule) { return verdict(example("matmul"), schedule); }
 std::string softmax(const std::string& schedule) { return verdict(example("softmax"), schedule); }

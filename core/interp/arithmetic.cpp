@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "core/interp/functions.h"
 #include "core/interp/rounding.h"
+#include "core/ir/constant.h"
 #include "core/support/error.h"
 
 namespace strop::interp {
@@ -29,7 +29,7 @@ double product_error(const Estimate& a, const Estimate& b) {
 bool is_less(Type type, const Estimate& a, const Estimate& b) {
   if (type.is_float()) return a.real < b.real;
   if (type.is_signed()) return a.integer < b.integer;
-  return static_cast<uint64_t>(a.integer) < static_cast<uint64_t>(b.integer);
+  return static_cast<UInt128>(a.integer) < static_cast<UInt128>(b.integer);
 }
 
 Estimate extremum(Op op, Type type, const Estimate& a, const Estimate& b) {
@@ -61,9 +61,11 @@ Estimate multiply_floats(Type type, const Estimate& a, const Estimate& b) {
     return straddles_zero(a) || straddles_zero(b) ? unbounded(value) : Estimate{.real = value};
   }
   const Estimate product{.real = value, .error = product_error(a, b)};
-  // The product of two float32 values always fits a double, but that of two doubles may not.
+  // The product of two narrower floats always fits a double, but that of two doubles may not.
+  // FMA gives what was lost, unless that underflows.
+  const bool is_tiny = value != 0 && std::abs(value) < 0x1p-968;
   const bool exact = product.is_exact() && is_representable(type, value) &&
-                     (type.bits == 32 || std::fma(a.real, b.real, -value) == 0);
+                     (type.bits < 64 || (!is_tiny && std::fma(a.real, b.real, -value) == 0));
   return exact ? product : rounded_product(type, product, 1);
 }
 
@@ -77,12 +79,12 @@ Estimate divide_floats(Type type, const Estimate& a, const Estimate& b) {
   if (std::isnan(value) && a.is_exact() && b.is_exact()) return {.real = value};
   // This covers an exact zero too, as its sign can depend on the order of a fold.
   const double least_divisor = std::abs(b.real) - b.error;
-  if (least_divisor < format_of(type).smallest) return unbounded(value);
+  if (least_divisor < format_of(type).underflow) return unbounded(value);
   if (!both_finite(a, b)) return {.real = value};
 
   Estimate quotient{.real = value,
                     .error = (a.error + (std::abs(value) * b.error)) / least_divisor};
-  if (1 / (std::abs(b.real) + b.error) < format_of(type).smallest) {
+  if (1 / (std::abs(b.real) + b.error) < format_of(type).underflow) {
     quotient.error += std::abs(value);  // The reciprocal underflows.
   }
   const bool exact = quotient.is_exact() && is_representable(type, value) &&
@@ -101,93 +103,80 @@ Estimate float_arithmetic(Op op, Type type, const Estimate& a, const Estimate& b
   }
 }
 
-uint64_t floored_quotient(Type type, int64_t a, int64_t b) {
-  if (b == 0) return 0;
-  if (!type.is_signed()) return static_cast<uint64_t>(a) / static_cast<uint64_t>(b);
-  if (b == -1) return 0 - static_cast<uint64_t>(a);  // The lowest int64 would trap.
-  const bool truncated_upward = a % b != 0 && (a < 0) != (b < 0);
-  return static_cast<uint64_t>((a / b) - (truncated_upward ? 1 : 0));
+/// Rounds an error up to a multiple of the type's step.
+double in_whole_steps(Type type, double error) {
+  return std::ldexp(std::ceil(std::ldexp(error, type.fraction)), -type.fraction);
 }
 
-uint64_t wrapping_result(Op op, Type type, int64_t a, int64_t b) {
-  const auto left = static_cast<uint64_t>(a);
-  const auto right = static_cast<uint64_t>(b);
-  switch (op) {
-    case Op::Add: return left + right;
-    case Op::Sub: return left - right;
-    case Op::Mul: return left * right;
-    case Op::Div: return floored_quotient(type, a, b);
-    case Op::Mod: return b == 0 ? 0 : left - (floored_quotient(type, a, b) * right);
-    default: throw InternalError("the interpreter met an operation that is not arithmetic");
-  }
-}
-
-/// How far the operands' errors move an integer result, if it does not wrap.
-double integer_error(Op op, const Estimate& a, const Estimate& b) {
+/// How far the operands' errors move a fixed-point result, if it does not wrap.
+double fixed_error(Op op, Type type, const Estimate& a, const Estimate& b) {
   if (!both_bounded(a, b)) return Estimate::kUnbounded;
   switch (op) {
     case Op::Mul: return product_error(a, b);
-    case Op::Div: return b.is_exact() ? a.error : Estimate::kUnbounded;
+    case Op::Div:
+      if (!b.is_exact()) return Estimate::kUnbounded;
+      return b.real == 0 ? 0 : in_whole_steps(type, a.error / std::abs(b.real));
     case Op::Mod: return (2 * std::abs(b.real)) + b.error;
     default: return a.error + b.error;
   }
 }
 
-/// The least value of an integer type, and the one after its greatest.
-std::pair<double, double> integer_range(Type type) {
-  const double end = std::ldexp(1.0, type.is_signed() ? type.bits - 1 : type.bits);
-  return {type.is_signed() ? -end : 0.0, end};
-}
-
-/// Integers are inexact downstream of a cast or a comparison of floats. If the error reaches past
+/// Fixed point is inexact downstream of a cast or a comparison of floats. If the error reaches past
 /// an end of the type, the kernel's value may have wrapped to anywhere.
-Estimate with_integer_error(Type type, Estimate value, double error) {
+Estimate with_fixed_error(Type type, Estimate value, double error) {
   if (error == 0) return value;
-  const auto [begin, end] = integer_range(type);
-  const bool may_wrap = value.real - error < begin || value.real + error >= end;
+  const double end = std::ldexp(1.0, type.bits - type.fraction - (type.is_signed() ? 1 : 0));
+  const bool may_wrap =
+      value.real - error < (type.is_signed() ? -end : 0) || value.real + error >= end;
   value.error = may_wrap ? Estimate::kUnbounded : error;
   return value;
 }
 
-Estimate integer_arithmetic(Op op, Type type, const Estimate& a, const Estimate& b) {
-  const Estimate result =
-      exact_integer(type, static_cast<int64_t>(wrapping_result(op, type, a.integer, b.integer)));
+Estimate fixed_arithmetic(Op op, Type type, const Estimate& a, const Estimate& b) {
+  const Type raw{type.kind, type.bits};
+  const Number number =
+      fold_arithmetic(op, Number::from_raw(raw, a.integer), Number::from_raw(raw, b.integer));
+  const Estimate result = exact_integer(type, number.raw());
   if (a.is_exact() && b.is_exact()) return result;
-  return with_integer_error(type, result, integer_error(op, a, b));
+  return with_fixed_error(type, result, fixed_error(op, type, a, b));
 }
 
-Estimate saturate(Type type, double value) {
-  if (std::isnan(value)) return {};
-  const auto [begin, end] = integer_range(type);
-  const uint64_t all_ones = ~uint64_t{0} >> (64 - type.bits);
-  if (value >= end) {
-    return exact_integer(type, static_cast<int64_t>(type.is_signed() ? all_ones >> 1 : all_ones));
-  }
-  if (value < 0) return exact_integer(type, static_cast<int64_t>(std::max(value, begin)));
-  return exact_integer(type, static_cast<int64_t>(static_cast<uint64_t>(value)));
-}
-
-Estimate float_to_integer(Type type, const Estimate& value) {
-  Estimate result = saturate(type, value.real);
+Estimate float_to_fixed(Type type, const Estimate& value) {
+  const auto saturate = [&](double real) { return exact_number(Number::float64(real).to(type)); };
+  Estimate result = saturate(value.real);
   if (!value.is_bounded()) {
     result.error = Estimate::kUnbounded;
   } else if (!value.is_exact()) {
-    result.error = std::max(distance(type, result, saturate(type, value.real - value.error)),
-                            distance(type, result, saturate(type, value.real + value.error)));
+    result.error = std::max(distance(type, result, saturate(value.real - value.error)),
+                            distance(type, result, saturate(value.real + value.error)));
   }
   return result;
+}
+
+/// There is one right way to round an exact value, and a kernel has no excuse to miss it.
+Estimate to_float(Type from, Type to, const Estimate& value) {
+  const Estimate result{.real = value.real, .error = value.error};
+  const bool widens = from.is_float() && from.bits < to.bits;
+  if (widens || !result.is_bounded() || !std::isfinite(result.real)) return result;
+  if (value.is_exact()) {
+    const Number number =
+        from.is_float() ? Number::float64(value.real) : Number::from_raw(from, value.integer);
+    const double nearest = number.to(to).real();
+    if (std::abs(nearest) >= format_of(to).underflow) return {.real = nearest};
+  }
+  return rounded(to, result);
 }
 
 }  // namespace
 
 Estimate negate(Type type, const Estimate& value) {
   if (type.is_float()) return {.real = -value.real, .error = value.error};
-  return integer_arithmetic(Op::Sub, type, {}, value);
+  return fixed_arithmetic(Op::Sub, type, {}, value);
 }
 
 Estimate arithmetic(Op op, Type type, const Estimate& a, const Estimate& b) {
   if (op == Op::Min || op == Op::Max) return extremum(op, type, a, b);
-  if (!type.is_float()) return integer_arithmetic(op, type, a, b);
+  if (!type.is_float()) return fixed_arithmetic(op, type, a, b);
   const Estimate result = float_arithmetic(op, type, a, b);
   return both_bounded(a, b) ? result : unbounded(result.real);
 }
@@ -208,14 +197,10 @@ Estimate compare(Op op, Type type, const Estimate& a, const Estimate& b) {
 Estimate convert(Type from, Type to, const Estimate& value) {
   if (from == to) return value;
   if (to.is_bool()) return boolean(value.real != 0, !straddles_zero(value));
-  if (to.is_float()) {
-    const Estimate result{.real = value.real, .error = value.error};
-    const bool widens = from.is_float() && from.bits < to.bits;
-    if (widens || !result.is_bounded() || !std::isfinite(result.real)) return result;
-    return rounded(to, result);
-  }
-  if (from.is_float()) return float_to_integer(to, value);
-  return with_integer_error(to, exact_integer(to, value.integer), value.error);
+  if (to.is_float()) return to_float(from, to, value);
+  if (from.is_float()) return float_to_fixed(to, value);
+  const Estimate result = exact_number(Number::from_raw(from, value.integer).to(to));
+  return with_fixed_error(to, result, in_whole_steps(to, value.error));
 }
 
 Estimate either(Type type, const Estimate& likely, const Estimate& other) {

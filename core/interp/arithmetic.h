@@ -8,7 +8,8 @@ namespace strop::interp {
 
 Estimate negate(Type type, const Estimate& value);
 
-/// Add, Sub, Mul, Div, Mod, Min or Max.
+/// Add, Sub, Mul, Div, Mod, Min or Max. Where the operands differ in their fractions, `type` is
+/// that of the result.
 Estimate arithmetic(Op op, Type type, const Estimate& a, const Estimate& b);
 
 /// Equal, NotEqual, Less or LessEqual. The result is inexact if the errors could turn it.

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "core/interp/arithmetic.h"
 #include "core/interp/rounding.h"
+#include "core/ir/constant.h"
 
 namespace strop::interp {
 namespace {
@@ -17,15 +17,6 @@ constexpr double kRoundoffsPerRootOfCount = 8;
 bool is_exact_whole_number(const Estimate& value) {
   return value.is_exact() && std::abs(value.real) <= 0x1p53 &&
          static_cast<double>(static_cast<int64_t>(value.real)) == value.real;
-}
-
-Estimate identity_of(Op combine, Type type) {
-  if (combine == Op::Add) return {};
-  if (combine == Op::Mul) return exact_integer(type, 1);
-  const double infinity = std::numeric_limits<double>::infinity();
-  const Estimate extreme{.real = combine == Op::Min ? infinity : -infinity};
-  if (type.is_bool()) return boolean(combine == Op::Min, true);
-  return convert(Type::float64(), type, extreme);
 }
 
 }  // namespace
@@ -45,9 +36,9 @@ void FloatSum::include(const Estimate& term) {
 
 double FloatSum::relative_rounding() const {
   const double roundoff = format_of(type_).roundoff;
-  const auto additions = static_cast<double>(count_ - 1);
+  const auto additions = static_cast<double>(std::max<int64_t>(count_ - 1, 0));
   const double rigorous = additions * roundoff;
-  if (bound_ == SumBound::Rigorous || type_.bits == 64) return rigorous;
+  if (bound_ == SumBound::Rigorous || type_ != Type::float32()) return rigorous;
   // Roundings stop being independent when terms repeat, or are tiny beside the running sum. The
   // serial loop suffers most from that, so its drift stands for the bias of any order.
   const double noise = kRoundoffsPerRootOfCount * std::sqrt(additions) * roundoff;
@@ -57,7 +48,7 @@ double FloatSum::relative_rounding() const {
 Estimate FloatSum::result() const {
   const Format& format = format_of(type_);
   const double reach = magnitude_ + inherited_error_;
-  if (!(reach < format.largest / 2)) return unbounded(sum_);
+  if (!(reach * (1 + std::max(relative_rounding(), 1.0)) < format.largest)) return unbounded(sum_);
   if (!std::isfinite(sum_)) return {.real = sum_};
 
   // No partial sum exceeds the total of the positive terms, or that of the negative ones.
@@ -92,12 +83,14 @@ Estimate FloatProduct::result() const {
   if (whole_numbers_ && greatest_partial_ < format.exact_integers) return {.real = product_};
 
   const double rounding = growth * (std::abs(product_) + inherited_error_);
-  const double underflow = may_underflow ? count * format.smallest * greatest_partial_ : 0;
+  const double underflow = may_underflow ? count * format.underflow * greatest_partial_ : 0;
   return {.real = product_, .error = inherited_error_ + rounding + underflow};
 }
 
 OrderlessFold::OrderlessFold(Op combine, Type type)
-    : combine_(combine), type_(type), result_(identity_of(combine, type)) {}
+    : combine_(combine),
+      type_(type),
+      result_(exact_number(*constant_value(identity(combine, type)))) {}
 
 void OrderlessFold::include(const Estimate& term) {
   result_ = arithmetic(combine_, type_, result_, term);

@@ -38,8 +38,7 @@ double real_result(Op op, double a, double b) {
     case Op::Div: return a / b;
     case Op::Mod: {
       const double rest = std::fmod(a, b);
-      if (rest == 0) return std::copysign(0.0, b);
-      return (rest < 0) != (b < 0) ? rest + b : rest;
+      return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
     }
     default: throw InternalError("this operation is not arithmetic");
   }

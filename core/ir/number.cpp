@@ -126,7 +126,11 @@ Number Number::highest(Type type) {
 }
 
 double Number::real() const {
-  return type_.is_float() ? real_ : fixed_to_float(*this, Type::float64());
+  if (type_.is_float()) return real_;
+  // Plain integers are most of what the interpreter converts, and this is many times faster.
+  if (type_.fraction == 0 && type_.bits < 64)
+    return static_cast<double>(static_cast<int64_t>(raw_));
+  return fixed_to_float(*this, Type::float64());
 }
 
 uint64_t Number::bits() const {

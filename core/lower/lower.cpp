@@ -59,7 +59,7 @@ Function lower(const Program& program, const Steps& steps, const Target& target)
     plain = build_nests(make_schedule(program, {}), size_facts(program), target, function);
     plain = simplify(plain, size_facts(program));
   }
-  function.body = if_then(nonempty, body, plain);
+  function.body = use_raw_numbers(if_then(nonempty, body, plain));
   return function;
 }
 

@@ -30,4 +30,8 @@ Stmt unroll(const Stmt& stmt);
 /// Before: unrolled. After: no vector loop allocates, so its statements can run in lockstep.
 Stmt privatize_lanes(const Stmt& stmt, Function& function);
 
+/// Leaves only the numbers that processors have. A buffer keeps its type, and holds raw integers.
+/// After: no value has a fraction or an odd width, and a 16-bit float is only moved or cast.
+Stmt use_raw_numbers(const Stmt& stmt);
+
 }  // namespace strop

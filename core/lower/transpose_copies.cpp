@@ -19,6 +19,9 @@ Stmt transpose_copy(const For& rows) {
       lanes->end.constant() % size != 0) {
     return {};
   }
+  // A raw integer with spare bits is not copied as it is, but extended.
+  const Type type = store->value->type;
+  if (type.is_fixed() && type.bits != 8 * type.bytes()) return {};
   const Index& to = store->offset;
   const Index& from = store->value->indices[0];
   const std::optional<Index> to_stride = uniform_stride(to, rows.var, lanes->var);

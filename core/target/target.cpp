@@ -14,10 +14,10 @@ constexpr std::string_view kX86 = "x86_64-unknown-linux-gnu";
 constexpr std::string_view kArm = "aarch64-unknown-linux-gnu";
 
 constexpr std::array kIsas{
-    Isa{"avx512", kX86, "x86-64-v4", 64, 32, true, Masking::Full},
-    Isa{"avx2", kX86, "x86-64-v3", 32, 16, true, Masking::Loads},
-    Isa{"sse2", kX86, "x86-64", 16, 16, false, Masking::None},
-    Isa{"neon", kArm, "generic", 16, 32, true, Masking::None},
+    Isa{"avx512", kX86, "x86-64-v4", 64, 32, true, Masking::Full, true},
+    Isa{"avx2", kX86, "x86-64-v3", 32, 16, true, Masking::Loads, true},
+    Isa{"sse2", kX86, "x86-64", 16, 16, false, Masking::None, false},
+    Isa{"neon", kArm, "generic", 16, 32, true, Masking::None, true},
 };
 
 }  // namespace

@@ -25,6 +25,7 @@ struct Isa {
   int vector_registers = 0;
   bool fma = false;
   Masking masking = Masking::None;
+  bool converts_float16 = false;  ///< Whether it has instructions to and from float32.
 };
 
 /// Every instruction set that Strop compiles for, widest first within an architecture.

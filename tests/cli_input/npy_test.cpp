@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "core/support/error.h"
+#include "tools/cli/input/conversion.h"
 
 namespace strop::cli {
 namespace {
@@ -44,7 +45,8 @@ TEST(Npy, WritesTheBytesThatNumPyDoes) {
 }
 
 TEST(Npy, EveryTypeAndRankComesBack) {
-  for (const char* name : {"bool", "int8", "uint16", "int32", "uint64", "float32", "float64"}) {
+  for (const char* name :
+       {"bool", "int8", "uint16", "int32", "uint64", "float16", "float32", "float64"}) {
     for (const std::vector<int64_t>& shape : {std::vector<int64_t>{}, {3}, {2, 0}, {2, 3, 4}}) {
       Array array(parse_type(name).value(), shape);
       for (int64_t i = 0; i < array.size(); ++i) array.set_integer(i, i + 1);
@@ -56,9 +58,34 @@ TEST(Npy, EveryTypeAndRankComesBack) {
   }
 }
 
+TEST(Npy, TypesThatNumPyLacksGoThroughOnesThatItHas) {
+  for (const auto& [name, stored] :
+       {std::pair("bfloat16", "<f4"), std::pair("int7", "<i8"), std::pair("fixed12_4", "<f8")}) {
+    Array array(parse_type(name).value(), {1});
+    array.set_real(0, -3);
+    const std::string file = encode_npy(array);
+    EXPECT_THAT(file, HasSubstr(stored));
+    const Array decoded = decode_npy(file, "x.npy");
+    EXPECT_EQ(decoded.real(0), -3);
+    EXPECT_TRUE(can_convert(decoded.type(), array.type()));
+    EXPECT_TRUE(can_convert(array.type(), array.type()));
+    EXPECT_EQ(convert_file(decoded, array.type(), "x.npy").real(0), -3);
+  }
+}
+
+TEST(Npy, ConvertsNothingThatDoesNotFit) {
+  EXPECT_FALSE(can_convert(Type::float64(), Type::float32()));
+  EXPECT_FALSE(can_convert(Type::float64(), {Type::Kind::Int, 7}));
+  const Array array = decode_npy(npy_file(header_of("'|i1'", "(2,)"), "\1\x40"), "x.npy");
+  EXPECT_THAT(
+      ([&] { convert_file(array, {Type::Kind::Int, 7}, "x.npy"); }),
+      testing::ThrowsMessage<InputError>(HasSubstr("element 1 of x.npy is 64, which int7")));
+}
+
 TEST(Npy, ReadsEitherByteOrder) {
   EXPECT_THAT(integers(npy_file(header_of("'<i2'", "(1,)"), "\1\2")), ElementsAre(0x201));
   EXPECT_THAT(integers(npy_file(header_of("'>i2'", "(1,)"), "\1\2")), ElementsAre(0x102));
+  EXPECT_THAT(integers(npy_file(header_of("'>f2'", "(1,)"), "\xC2\0"s)), ElementsAre(-3));
 }
 
 TEST(Npy, TurnsColumnMajorIntoRowMajor) {

@@ -73,11 +73,24 @@ TEST(Scalars, KeepEveryBitOfTheirType) {
   EXPECT_TRUE(std::isinf(parse_scalar(Type::float32(), "+inf").real(0)));
   EXPECT_EQ(parse_scalar(Type::int64(), "9007199254740993").integer(0), 9007199254740993);
   EXPECT_EQ(parse_scalar(Type::boolean(), "true").integer(0), 1);
+  EXPECT_EQ(parse_scalar({Type::Kind::Int, 7}, "-64").integer(0), -64);
+  EXPECT_EQ(parse_scalar({Type::Kind::Int, 8, 4}, "-0.5").integer(0), -8);
+  EXPECT_EQ(parse_scalar(Type::float16(), "0.1").real(0), 0x1.998p-4);
+  EXPECT_EQ(parse_scalar(Type::bfloat16(), "0.1").real(0), 0x1.9Ap-4);
 }
 
 TEST(Scalars, MustFitTheirType) {
   const auto parse = [](const std::string& text) { parse_scalar({Type::Kind::UInt, 8}, text); };
   expect_refusals(parse, {{"256", "uint8"}, {"-1", "uint8"}, {"0.5", "uint8"}});
+  const auto parse_as = [](const std::string& text) {
+    const size_t space = text.find(' ');
+    parse_scalar(parse_type(text.substr(0, space)).value(), text.substr(space));
+  };
+  expect_refusals(parse_as, {{"int7 64", "int7"},
+                             {"fixed8_4 8", "fixed8_4"},
+                             {"fixed8_4 nan", "fixed8_4"},
+                             {"ufixed8_4 -0.5", "ufixed8_4"},
+                             {"float16 65520", "float16"}});
 }
 
 }  // namespace

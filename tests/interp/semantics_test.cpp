@@ -89,7 +89,8 @@ TEST(Interpreter, CastsToIntegersTruncateAndSaturate) {
   EXPECT_THAT(integer_values(on_vector("Y(i) = int8(X(i))", x)), ElementsAre(2, -2, 127, -128, 0));
   EXPECT_THAT(integer_values(on_vector("Y(i) = int64(X(i))", x)),
               ElementsAre(2, -2, kHighest, kLowest, 0));
-  EXPECT_THAT(integer_values(on_vector("Y(i) = uint64(X(i))", x)), ElementsAre(2, 0, -1, 0, 0));
+  EXPECT_THAT(integer_values(on_vector("Y(i) = uint64(X(i))", x)),
+              ElementsAre(2, 0, UINT64_MAX, 0, 0));
   EXPECT_THAT(integer_values(on_vector("Y(i) = bool(X(i))", x)), Each(1));
 }
 
@@ -119,7 +120,7 @@ TEST(Interpreter, ComputesOnlyWhatAnElementNeedsAndOnlyOnce) {
 TEST(Interpreter, AReadOutOfBoundsIsAnInternalError) {
   Program program = parse("def f(float(N) X) -> (Y) { Y(i) = X(i) }");
   Stage& stage = program.stages.at(0);
-  stage.value = map_indices(stage.value, [](const Index& index) { return index + 1; });
+  stage.values[0] = map_indices(stage.values[0], [](const Index& index) { return index + 1; });
   EXPECT_THROW(interpret(program, {{"N", 2}}, {{"X", floats({1, 2})}}), InternalError);
 }
 

@@ -1,7 +1,11 @@
 #include "core/codegen/llvm/arithmetic.h"
 
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/IntegerDivision.h>
+
 #include <algorithm>
 
+#include "core/ir/constant.h"
 #include "core/support/error.h"
 
 namespace strop {
@@ -22,6 +26,49 @@ Value* wrong_sign(Builder& b, Value* remainder, Value* divisor) {
                      b.CreateICmpSLT(b.CreateXor(remainder, divisor), zero));
 }
 
+/// Divides 128-bit integers in a loop. Left to itself, LLVM would call a helper that the C library
+/// does not have.
+llvm::Function* wide_divider(llvm::Module& module, bool is_signed) {
+  const char* name = is_signed ? "divide.int128" : "divide.uint128";
+  if (llvm::Function* earlier = module.getFunction(name)) return earlier;
+  llvm::Type* type = llvm::Type::getInt128Ty(module.getContext());
+  llvm::Function* function =
+      llvm::Function::Create(llvm::FunctionType::get(type, {type, type}, false),
+                             llvm::GlobalValue::InternalLinkage, name, module);
+  function->setDoesNotThrow();
+  function->setDoesNotAccessMemory();
+  Builder b(llvm::BasicBlock::Create(module.getContext(), "entry", function));
+  Value* quotient = b.CreateBinOp(is_signed ? llvm::Instruction::SDiv : llvm::Instruction::UDiv,
+                                  function->getArg(0), function->getArg(1));
+  b.CreateRet(quotient);
+  llvm::expandDivision(llvm::cast<llvm::BinaryOperator>(quotient));
+  return function;
+}
+
+struct Division {
+  Value* quotient;
+  Value* remainder;
+};
+
+Division divide_toward_zero(Builder& b, bool is_signed, Value* x, Value* y) {
+  if (x->getType()->getScalarSizeInBits() <= 64) {
+    if (is_signed) return {b.CreateSDiv(x, y), b.CreateSRem(x, y)};
+    return {b.CreateUDiv(x, y), b.CreateURem(x, y)};
+  }
+  llvm::Function* divider = wide_divider(*b.GetInsertBlock()->getModule(), is_signed);
+  Value* quotient = zero_like(x);
+  if (const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(x->getType())) {
+    for (unsigned lane = 0; lane < vector->getNumElements(); ++lane) {
+      Value* one =
+          b.CreateCall(divider, {b.CreateExtractElement(x, lane), b.CreateExtractElement(y, lane)});
+      quotient = b.CreateInsertElement(quotient, one, lane);
+    }
+  } else {
+    quotient = b.CreateCall(divider, {x, y});
+  }
+  return {quotient, b.CreateSub(x, b.CreateMul(quotient, y))};
+}
+
 /// Floors, and never traps: neither on a zero divisor nor on the lowest value divided by -1.
 Value* integer_division(Builder& b, Op op, bool is_signed, Value* x, Value* y) {
   if (!llvm::isa<llvm::Constant>(y)) y = b.CreateFreeze(y);  // Padding lanes are undefined.
@@ -30,16 +77,16 @@ Value* integer_division(Builder& b, Op op, bool is_signed, Value* x, Value* y) {
   Value* by_zero = b.CreateICmpEQ(y, zero);
   Value* divisor = b.CreateSelect(by_zero, one, y);
   if (!is_signed) {
-    return op == Op::Mod ? b.CreateURem(x, divisor)
-                         : b.CreateSelect(by_zero, zero, b.CreateUDiv(x, divisor));
+    const auto [quotient, remainder] = divide_toward_zero(b, false, x, divisor);
+    return op == Op::Mod ? remainder : b.CreateSelect(by_zero, zero, quotient);
   }
   Value* negates = b.CreateICmpEQ(y, b.CreateNeg(one));
   divisor = b.CreateSelect(negates, one, divisor);
-  Value* remainder = b.CreateSRem(x, divisor);
+  const auto [quotient, remainder] = divide_toward_zero(b, true, x, divisor);
   Value* adjust = wrong_sign(b, remainder, divisor);
   if (op == Op::Mod) return b.CreateSelect(adjust, b.CreateAdd(remainder, divisor), remainder);
-  Value* quotient = b.CreateSub(b.CreateSDiv(x, divisor), b.CreateZExt(adjust, x->getType()));
-  return b.CreateSelect(by_zero, zero, b.CreateSelect(negates, b.CreateNeg(x), quotient));
+  Value* floored = b.CreateSub(quotient, b.CreateZExt(adjust, x->getType()));
+  return b.CreateSelect(by_zero, zero, b.CreateSelect(negates, b.CreateNeg(x), floored));
 }
 
 Value* integer_operation(Builder& b, Op op, bool is_signed, Value* x, Value* y) {
@@ -101,7 +148,7 @@ Value* float_operation(Builder& b, Op op, Value* x, Value* y) {
 }  // namespace
 
 llvm::Type* register_type(Builder& builder, Type type) {
-  if (!type.is_float()) return builder.getIntNTy(type.bits);
+  if (!type.is_float() || type.bits == 16) return builder.getIntNTy(raw_type(type).bits);
   return type.bits == 32 ? builder.getFloatTy() : builder.getDoubleTy();
 }
 
@@ -120,18 +167,10 @@ void match_shapes(Builder& builder, std::vector<llvm::Value*>& values) {
   }
 }
 
-llvm::Value* emit_cast(Builder& builder, Type from, Type to, llvm::Value* value) {
-  if (to.is_bool()) return emit_operation(builder, Op::NotEqual, from, {value, zero_like(value)});
-  llvm::Type* result = value->getType()->getWithNewType(register_type(builder, to));
-  if (!from.is_float()) {
-    if (!to.is_float()) return builder.CreateIntCast(value, result, from.is_signed());
-    return from.is_signed() ? builder.CreateSIToFP(value, result)
-                            : builder.CreateUIToFP(value, result);
-  }
-  if (to.is_float()) return builder.CreateFPCast(value, result);
-  return builder.CreateIntrinsic(
-      to.is_signed() ? llvm::Intrinsic::fptosi_sat : llvm::Intrinsic::fptoui_sat,
-      {result, value->getType()}, {value});
+llvm::Value* emit_constant(Builder& builder, const Expr& constant) {
+  llvm::Type* type = register_type(builder, constant->type);
+  if (type->isFloatingPointTy()) return llvm::ConstantFP::get(type, constant->real);
+  return llvm::ConstantInt::get(type, constant_value(constant)->bits(), constant->type.is_signed());
 }
 
 llvm::Value* emit_operation(Builder& builder, Op op, Type type,

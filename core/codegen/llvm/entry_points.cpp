@@ -8,6 +8,7 @@
 #include <iterator>
 #include <map>
 
+#include "core/codegen/llvm/arithmetic.h"
 #include "core/codegen/llvm/expected.h"
 #include "core/codegen/llvm/machine.h"
 #include "core/runtime/abi.h"
@@ -157,9 +158,7 @@ class EntryPointEmitter {
 
   llvm::Type* parameter_type(const Parameter& parameter) {
     if (!parameter.scalar) return builder_.getPtrTy();
-    const Type type = program_.tensor(parameter.tensor()).type;
-    if (!type.is_float()) return builder_.getIntNTy(8 * type.bytes());
-    return type.bits == 32 ? builder_.getFloatTy() : builder_.getDoubleTy();
+    return memory_type(builder_, program_.tensor(parameter.tensor()).type);
   }
 
   void start_function() {

@@ -1,5 +1,6 @@
 #include "core/codegen/llvm/expressions.h"
 
+#include "core/codegen/llvm/casts.h"
 #include "core/codegen/llvm/math.h"
 #include "core/codegen/llvm/memory.h"
 
@@ -22,7 +23,7 @@ class ExpressionEmitter {
   Value* emit(const Expr& expr, Value* guard) {
     const std::vector<Expr>& operands = expr->operands;
     switch (expr->op) {
-      case Op::Constant: return constant(*expr);
+      case Op::Constant: return emit_constant(b_, expr);
       case Op::IndexValue: return index_value(*expr);
       case Op::NonNegative: return scope_.condition(expr->indices[0]);
       case Op::Load: return read(expr, guard);
@@ -30,8 +31,12 @@ class ExpressionEmitter {
       case Op::Fault:
         scope_.fault(guard);
         return llvm::Constant::getNullValue(register_type(b_, expr->type));
-      case Op::Cast: return emit_cast(b_, operands[0]->type, expr->type, emit(operands[0], guard));
-      case Op::Call: return emit_builtin(b_, *expr->builtin, emit_operands(*expr, guard));
+      case Op::Cast:
+      case Op::Scale:
+        return emit_cast(b_, scope_.isa, operands[0]->type, expr->type, emit(operands[0], guard),
+                         static_cast<int>(expr->integer));
+      case Op::Call:
+        return emit_builtin(b_, scope_.isa, *expr->builtin, emit_operands(*expr, guard));
       default: break;
     }
     std::vector<Value*> values = emit_operands(*expr, guard);
@@ -58,14 +63,8 @@ class ExpressionEmitter {
     return values;
   }
 
-  Value* constant(const ExprNode& node) const {
-    llvm::Type* type = register_type(b_, node.type);
-    if (node.type.is_float()) return llvm::ConstantFP::get(type, node.real);
-    return llvm::ConstantInt::get(type, node.integer, node.type.is_signed());
-  }
-
   Value* index_value(const ExprNode& node) const {
-    return emit_cast(b_, Type::int64(), node.type, scope_.index(node.indices[0]));
+    return emit_cast(b_, scope_.isa, Type::int64(), node.type, scope_.index(node.indices[0]));
   }
 
   /// In `X(i) > 0 ? X(i) : 0`, the second read needs no guard.

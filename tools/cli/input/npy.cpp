@@ -8,6 +8,7 @@
 #include "core/support/error.h"
 #include "core/support/integers.h"
 #include "core/support/text.h"
+#include "tools/cli/input/conversion.h"
 
 namespace strop::cli {
 namespace {
@@ -195,7 +196,8 @@ Array decode_npy(std::string_view bytes, const std::string& name) {
   const Header header = HeaderParser(take_header(bytes, name), name).parse();
   const std::string dtype = dtype_name(header.descr);
   const std::optional<Type> type = parse_type(dtype);
-  if (!type) throw InputError("{} holds {}, which Strop does not support", name, dtype);
+  if (!type || numpy_type(*type) != *type)
+    throw InputError("{} holds {}, which Strop does not support", name, dtype);
   require_data(header, *type, bytes.size(), name);
 
   Array array(*type, header.shape);
@@ -211,10 +213,12 @@ Array decode_npy(std::string_view bytes, const std::string& name) {
 }
 
 std::string encode_npy(const Array& array) {
+  const Type type = numpy_type(array.type());
+  if (type != array.type()) return encode_npy(array.to(type));
+
   constexpr int64_t kDataAlignment = 64;
   constexpr int64_t kPrefixBytes = kMagic.size() + 4;  // The version and the header's length.
 
-  const Type type = array.type();
   std::string header = fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': {}, }}",
                                    type.bytes() == 1 ? '|' : kNativeOrder, to_string(type).front(),
                                    type.bytes(), format_shape(array.shape()));

@@ -14,7 +14,7 @@ namespace strop::cli {
 /// Throws InputError, which blames `name`, for anything else or for a type that Strop lacks.
 Array decode_npy(std::string_view bytes, const std::string& name);
 
-/// A version 1 file, row-major and in this machine's byte order.
+/// A version 1 file, row-major and in this machine's byte order, of the array's `numpy_type`.
 std::string encode_npy(const Array& array);
 
 /// As Python writes a tuple: `()`, `(3,)`, `(3, 4)`.

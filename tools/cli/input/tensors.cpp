@@ -1,11 +1,13 @@
 #include "tools/cli/input/tensors.h"
 
+#include <utility>
 #include <vector>
 
 #include "core/ir/print.h"
 #include "core/support/error.h"
 #include "core/support/files.h"
 #include "core/support/text.h"
+#include "tools/cli/input/conversion.h"
 #include "tools/cli/input/npy.h"
 #include "tools/cli/input/sizes.h"
 
@@ -41,15 +43,15 @@ Array read_argument(const Tensor& tensor, const std::string& name, const std::st
 Array load_input(const Program& program, const std::string& name, const std::string& value) {
   const Tensor& tensor = input_tensor(program, name);
   Array array = read_argument(tensor, name, value);
-  if (array.type() != tensor.type) {
-    throw InputError("input `{}` must have dtype {}, but {} holds {}", name, to_string(tensor.type),
-                     value, to_string(array.type()));
+  if (!can_convert(array.type(), tensor.type)) {
+    throw InputError("input `{}` must have dtype {}, but {} holds {}", name,
+                     to_string(numpy_type(tensor.type)), value, to_string(array.type()));
   }
   if (array.shape().size() != tensor.shape.size()) {
     throw InputError("input `{}` must have shape {}, but {} has shape {}", name,
                      declared_shape(program, tensor), value, format_shape(array.shape()));
   }
-  return array;
+  return convert_file(std::move(array), tensor.type, value);
 }
 
 /// Values of sizes, each with the place that it came from.

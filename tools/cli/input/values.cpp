@@ -4,9 +4,9 @@
 #include <array>
 #include <charconv>
 #include <optional>
-#include <type_traits>
 
 #include "core/support/error.h"
+#include "tools/cli/input/conversion.h"
 
 namespace strop::cli {
 namespace {
@@ -32,19 +32,27 @@ std::string_view trim(std::string_view text) {
 }
 
 /// Empty unless the whole text is a number in the type's range.
-template <typename Number>
-std::optional<Number> to_number(std::string_view text) {
+template <typename Host>
+std::optional<Host> to_number(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  Number value{};
+  Host value{};
   const auto [stop, error] = std::from_chars(text.begin(), text.end(), value);
   return error == std::errc() && stop == text.end() ? std::optional(value) : std::nullopt;
 }
 
-template <>
-std::optional<bool> to_number<bool>(std::string_view text) {
-  if (text == "1" || text == "true") return true;
-  if (text == "0" || text == "false") return false;
-  return std::nullopt;
+/// In a type that loses none of the digits that `type` has.
+std::optional<Number> read_number(Type type, std::string_view text) {
+  const auto made = [](const auto& value, auto make) {
+    return value ? std::optional(make(*value)) : std::nullopt;
+  };
+  if (type.is_bool()) {
+    if (text == "1" || text == "true") return Number::boolean(true);
+    return text == "0" || text == "false" ? std::optional(Number::boolean(false)) : std::nullopt;
+  }
+  if (type == Type::float32()) return made(to_number<float>(text), Number::float64);
+  if (!type.is_integer()) return made(to_number<double>(text), Number::float64);
+  return type.is_signed() ? made(to_number<int64_t>(text), Number::int64)
+                          : made(to_number<uint64_t>(text), Number::uint64);
 }
 
 std::optional<double> seconds_in(std::string_view unit) {
@@ -139,16 +147,12 @@ void add_assignment(Assignments& assignments, std::string_view flag, std::string
 }
 
 Array parse_scalar(Type type, std::string_view text) {
+  const std::optional<Number> value = read_number(type, trim(text));
+  if (!value || !is_in_range(*value, type)) {
+    throw InputError("`{}` is not a value of type {}", text, to_string(type));
+  }
   Array scalar(type, {});
-  with_host_type(type, [&]<typename Number>(Number) {
-    const std::optional<Number> value = to_number<Number>(trim(text));
-    if (!value) throw InputError("`{}` is not a value of type {}", text, to_string(type));
-    if constexpr (std::is_floating_point_v<Number>) {
-      scalar.set_real(0, *value);
-    } else {
-      scalar.set_integer(0, static_cast<int64_t>(*value));
-    }
-  });
+  scalar.set_number(0, *value);
   return scalar;
 }
 

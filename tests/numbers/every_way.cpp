@@ -23,22 +23,6 @@ Record record_at(const std::string& object, size_t start, size_t position = 0) {
   return record;
 }
 
-std::vector<std::string> undefined_symbols(const std::string& object) {
-  const auto header = record_at<Elf64_Ehdr>(object, 0);
-  std::vector<std::string> names;
-  for (size_t i = 0; i < header.e_shnum; ++i) {
-    const auto table = record_at<Elf64_Shdr>(object, header.e_shoff, i);
-    if (table.sh_type != SHT_SYMTAB) continue;
-    const auto strings = record_at<Elf64_Shdr>(object, header.e_shoff, table.sh_link);
-    for (size_t j = 1; j < table.sh_size / sizeof(Elf64_Sym); ++j) {
-      const auto symbol = record_at<Elf64_Sym>(object, table.sh_offset, j);
-      if (symbol.st_shndx == SHN_UNDEF)
-        names.emplace_back(&object[strings.sh_offset + symbol.st_name]);
-    }
-  }
-  return names;
-}
-
 std::string output_name(size_t position) { return fmt::format("Y{}", position); }
 
 Steps vectorize_all(const Program& program, const Target& target) {
@@ -123,6 +107,22 @@ std::string Batch::describe(const Output& output, int64_t offset) const {
     text += fmt::format(", {} {} = {:a}", to_string(array.type()), name, element_of(array, offset));
   }
   return fmt::format("{}: it must be {:a}", text, output.expected[offset]);
+}
+
+std::vector<std::string> undefined_symbols(const std::string& object) {
+  const auto header = record_at<Elf64_Ehdr>(object, 0);
+  std::vector<std::string> names;
+  for (size_t i = 0; i < header.e_shnum; ++i) {
+    const auto table = record_at<Elf64_Shdr>(object, header.e_shoff, i);
+    if (table.sh_type != SHT_SYMTAB) continue;
+    const auto strings = record_at<Elf64_Shdr>(object, header.e_shoff, table.sh_link);
+    for (size_t j = 1; j < table.sh_size / sizeof(Elf64_Sym); ++j) {
+      const auto symbol = record_at<Elf64_Sym>(object, table.sh_offset, j);
+      if (symbol.st_shndx == SHN_UNDEF)
+        names.emplace_back(&object[strings.sh_offset + symbol.st_name]);
+    }
+  }
+  return names;
 }
 
 NamedArrays run_object(const std::string& object, const Program& program, NamedArrays arrays) {

@@ -37,6 +37,8 @@ class Batch {
   std::vector<Output> outputs_;
 };
 
+std::vector<std::string> undefined_symbols(const std::string& object);
+
 /// Runs object code for the program on outputs filled with poison, and returns all parameters.
 NamedArrays run_object(const std::string& object, const Program& program, NamedArrays arrays);
 

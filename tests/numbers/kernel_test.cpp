@@ -141,6 +141,14 @@ TEST(FixedPointBounds, AreWholeStepsDownstreamOfAFloat) {
             0x1p-6);
 }
 
+TEST(ShortFloats, NeedOnlyLibmForARemainder) {
+  const Program program = kernel("def f(float16 a, float16 b) -> (y) { y = a % b }");
+  for (const Isa& isa : all_isas()) {
+    const Target target = parse_target("cpu:" + std::string(isa.name), 1);
+    EXPECT_THAT(undefined_symbols(compile_object(program, {}, target)), ElementsAre("fmodf"));
+  }
+}
+
 using NumberExport = ExportTest;
 
 #ifdef __x86_64__

@@ -97,12 +97,14 @@ const Traits& traits_of(const Builtin& builtin) {
   return by_position[static_cast<size_t>(&builtin - builtins().data())];
 }
 
-/// The points at which to try one argument: its ends, and both zeros if it may be zero.
+/// The points at which to try one argument: its ends, and both zeros if it may be zero. Nothing
+/// says which sign a NaN has, so it is tried with both.
 class Probes {
  public:
   explicit Probes(const Estimate& value, bool used = true) {
     points_[count_++] = low(value);
     if (!value.is_exact()) points_[count_++] = high(value);
+    if (std::isnan(value.real)) points_[count_++] = -value.real;
     if (used && std::abs(value.real) <= value.error) {
       points_[count_++] = 0.0;
       points_[count_++] = -0.0;
@@ -159,6 +161,9 @@ Estimate apply(const Builtin& builtin, Type type, std::span<const Estimate> argu
     const Estimate product = arithmetic(Op::Mul, type, arguments[0], arguments[1]);
     return arithmetic(Op::Add, type, product, arguments[2]);
   }
+  // Every kernel has this exactly. A running maximum rescales by it at nearly every step.
+  if (builtin.name == "exp" && arguments[0].real == 0 && arguments[0].is_exact())
+    return {.real = 1};
   // The one function whose meaning depends on the type.
   const bool steps_a_float = type.bits == 32 && builtin.name == "nextafter";
   const Function function = steps_a_float ? next_float_after : builtin.reference;

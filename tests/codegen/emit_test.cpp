@@ -2,11 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include <cmath>
-#include <limits>
 #include <regex>
 
-#include "core/compile/kernel.h"
 #include "core/lower/lower.h"
 #include "core/schedule/text.h"
 #include "search/space/sketch.h"
@@ -62,45 +59,6 @@ TEST(Assembly, ATailOfBytesIsNotWrittenOutLaneByLane) {
   for (const char* target : {"cpu:sse2", "cpu:avx2", "cpu:neon"}) {
     EXPECT_LT(std::ranges::count(assembly(program, target), '\n'), 1000) << target;
   }
-}
-
-std::vector<float> apply_to(const std::string& function, std::vector<float> values) {
-  const auto count = std::ssize(values);
-  const Program program =
-      kernel("def f(float(N) X) -> (Y) { Y(i) = " + function + "(X(i)) }", {{"N", count}});
-  const Target target = one_core("cpu");
-  const Kernel compiled(compile_object(program, default_schedule(program, target), target));
-  std::vector<float> results(count);
-  const std::vector<void*> arguments{values.data(), results.data()};
-  EXPECT_EQ(compiled(arguments, {&count, 1}), 0);
-  return results;
-}
-
-double worst_ulps(const std::string& function, double (*exact)(double)) {
-  std::vector<float> values;
-  for (int i = -103'000; i < 88'700; ++i) values.push_back(static_cast<float>(i) / 1000);
-  const std::vector<float> results = apply_to(function, values);
-  double worst = 0;
-  for (size_t i = 0; i < values.size(); ++i) {
-    const double wanted = exact(values[i]);
-    const double ulp = std::max(std::ldexp(1.0, std::ilogb(wanted) - 23), 0x1p-149);
-    worst = std::max(worst, std::abs(results[i] - wanted) / ulp);
-  }
-  return worst;
-}
-
-TEST(VectorMath, StaysWithinItsDocumentedError) {
-  EXPECT_LE(worst_ulps("exp", [](double x) { return std::exp(x); }), 1.5);
-  EXPECT_LE(worst_ulps("sigmoid", [](double x) { return 1 / (1 + std::exp(-x)); }), 3);
-}
-
-TEST(VectorMath, HandlesTheExtremes) {
-  constexpr float kInfinity = std::numeric_limits<float>::infinity();
-  const std::vector<float> extremes{-kInfinity, -200, 0, 200, kInfinity, std::nanf("")};
-  EXPECT_THAT(apply_to("exp", extremes),
-              testing::ElementsAre(0, 0, 1, kInfinity, kInfinity, testing::IsNan()));
-  EXPECT_THAT(apply_to("sigmoid", extremes),
-              testing::ElementsAre(0, 0, 0.5, 1, 1, testing::IsNan()));
 }
 
 }  // namespace

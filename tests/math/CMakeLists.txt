@@ -1,0 +1,1 @@
+strop_test(math compile frontend interp)

@@ -11,7 +11,7 @@ namespace {
 
 std::vector<int64_t> input_sizes(const Case& item) {
   if (item.is_matmul()) return {item.rows * item.depth, item.depth * item.columns};
-  if (item.operation == Operation::Softmax) return {item.rows * item.columns};
+  if (item.operation != Operation::Layernorm) return {item.rows * item.columns};
   return {item.rows * item.columns, item.columns, item.columns};
 }
 

@@ -35,6 +35,8 @@ std::vector<Case> all_cases() {
       {"Layernorm", Layernorm, 16384, 64},
       {"Softmax", Softmax, 1536, 128, 0, kShort},
       {"Softmax", Softmax, 64, 32000},
+      {"Elementwise", Exp, 1 << 20},
+      {"Elementwise", Tanh, 1 << 20},
   };
 }
 
@@ -46,16 +48,20 @@ std::string Case::kernel() const {
     case Operation::MatmulTransposed: return "matmul_transposed";
     case Operation::Layernorm: return "layernorm";
     case Operation::Softmax: return "softmax";
+    case Operation::Exp: return "exp";
+    case Operation::Tanh: return "tanh";
   }
   throw InternalError("unknown operation");
 }
 
 Sizes Case::sizes() const {
   if (is_matmul()) return {{"M", rows}, {"N", columns}, {"K", depth}};
+  if (is_elementwise()) return {{"N", rows}};
   return {{"R", rows}, {"C", columns}};
 }
 
 std::string Case::name() const {
+  if (is_elementwise()) return fmt::format("{} {}", kernel(), rows);
   return fmt::format("{} {}x{}{}", kernel(), rows, columns,
                      is_matmul() ? fmt::format("x{}", depth) : "");
 }

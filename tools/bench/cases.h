@@ -8,14 +8,14 @@
 
 namespace strop::bench {
 
-enum class Operation : uint8_t { Matmul, MatmulTransposed, Layernorm, Softmax };
+enum class Operation : uint8_t { Matmul, MatmulTransposed, Layernorm, Softmax, Exp, Tanh };
 
 /// One row of the benchmark, in float32. The result is `rows` by `columns`.
 struct Case {
   std::string group;
   Operation operation = Operation::Matmul;
   int64_t rows = 0;
-  int64_t columns = 0;
+  int64_t columns = 1;
   int64_t depth = 0;  ///< The length of a matmul's sums.
   bool in_short_suite = false;
 
@@ -23,7 +23,11 @@ struct Case {
     return operation == Operation::Matmul || operation == Operation::MatmulTransposed;
   }
 
-  /// The name of the `def`, and of its file under `examples/`.
+  bool is_elementwise() const {
+    return operation == Operation::Exp || operation == Operation::Tanh;
+  }
+
+  /// The name of the `def`. It is a library op if it is elementwise, and otherwise an example.
   std::string kernel() const;
   Sizes sizes() const;
 

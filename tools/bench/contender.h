@@ -35,5 +35,6 @@ std::unique_ptr<Contender> load_export(const std::string& directory, int threads
 std::unique_ptr<Contender> load_openblas();
 std::unique_ptr<Contender> load_mkl(const std::string& prefix);
 std::unique_ptr<Contender> load_onednn(const std::string& prefix);
+std::unique_ptr<Contender> load_sleef(int threads);
 
 }  // namespace strop::bench

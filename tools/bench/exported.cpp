@@ -46,6 +46,7 @@ class Export : public Contender {
     const auto in = [&](size_t position) -> Input { return buffers.input(position); };
     float* out = buffers.output().data();
     if (item.is_matmul()) return bind(item, in(0), in(1), out, item.rows, item.depth, item.columns);
+    if (item.is_elementwise()) return bind(item, in(0), out, item.rows);
     if (item.operation == Operation::Softmax)
       return bind(item, in(0), out, item.rows, item.columns);
     return bind(item, in(0), in(1), in(2), out, item.rows, item.columns);

@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "core/frontend/notation.h"
+#include "core/frontend/ops.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
 #include "core/target/host.h"
@@ -64,17 +65,26 @@ Options parse_options(int argc, char** argv) {
   return options;
 }
 
-std::string kernel_file(const Case& item) {
+/// What `strop tune` takes for the kernel: an op's name or a file.
+std::string kernel_argument(const Case& item) {
+  if (item.is_elementwise()) return item.kernel();
   return fmt::format("{}/examples/{}.tc", STROP_SOURCE_DIR, item.kernel());
 }
 
-/// A line for each case: the value of `strop tune`'s `--size`, then the kernel's file.
+Program program_of(const Case& item) {
+  const std::string kernel = kernel_argument(item);
+  return specialize(
+      item.is_elementwise() ? op_program(kernel) : parse_notation(read_source(kernel)).front(),
+      item.sizes());
+}
+
+/// A line for each case: the value of `strop tune`'s `--size`, then its kernel.
 void list_cases(const std::vector<Case>& cases) {
   for (const Case& item : cases) {
     std::vector<std::string> sizes;
     for (const auto& [name, value] : item.sizes())
       sizes.push_back(fmt::format("{}={}", name, value));
-    fmt::print("{} {}\n", join(sizes, ","), kernel_file(item));
+    fmt::print("{} {}\n", join(sizes, ","), kernel_argument(item));
   }
 }
 
@@ -90,6 +100,7 @@ class Suite {
     add_peer("OpenBLAS", load_openblas);
     add_peer("MKL", [&] { return load_mkl(options.peers_prefix); });
     add_peer("oneDNN", [&] { return load_onednn(options.peers_prefix); });
+    add_peer("SLEEF", [&] { return load_sleef(options.threads); });
   }
 
   /// Returns whether every case ran.
@@ -157,8 +168,7 @@ class Suite {
   }
 
   void time_case(const Case& item, benchmark::State& state) {
-    const Program program =
-        specialize(parse_notation(read_source(kernel_file(item))).front(), item.sizes());
+    const Program program = program_of(item);
     const Comparison result = compare(item, *strop_, peers_, cores_, seconds_);
     rows_.push_back({item, result, count_work(program), roofline_seconds(limits_, program)});
     state.SetIterationTime(result.seconds);

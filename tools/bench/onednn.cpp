@@ -44,6 +44,7 @@ class OneDnn : public Contender {
   }
 
   std::vector<Route> routes(const Case& item, const Buffers& buffers) const override {
+    if (item.is_elementwise()) return {};
     if (item.is_matmul()) return {matmul(item, buffers), sgemm(item, buffers)};
     return {item.operation == Operation::Softmax ? softmax(item, buffers)
                                                  : layernorm(item, buffers)};

@@ -14,6 +14,12 @@ constexpr size_t kMaxSourceBytes = size_t{1} << 20;
 /// In one kernel.
 constexpr size_t kMaxStatements = 1000;
 
+/// Inputs, outputs, arguments or `where` clauses.
+constexpr size_t kMaxListItems = 1000;
+
+/// The size symbols of a kernel.
+constexpr size_t kMaxSizes = 256;
+
 /// The dimensions of a tensor.
 constexpr size_t kMaxRank = 16;
 
@@ -31,5 +37,9 @@ constexpr int64_t kMaxWeight = 20000;
 
 /// The atoms of a subscript or an extent, once it is multiplied out.
 constexpr int64_t kMaxIndexAtoms = 256;
+
+/// `min`, `max`, products and divisions inside one another, in an extent. Proofs about one take
+/// time that grows steeply with this.
+constexpr int kMaxExtentNesting = 32;
 
 }  // namespace strop

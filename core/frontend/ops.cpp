@@ -32,13 +32,24 @@ void require_known_parameters(const OpTemplate& op, const Defines& given) {
   }
 }
 
+/// `{stride} or {window_h}` is the first of the two, unless that one is unset.
+std::string default_of(const Hole& hole, const Defines& earlier) {
+  constexpr std::string_view kOr = " or ";
+  const std::string text = fill(hole.default_value, earlier);
+  return text.starts_with(kOr) ? text.substr(kOr.size()) : text.substr(0, text.find(kOr));
+}
+
 /// The text of each hole of the op's template.
 Defines settle_holes(const OpTemplate& op, const Defines& given) {
   require_known_parameters(op, given);
   Defines texts{{"op", op.name}};
   for (const Hole& hole : op.holes) {
-    const std::string value =
-        given.contains(hole.name) ? given.at(hole.name) : fill(hole.default_value, texts);
+    const bool is_given = given.contains(hole.name);
+    if (!is_given && hole.default_value.empty()) {
+      texts[hole.name] = "";
+      continue;
+    }
+    const std::string value = is_given ? given.at(hole.name) : default_of(hole, texts);
     const std::optional<std::string> text = notation::notation_of(value, hole.kind, texts);
     if (!text) {
       throw InputError("`{}` of the op `{}` takes {}, not `{}`", hole.name, op.name,

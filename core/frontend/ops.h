@@ -14,7 +14,7 @@ namespace strop {
 /// A hole of an op's template.
 struct OpParameter {
   std::string name;
-  std::string default_value;  ///< A value, or `{other}` for that of an earlier parameter.
+  std::string default_value;  ///< It may refer to earlier ones, as `{stride}`, or be empty.
   std::string values;         ///< What it takes, in words: "a whole number from 1".
   std::string summary;
 };

@@ -119,6 +119,7 @@ class Parser {
     std::vector<Item> items;
     if (accept(")")) return items;
     do {
+      check_count(items.size() + 1, kMaxListItems, "items in a list", peek().span);
       items.push_back((this->*item)());
     } while (accept(","));
     if (!accept(")")) fail_expecting("`,` or `)`", hint);
@@ -200,6 +201,7 @@ class Parser {
     if (accept("<=>")) skip_equivalent();
     if (accept("where")) {
       do {
+        check_count(statement.clauses.size() + 1, kMaxListItems, "items in a list", peek().span);
         statement.clauses.push_back(clause());
       } while (accept(","));
     }

@@ -73,6 +73,26 @@ class Solver {
   bool airtight_ = true;
 };
 
+int nesting_of(const Index& index) {
+  int deepest = 0;
+  for (const auto& [atom, coefficient] : index.terms()) {
+    if (atom.is_variable()) continue;
+    deepest = std::max({deepest, 1 + nesting_of(atom.left()), 1 + nesting_of(atom.right())});
+  }
+  return deepest;
+}
+
+/// `max(0, a) - 2` is positive where `a - 2` is, and equal to it there. So the extents along a
+/// chain of stencils need not nest.
+Index without_inner_clamp(const Index& length, const Facts& facts) {
+  for (const auto& [atom, coefficient] : length.terms()) {
+    if (atom.kind != Atom::Kind::Max || coefficient != 1 || atom.left() != 0) continue;
+    const Index rest = length - Index(atom);
+    if (facts.proves(-rest)) return atom.right() + rest;
+  }
+  return length;
+}
+
 class Inference {
  public:
   Inference(ResolvedStatement& statement, const Scope& scope)
@@ -101,6 +121,12 @@ class Inference {
     for (const IndexVariable& index : statement_.indices) {
       if (!index.range || known_.contains(index.var)) continue;
       const Index& begin = index.range->begin;
+      if (nesting_of(index.range->end - begin) > kMaxExtentNesting) {
+        scope_.fail(index.name.span,
+                    fmt::format("the range of `{}` nests deeper than the limit of {} levels",
+                                index.name.text, kMaxExtentNesting),
+                    "give it a simpler one with `where`, or write numbers in place of some sizes");
+      }
       known_[index.var] = {begin, begin + extent_of(*index.range, scope_.facts) - 1};
       facts_.assume_range(index.var, begin, index.range->end);
     }
@@ -190,7 +216,7 @@ void infer_ranges(ResolvedStatement& statement, const Scope& scope) {
 }
 
 Index extent_of(const IndexRange& range, const Facts& facts) {
-  return facts.simplify(max(range.end - range.begin, 0));
+  return facts.simplify(max(without_inner_clamp(range.end - range.begin, facts), 0));
 }
 
 }  // namespace strop::notation

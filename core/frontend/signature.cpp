@@ -6,6 +6,7 @@
 #include <span>
 #include <utility>
 
+#include "core/frontend/limits.h"
 #include "core/frontend/resolve.h"
 #include "core/ir/print.h"
 #include "core/support/overloaded.h"
@@ -36,6 +37,10 @@ std::span<const Node> dimensions_of(const Declaration& declaration) {
 Index declare_dimension(const Node& dimension, Scope& scope) {
   if (dimension.kind == Node::Kind::Integer) return parse_integer(dimension, scope);
   if (!scope.sizes.contains(dimension.text)) {
+    if (scope.sizes.size() == kMaxSizes) {
+      scope.fail(dimension.span, fmt::format("the limit is {} sizes in a kernel", kMaxSizes),
+                 "give equal dimensions one name, or write their numbers");
+    }
     const Var size = scope.program.add_var(dimension.text);
     scope.program.sizes.push_back(size);
     scope.sizes[dimension.text] = size;

@@ -139,7 +139,7 @@ TEST_F(Listings, EveryOpCanBeNamedAsAKernel) {
 }
 
 TEST_F(Listings, AnOpsSourceIsAKernelFileWithItsParametersFilledIn) {
-  EXPECT_THAT(strop("ops"), HasSubstr("stride=1 stride_h={stride}"));
+  EXPECT_THAT(strop("ops"), HasSubstr("stride=1, stride_h={stride}"));
   write("mine.tc", strop("ops max_pool2d --define window=3"));
   EXPECT_THAT(strop("check mine.tc --size H=9,W=7"), HasSubstr("(N, C, 3, 2) Y"));
   EXPECT_THAT(strop("check max_pool2d --define stride=1 --size H=9,W=7"),

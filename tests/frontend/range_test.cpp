@@ -83,6 +83,17 @@ TEST(RangeInference, ExtentsStayReadable) {
   EXPECT_EQ(to_string(shape[1], program.var_names), "max(0, N - 1)");
 }
 
+TEST(RangeInference, ExtentsAlongAChainStayFlatOrAreRefused) {
+  const auto chain = [](const std::string& step) {
+    std::string body = "T0(i) = X(i) ";
+    for (int n = 1; n <= 50; ++n) body += fmt::format("T{}(i) +=! T{}{} ", n, n - 1, step);
+    return over_vectors(body + "Y(i) = T50(i)");
+  };
+  const Program program = parse(chain("(i + k) where k in 0:3"));
+  EXPECT_EQ(to_string(last_output(program).shape[0], program.var_names), "max(0, N - 100)");
+  EXPECT_THAT(error_of(chain("(2*i + k) where k in 0:3")), HasSubstr("limit of 32 levels"));
+}
+
 TEST(RangeInference, SaysWhyItIsStuck) {
   EXPECT_THAT(error_of(over_vectors("Y(i,j) = X(i)")),
               HasSubstr("2:5: error: cannot infer the range of `j`: it is in no subscript"));

@@ -168,6 +168,16 @@ TEST(Limits, SizeRankAndLengthAreBounded) {
               HasSubstr("too complex"));
 }
 
+TEST(Limits, ListsAndSizesAreBounded) {
+  EXPECT_THAT(error_of("def f() -> (y" + repeated(",y", 50000) + ") { y = 1 }"),
+              HasSubstr("1:2013: error: the limit is 1000 items in a list"));
+  EXPECT_THAT(error_of(over_vectors("Y = 1 where t = 1" + repeated(", exists t", kMaxListItems))),
+              HasSubstr("the limit is 1000 items in a list"));
+  std::string inputs = "float a";
+  for (size_t i = 0; i <= kMaxSizes; ++i) inputs += fmt::format(", float(N{0}) X{0}", i);
+  EXPECT_THAT(error_of("def f(" + inputs + ") -> (y) { y = 1 }"), HasSubstr("limit is 256 sizes"));
+}
+
 TEST(Limits, AFileWithNoEndIsRefused) { EXPECT_THROW(read_source("/dev/zero"), InputError); }
 
 TEST(Examples, EachNeedsNoRequirement) {

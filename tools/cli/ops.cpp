@@ -12,7 +12,7 @@ namespace strop::cli {
 namespace {
 
 std::string with_default(const OpParameter& parameter) {
-  return parameter.name + "=" + parameter.default_value;
+  return parameter.name + (parameter.default_value.empty() ? "" : "=") + parameter.default_value;
 }
 
 std::vector<Json::Member> op_members(const LibraryOp& op, const Program& program) {
@@ -39,7 +39,7 @@ void list_ops(bool json) {
     }
     std::vector<std::string> defaults(op.parameters.size());
     std::ranges::transform(op.parameters, defaults.begin(), with_default);
-    fmt::print("{}\n    {}\n    {}\n", signature_text(program), op.summary, join(defaults, " "));
+    fmt::print("{}\n    {}\n    {}\n", signature_text(program), op.summary, join(defaults));
   }
   if (json) print_json(items);
 }
@@ -58,7 +58,7 @@ void print_op(const CommonOptions& common) {
   }
   fmt::print("{}\n# Its parameters, with their defaults:\n", source);
   for (const OpParameter& parameter : op.parameters) {
-    fmt::print("#   {:22} {} ({})\n", with_default(parameter), parameter.summary, parameter.values);
+    fmt::print("#   {:20} {} ({})\n", with_default(parameter), parameter.summary, parameter.values);
   }
 }
 

@@ -1,0 +1,1 @@
+strop_test(ops frontend compile space)

@@ -19,8 +19,6 @@ class Verifier {
     check_tensors();
     check_parameters();
     for (const Stage& stage : program_.stages) check_stage(stage);
-    require(defined_.size() + locals_.size() == program_.tensors.size(),
-            "a tensor is neither given nor computed");
     for (const Requirement& requirement : program_.requirements) {
       check_scope(requirement.slack, sizes_, "a requirement");
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <map>
 #include <set>
 #include <utility>
@@ -47,6 +48,17 @@ Number parse_number(const Node& node, const Scope& scope, std::string_view hint)
     scope.fail(node.span, "this number is out of range", hint);
   }
   return number;
+}
+
+/// `1.0 / 0` is how infinity is written. Left as a division, it would have no error bound, and the
+/// checker would accept any value that depends on it.
+Value fold_infinity(const Value& quotient) {
+  const auto is_constant = [](const Expr& operand) { return operand->op == Op::Constant; };
+  if (!quotient.type().is_float() || !std::ranges::all_of(quotient.expr->operands, is_constant)) {
+    return quotient;
+  }
+  const std::optional<Number> number = typing::constant_value(quotient);
+  return number && std::isinf(number->real()) ? typing::typed_literal(*number) : quotient;
 }
 
 /// A name that a `where` clause gave to a subexpression.
@@ -229,7 +241,7 @@ class Resolver {
       scope_.fail(node.span, "this subscript is too complex to analyse",
                   fmt::format("keep it to {} terms that fit in 64 bits", kMaxIndexAtoms));
     }
-    return result;
+    return op == Op::Div ? fold_infinity(result) : result;
   }
 
   Value bare_name(const Name& name) {

@@ -46,6 +46,14 @@ TEST(Typing, ALiteralKeepsItsPrecisionBesideADouble) {
   EXPECT_THAT(run(over_scalars("y = 0.1", "double y"), {}), ElementsAre(0.1));
 }
 
+TEST(Typing, InfinityIsAConstantThatTheCheckerCanHoldAKernelTo) {
+  const Program program = parse("def f() -> (y) { y = -1.0 / 0 }");
+  const NamedArrays inputs;
+  const Estimate y = Interpreter(program, {}, inputs).element(program.parameters[0].tensor(), 0);
+  EXPECT_EQ(y.real, -INFINITY);
+  EXPECT_TRUE(y.is_exact());
+}
+
 TEST(Typing, IndicesWrapAsValuesButNotAsSubscripts) {
   EXPECT_THAT(run("def f() -> (Y) { Y(i) = i * 2147483647 / 2 where i in 0:3 }", {}),
               ElementsAre(0, 1073741823, -1));

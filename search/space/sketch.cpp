@@ -35,6 +35,13 @@ std::optional<Contraction> as_tiled(const Program& program, const Stage& stage) 
   return as_contraction(program, stage);
 }
 
+/// A pooling window would leave most lanes empty, so the results take the lanes instead.
+bool folds_short_rows(const Draft& draft, const Stage& stage) {
+  return stage.reduction && !stage.axes.empty() &&
+         2 * estimate(stage.reduction->axes.back().extent) <=
+             draft.target.lanes(draft.program.lane_type(stage));
+}
+
 /// A temporary map is inlined if each of its elements is read once, and kept if a reader would
 /// compute it over and over. Between the two, the search decides.
 bool should_inline(Draft& draft, const Stage& stage) {
@@ -130,7 +137,7 @@ void draft_loops(Draft& draft) {
     left.pop_back();
     if (const std::optional<Contraction> shape = as_tiled(program, host)) {
       draft_tiles(draft, host, *shape, nullptr);
-    } else if (is_ordered(host) || as_contraction(program, host)) {
+    } else if (is_ordered(host) || as_contraction(program, host) || folds_short_rows(draft, host)) {
       draft_lanes(draft, host);
     } else if (const Stage* producer = contraction_under(program, host)) {
       draft_tiles(draft, *producer, *as_contraction(program, *producer), &host);

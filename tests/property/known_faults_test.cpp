@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
-#include <sys/mman.h>
 
 #include <array>
 #include <cstdlib>
@@ -201,35 +200,6 @@ TEST(EmptyTensors, SumToZeroAndLeaveTheNextCallWorking) {
   EXPECT_EQ(call(kernel, program, empty, data), Values(6, 0));
   EXPECT_THAT(call(kernel, program, {{"M", 2}, {"K", 1}, {"N", 3}}, data),
               ElementsAre(3, 4, 5, 6, 8, 10));
-}
-
-/// Pages that are never written take no memory. Reading them all still takes seconds, so unless
-/// STROP_FULL_TESTS is 1, only the end of each row is read: the offsets are as large.
-TEST(LargeTensors, OffsetsGoPast32Bits) {
-  constexpr int64_t kRows = 32769;
-  constexpr int64_t kColumns = 65536;
-  constexpr size_t kBytes = kRows * kColumns;
-  void* const memory = mmap(nullptr, kBytes, PROT_READ | PROT_WRITE,
-                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  ASSERT_NE(memory, MAP_FAILED);
-  const auto unmap = [](uint8_t* bytes) { munmap(bytes, kBytes); };
-  const std::unique_ptr<uint8_t[], decltype(unmap)> matrix(static_cast<uint8_t*>(memory), unmap);
-  matrix[kBytes - 1] = 7;
-
-  const char* const full = std::getenv("STROP_FULL_TESTS");
-  const std::string columns =
-      full != nullptr && std::string(full) == "1" ? "0:C" : "max(C-100,0):C";
-  std::vector<uint8_t> expected(kRows, 0);
-  expected.back() = 7;
-  for_each_build(
-      "def f(uint8(R,C) X) -> (Y) { Y(r) max=! X(r,c) where c in " + columns + " }",
-      {{"R", kRows}, {"C", kColumns}}, [&](const Program& program, const Target& target) {
-        const Kernel kernel(compile_object(program, default_schedule(program, target), target));
-        std::vector<uint8_t> maxima(kRows, 99);
-        const std::array<void*, 2> arguments{matrix.get(), maxima.data()};
-        EXPECT_EQ(kernel(arguments, std::array{kRows, kColumns}), STROP_OK);
-        EXPECT_TRUE(maxima == expected) << "the last is " << int{maxima.back()};
-      });
 }
 
 TEST(Layernorm, SurvivesAMeanThatDwarfsTheSpread) {

@@ -5,7 +5,7 @@
 #include <set>
 #include <utility>
 
-namespace strop::notation {
+namespace strop {
 namespace {
 
 /// Each elimination can square the count. Dropping the surplus only widens the shadow.
@@ -129,4 +129,4 @@ std::optional<Shadow> eliminate(const Constraints& constraints, const std::vecto
   return eliminator.shadow();
 }
 
-}  // namespace strop::notation
+}  // namespace strop

@@ -5,7 +5,7 @@
 
 #include "core/ir/facts.h"
 
-namespace strop::notation {
+namespace strop {
 
 /// A conjunction: each of these indices is non-negative.
 using Constraints = std::vector<Index>;
@@ -22,4 +22,4 @@ struct Shadow {
 std::optional<Shadow> eliminate(const Constraints& constraints, const std::vector<Var>& variables,
                                 const Facts& facts);
 
-}  // namespace strop::notation
+}  // namespace strop

@@ -2,6 +2,15 @@
 #pragma once
 
 #include "strop/buffer.h"
+#include "strop/builder.h"
 #include "strop/error.h"
+#include "strop/expr.h"
 #include "strop/function.h"
+#include "strop/kernel.h"
+#include "strop/module.h"
+#include "strop/reduce.h"
+#include "strop/schedule.h"
+#include "strop/target.h"
+#include "strop/tensor.h"
+#include "strop/tune.h"
 #include "strop/type.h"

@@ -1,0 +1,79 @@
+#include <utility>
+
+#include "core/builder/builder.h"
+
+namespace strop::builder {
+
+Value Builder::read(const TensorRef& tensor, const std::vector<Value>& subscripts,
+                    const Place& place) {
+  Slot slot{.source = element(tensor, subscripts), .place = place};
+  const Tensor& declared = declaration(tensor).tensor;
+  Value value = add_slot(std::move(slot), {declared.type},
+                         {Spelling::Kind::Read, declared.name, subscripts})[0];
+  if (declaration(tensor).kind == Declaration::Kind::Scalar) value.life = for_ever();
+  return value;
+}
+
+void Builder::write(const TensorRef& tensor, const std::vector<Value>& subscripts,
+                    const Value& value, const Place& place) {
+  const Type type = writable(tensor).tensor.type;
+  Write write{element(tensor, subscripts), recorded(convert(value, type))};
+  for (Value& subscript : write.element.subscripts) subscript = recorded(subscript);
+  append({std::move(write), place});
+}
+
+TensorRef Builder::copy(const TensorRef& tensor, Options options, const Place& place) {
+  if (options.name.empty()) options.name = "copy";
+  require_name(options.name);
+  return copy_as(tensor, std::vector(usable(tensor).tensor.shape), options, place);
+}
+
+TensorRef Builder::copy(Array values, const Options& options, const Place& place) {
+  return copy(constant(std::move(values), "copied_values", place), options, place);
+}
+
+TensorRef Builder::local(const Value& value, Options options, const Place& place) {
+  if (options.name.empty()) options.name = "local";
+  open_compute({}, options, place);
+  return close_definition([&] { return value; }, place);
+}
+
+TensorRef Builder::copy_as(const TensorRef& tensor, const std::vector<Index>& shape,
+                           const Options& options, const Place& place) {
+  const std::vector<Value> indices =
+      open_nest({.role = Role::Compute, .place = place, .options = options}, shape);
+  return close_definition([&] { return read(tensor, indices, place); }, place);
+}
+
+Element Builder::element(const TensorRef& tensor, const std::vector<Value>& subscripts) const {
+  const Tensor& declared = usable(tensor).tensor;
+  if (subscripts.size() != declared.shape.size()) {
+    throw InputError("`{}` has {}, but is given {}", declared.name,
+                     counted(declared.shape.size(), "dimension", "dimensions"),
+                     counted(subscripts.size(), "subscript", "subscripts"));
+  }
+  for (const Value& subscript : subscripts) require_whole(subscript, "a subscript");
+  return {tensor.id, subscripts};
+}
+
+std::vector<Value> Builder::add_slot(Slot slot, const std::vector<Type>& types,
+                                     const Spelling& spelling) {
+  const auto id = static_cast<SlotId>(trace_.slots.size());
+  int64_t weight = 1;
+  for (const Value& operand : operands(slot)) weight += operand.typed.expr->weight;
+  slot.indices = free_indices(slot);
+
+  std::vector<Value> values;
+  for (const Type type : types) {
+    slot.leaves.push_back(slot_leaf(type, id, values.size(), weight));
+    Value& value =
+        values.emplace_back(derive(spelling, [&] { return typing::Value{slot.leaves.back()}; }));
+    value.life = from_now();
+    value.indices = slot.indices;
+  }
+  frames_.back().body.push_back({Let{id}, slot.place});
+  trace_.slots.push_back(std::move(slot));
+  return values;
+}
+
+}  // namespace strop::builder

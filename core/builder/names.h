@@ -1,0 +1,25 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+
+namespace strop::builder {
+
+/// Throws InputError unless C and the text of a schedule can both spell the name.
+void require_name(std::string_view name);
+
+/// Hands out distinct names.
+class Names {
+ public:
+  /// `wanted` if it is free, or else the first of `wanted_1`, `wanted_2`... that is.
+  std::string claim(const std::string& wanted);
+
+ private:
+  std::set<std::string> taken_;
+};
+
+/// "1 index" or "2 indices".
+std::string counted(size_t count, std::string_view one, std::string_view several);
+
+}  // namespace strop::builder

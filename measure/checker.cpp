@@ -79,9 +79,8 @@ class Checker::State {
         seed_(seed),
         steering_(find_steering(source_.program())) {
     validate_given(source_.program(), given);
-    pinned_ = inputs_among(source_.program(), steering_.loops);
     for (const std::string& name : inputs_among(source_.program(), steering_.all)) {
-      (given.contains(name) ? pinned_ : made_up_).push_back(name);
+      (given.contains(name) ? kept_ : made_up_).push_back(name);
     }
     if (given.empty()) return;
     given.merge(make_test_data(source_.program(), DataKind::Continuous, seed));
@@ -138,7 +137,10 @@ class Checker::State {
   const Inputs& inputs_of(DataSet& data) {
     if (data.inputs) return *data.inputs;
     data.inputs = make_test_data(source_.program(), data.kind, seed_);
-    borrow(data, pinned_);
+    borrow(data, kept_);
+    // The end of an integer's range would make a loop that is finite, and yet never ends.
+    if (data.kind == DataKind::Extreme)
+      borrow(data, inputs_among(source_.program(), steering_.loops));
     return *data.inputs;
   }
 
@@ -205,7 +207,7 @@ class Checker::State {
   Arguments arguments_;
   uint64_t seed_;
   Steering steering_;
-  std::vector<std::string> pinned_;   ///< Inputs that steer, and are the same in every data set.
+  std::vector<std::string> kept_;     ///< Inputs that steer, and were given.
   std::vector<std::string> made_up_;  ///< Inputs that steer, and were not given.
   bool holds_timing_data_ = false;
   DataSet small_integers_{DataKind::SmallIntegers};

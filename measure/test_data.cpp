@@ -168,10 +168,10 @@ class Generator {
 };
 
 /// The values that keep subscripts in range and loops short, where the tensor is used so.
-std::map<TensorId, SubscriptRange> choose_ranges(const Program& program) {
+std::map<TensorId, SubscriptRange> choose_ranges(const Program& program, DataKind kind) {
   std::map<TensorId, SubscriptRange> wanted = find_subscript_ranges(program);
   for (const TensorId tensor : find_steering(program).loops) {
-    if (!program.tensor(tensor).type.is_integer()) continue;
+    if (kind == DataKind::SmallIntegers || !program.tensor(tensor).type.is_fixed()) continue;
     wanted.try_emplace(tensor, SubscriptRange{1, kLargestOrdinaryInteger});
   }
   std::map<TensorId, SubscriptRange> ranges;
@@ -194,7 +194,7 @@ std::string_view describe(DataKind kind) {
 }
 
 Inputs make_test_data(const Program& program, DataKind kind, uint64_t seed) {
-  const std::map<TensorId, SubscriptRange> ranges = choose_ranges(program);
+  const std::map<TensorId, SubscriptRange> ranges = choose_ranges(program, kind);
   Generator generator(program, kind, seed);
   Inputs inputs;
   for (const Parameter& parameter : program.parameters) {

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "core/compile/kernel.h"
+#include "core/interp/interpreter.h"
 #include "core/runtime/runtime.h"
 #include "core/support/error.h"
 #include "core/support/files.h"
@@ -39,8 +40,30 @@ void require_known_outputs(const Program& program, const Assignments& paths) {
   }
 }
 
+/// Copies of the inputs that the kernel overwrites.
+Tensors copy_in_place_inputs(const Program& program, const Tensors& inputs) {
+  Tensors copies;
+  for (const Parameter& parameter : program.parameters) {
+    if (parameter.read && parameter.written) copies[parameter.name] = inputs.at(parameter.name);
+  }
+  return copies;
+}
+
+/// The kernel says only that it failed. The interpreter can say where.
+[[noreturn]] void explain_out_of_range(const Program& sized, const Sizes& sizes,
+                                       const Tensors& inputs) {
+  std::string cause = strop_error_string(STROP_OUT_OF_RANGE);
+  try {
+    diagnose_failure(sized, sizes, inputs);
+  } catch (const OutOfRangeError& error) {
+    cause = error.what();
+  }
+  throw InputError("`{}` cannot run on these inputs: {}", sized.name, cause);
+}
+
 /// Adds the outputs that the kernel does not read to `tensors`, and calls it on all of them.
 void call_kernel(const Kernel& kernel, const Program& sized, const Sizes& sizes, Tensors& tensors) {
+  Tensors originals = copy_in_place_inputs(sized, tensors);
   std::vector<void*> arguments;
   for (const Parameter& parameter : sized.parameters) {
     const Tensor& tensor = sized.tensor(parameter.tensor());
@@ -49,9 +72,12 @@ void call_kernel(const Kernel& kernel, const Program& sized, const Sizes& sizes,
     arguments.push_back(entry->second.data());
   }
   const CrashReport crash_report(fmt::format("strop: internal error: `{}` crashed", sized.name));
-  if (const int status = kernel(arguments, size_values(sized, sizes)); status != STROP_OK) {
-    throw Error("`{}` failed: {}", sized.name, strop_error_string(status));
+  const int status = kernel(arguments, size_values(sized, sizes));
+  if (status == STROP_OUT_OF_RANGE) {
+    originals.merge(tensors);
+    explain_out_of_range(sized, sizes, originals);
   }
+  if (status != STROP_OK) throw Error("`{}` failed: {}", sized.name, strop_error_string(status));
 }
 
 /// Writes the outputs that have a path, prints a line for each unless `quiet`, and describes them.

@@ -5,6 +5,7 @@
 #include "core/ir/serialize.h"
 #include "core/target/host.h"
 #include "db/database.h"
+#include "measure/checker.h"
 #include "search/tuner/tuner.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/output.h"
@@ -89,6 +90,7 @@ TuneResult tune_with_progress(const TuneRequest& request, Database& database, bo
 int tune_command(const CommonOptions& common, const TuneOptions& options) {
   TuneRequest request = make_request(common, options);
   std::vector<Sizes> shapes = choose_shapes(request.program, request.inputs, common);
+  for (const Sizes& sizes : shapes) require_room_to_check(specialize(request.program, sizes));
   request.budget = budget_per_shape(options, shapes.size());
   Database database = Database::open(common.database);
   drop_finished_shapes(shapes, database, request);

@@ -47,6 +47,7 @@ class Verifier {
     ProgressLine progress(stderr);
     strop_set_threads(target_.threads);
     for (const Sizes& sizes : choose_shapes(program_, inputs_, common_)) {
+      require_room_to_check(specialize(program_, sizes));
       Checker checker(program_, sizes, inputs_, common_.seed);
       for (uint64_t i = 0; i < count; ++i) {
         progress.update(

@@ -162,8 +162,9 @@ Estimate apply(const Builtin& builtin, Type type, std::span<const Estimate> argu
     return arithmetic(Op::Add, type, product, arguments[2]);
   }
   // Every kernel has this exactly. A running maximum rescales by it at nearly every step.
-  if (builtin.name == "exp" && arguments[0].real == 0 && arguments[0].is_exact())
+  if (builtin.name == "exp" && arguments[0].real == 0 && arguments[0].is_exact()) {
     return {.real = 1};
+  }
   // The one function whose meaning depends on the type.
   const bool steps_a_float = type.bits == 32 && builtin.name == "nextafter";
   const Function function = steps_a_float ? next_float_after : builtin.reference;

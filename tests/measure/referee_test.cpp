@@ -8,6 +8,7 @@
 
 #include "core/frontend/notation.h"
 #include "tests/measure/scripted_worker/script.h"
+#include "tests/program_builder.h"
 
 namespace strop {
 namespace {
@@ -52,6 +53,17 @@ TEST_F(RefereeTest, MakesTheFirstRightCandidateTheIncumbent) {
   EXPECT_THAT(first.samples,
               testing::AllOf(testing::Not(testing::IsEmpty()), testing::Each(testing::Gt(0))));
   EXPECT_TRUE(referee_->has_incumbent());
+}
+
+TEST_F(RefereeTest, TimesAKernelThatOverwritesItsSubscriptsOnFreshOnes) {
+  build::Builder builder;
+  const build::Handle table = builder.input("T", Type::int32(), {4});
+  const build::Handle y = builder.in_place("Y", Type::int32(), {50});
+  const Axis i = builder.axis("i", 50);
+  restart({.program = builder.finish({i}, build::assign(y(i.var), table[y(i.var)])),
+           .target = parse_target("cpu", 1)});
+  const Measurement measurement = judge("ok");
+  EXPECT_EQ(measurement.status, TrialStatus::Ok) << measurement.reason;
 }
 
 TEST_F(RefereeTest, ReplacesTheIncumbentByAFasterCandidateAlone) {

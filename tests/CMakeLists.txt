@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
+find_program(STROP_GXX g++)  # The public headers must suit it too.
 
 # Tests spend their time in the layers, so they are compiled for build speed.
 add_compile_options(-O0)

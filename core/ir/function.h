@@ -17,12 +17,21 @@ enum class Padding : uint8_t {
   Kept,     ///< Room for whole vectors, whose values must survive.
 };
 
+/// Where a buffer lies on a GPU. A processor has only the first.
+enum class Memory : uint8_t {
+  Device,
+  Argument,  ///< A scalar parameter, which a launch passes by value.
+  Shared,    ///< One copy for each block.
+  Private,   ///< One copy for each thread, of a small constant size.
+};
+
 struct Buffer {
   std::string name;
   Type type;
   Index size;  ///< In elements, and in size symbols alone.
   Padding padding = Padding::None;
   std::shared_ptr<const Array> constant;  ///< If it is part of the code, and never allocated.
+  Memory memory = Memory::Device;
 };
 
 /// A kernel as loops over flat buffers. A Load has one subscript, an offset. A Gather holds an

@@ -186,6 +186,7 @@ class StmtPrinter {
             [&](const Allocate& allocate) {
               return line("local " + declaration_(allocate.buffer)) + (*this)(allocate.body, depth);
             },
+            [&](const Launch& launch) { return scope(header(launch), launch.body); },
             [&](const auto& leaf) { return line(text(leaf)); },
         },
         stmt->node);
@@ -202,11 +203,31 @@ class StmtPrinter {
     const std::string range =
         fmt::format("{} in {}:{}", index(loop.var), index(loop.begin), index(loop.end));
     switch (loop.kind) {
+      case LoopKind::Block: return fmt::format("blockIdx.{} {}", "xyz"[loop.dimension], range);
+      case LoopKind::Thread: return fmt::format("threadIdx.{} {}", "xyz"[loop.dimension], range);
       case LoopKind::Parallel: return "parallel " + range;
       case LoopKind::Unrolled: return fmt::format("unrolled<{}> {}", loop.capacity, range);
       case LoopKind::Vector: return fmt::format("vector<{}> {}", loop.width, range);
       default: return (loop.width > 1 ? fmt::format("for<{}> ", loop.width) : "for ") + range;
     }
+  }
+
+  std::string header(const Launch& launch) const {
+    const Names& names = expression_.names;
+    return fmt::format("launch {}: ({}) blocks of ({}) threads, {} shared bytes", launch.name,
+                       list_text({launch.grid.begin(), launch.grid.end()}, names),
+                       list_text({launch.block.begin(), launch.block.end()}, names),
+                       launch.shared_bytes);
+  }
+
+  std::string text(const Intrinsic& intrinsic) const {
+    constexpr std::array kNames{"barrier",      "copy",    "async_copy",    "commit_copies",
+                                "await_copies", "shuffle", "load_matrices", "multiply_matrices"};
+    Names parts;
+    for (const auto& [buffer, offset] : intrinsic.addresses)
+      parts.push_back(element(buffer, offset));
+    if (intrinsic.number != 0) parts.push_back(std::to_string(intrinsic.number));
+    return fmt::format("{}({})", kNames.at(static_cast<size_t>(intrinsic.kind)), join(parts));
   }
 
   std::string text(const Assign& assign) const {
@@ -343,7 +364,8 @@ std::string to_string(const Function& function) {
                                [&](TensorId id) { return function.buffer(id).name; }, true};
   const auto declaration = [&](TensorId id) {
     const Buffer& buffer = function.buffer(id);
-    return to_string(buffer.type) + " " + expression.element(id, {buffer.size});
+    return (buffer.memory == Memory::Shared ? "shared " : "") + to_string(buffer.type) + " " +
+           expression.element(id, {buffer.size});
   };
   Names parameters;
   for (const TensorId id : function.parameters) parameters.push_back(declaration(id));

@@ -141,6 +141,14 @@ Stmt map_own_indices(const Stmt& stmt, const std::function<Index(const Index&)>&
           [&](const Transpose& copy) {
             return make_stmt(Transpose{map_rows(copy.to), map_rows(copy.from), copy.size});
           },
+          [&](Launch launch) {
+            for (Index& count : launch.grid) count = map(count);
+            return make_stmt(launch);
+          },
+          [&](Intrinsic intrinsic) {
+            for (auto& address : intrinsic.addresses) address.offset = map(address.offset);
+            return make_stmt(intrinsic);
+          },
           [&](const auto&) { return map_own_expressions(stmt, map_expr); },
       },
       stmt->node);

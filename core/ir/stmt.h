@@ -1,7 +1,10 @@
 #pragma once
 
+#include <array>
 #include <functional>
+#include <map>
 #include <memory>
+#include <string>
 #include <variant>
 #include <vector>
 
@@ -16,12 +19,17 @@ struct StmtNode;
 /// instead.
 using Stmt = std::shared_ptr<const StmtNode>;
 
-enum class LoopKind : uint8_t { Serial, Parallel, Unrolled, Vector };
+/// A Block or a Thread loop is bound to one dimension of a launch, and begins at 0. Each block or
+/// thread runs the one iteration of its own index, if the loop has it. What is not inside such a
+/// loop is run by all the blocks or threads along that dimension.
+enum class LoopKind : uint8_t { Serial, Parallel, Unrolled, Vector, Block, Thread };
 
 /// Whether such a loop becomes straight-line code.
 constexpr bool is_static(LoopKind kind) {
   return kind == LoopKind::Unrolled || kind == LoopKind::Vector;
 }
+
+constexpr bool has_capacity(LoopKind kind) { return is_static(kind) || kind == LoopKind::Thread; }
 
 struct Block {
   std::vector<Stmt> statements;
@@ -33,8 +41,9 @@ struct For {
   Index begin;
   Index end;
   LoopKind kind = LoopKind::Serial;
-  int64_t capacity = 0;  ///< Unrolled and vector loops begin at 0, and `end` never exceeds this.
+  int64_t capacity = 0;  ///< Unrolled, vector and thread loops begin at 0, and end by this.
   int64_t width = 1;     ///< Iterations at a time: a vector's lanes, or a serial loop's unrolling.
+  int dimension = 0;     ///< Of a Block or a Thread loop: 0, 1 or 2 for x, y or z.
   Stmt body;
 };
 
@@ -101,8 +110,52 @@ struct Transpose {
   int64_t size = 0;  ///< A power of two.
 };
 
+/// Runs `body` on a GPU, once earlier launches have ended. An empty grid runs nothing.
+/// Round a launch there are only Block, If and Allocate, in size symbols and of device memory.
+struct Launch {
+  std::string name;
+  std::array<Index, 3> grid{1, 1, 1};
+  std::array<int64_t, 3> block{1, 1, 1};
+  std::map<TensorId, int64_t> shared;  ///< Where each shared buffer starts: a multiple of 16 bytes.
+  int64_t shared_bytes = 0;
+  Stmt body;
+};
+
+/// What a GPU does that loads and stores cannot say.
+struct Intrinsic {
+  enum class Kind : uint8_t {
+    /// The whole block gets here, and then sees its own earlier writes to any memory.
+    Barrier,
+    /// (to, from): `number` consecutive elements, a power of two. An address in shared or private
+    /// memory is aligned to as many elements; one in device memory may not be.
+    Copy,
+    /// The same, of 16 bytes, from device to shared memory. It may be under way until awaited.
+    AsyncCopy,
+    /// Ends the thread's current group of asynchronous copies, which may be empty.
+    CommitCopies,
+    /// Waits until at most the thread's latest `number` groups are under way.
+    AwaitCopies,
+    /// (to, from): an element of the lane whose index is this one's xor `number`. A whole subgroup.
+    Shuffle,
+    /// (to, from): PTX's `ldmatrix.m8n8.x4.b16` into 8 elements, `.trans` if `number` is 1.
+    LoadMatrices,
+    /// (sums, a, b): PTX's `mma.m16n8k16.row.col`, adding to 4 float32 the product of fragments of
+    /// 8 and of 4 float16 or bfloat16.
+    MultiplyMatrices,
+  };
+  struct Address {
+    TensorId buffer{};
+    Index offset;
+  };
+
+  Kind kind = Kind::Barrier;
+  std::vector<Address> addresses;
+  int64_t number = 0;
+};
+
 struct StmtNode {
-  std::variant<Block, For, If, When, While, Bind, Assign, Store, Allocate, Prefetch, Transpose>
+  std::variant<Block, For, If, When, While, Bind, Assign, Store, Allocate, Prefetch, Transpose,
+               Launch, Intrinsic>
       node;
 };
 

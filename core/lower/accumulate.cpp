@@ -1,47 +1,19 @@
 #include "core/lower/accumulate.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
+#include <ranges>
 #include <utility>
 
+#include "core/lower/merge_threads.h"
+
 namespace strop {
-namespace {
-
-using Exprs = Accumulator::Exprs;
-
-/// Evaluates each of `values` once, into a local, and gives `use` the loads of those.
-Stmt with_locals(const Exprs& values, const std::string& name, Function& function,
-                 const std::function<Stmt(const Exprs&)>& use) {
-  Exprs locals;
-  std::vector<Stmt> statements;
-  for (const Expr& value : values) {
-    const TensorId local =
-        function.add_buffer({fmt::format("{}{}", name, locals.size()), value->type, 1});
-    locals.push_back(load(value->type, local, {0}));
-    statements.push_back(make_stmt(Store{local, 0, value}));
-  }
-  statements.push_back(use(locals));
-  Stmt body = block(statements);
-  for (const Expr& local : locals) body = make_stmt(Allocate{local->tensor, body});
-  return body;
-}
-
-Stmt store_each(const Exprs& places, const Exprs& values) {
-  std::vector<Stmt> stores;
-  for (size_t i = 0; i < places.size(); ++i) {
-    stores.push_back(make_stmt(Store{places[i]->tensor, places[i]->indices[0], values[i]}));
-  }
-  return block(stores);
-}
-
-}  // namespace
 
 Accumulator::Accumulator(const StageLoops& loops, Exprs results, const Expr& start,
-                         Function& function)
+                         const ThreadBlock* threads, Function& function)
     : loops_(loops),
       reducer_(loops.stage().reduction->reducer),
+      threads_(loops.nest().reduces_across_threads() ? threads : nullptr),
       function_(function),
       results_(std::move(results)),
       start_(start ? Exprs{start} : Exprs{}),
@@ -66,7 +38,7 @@ Accumulator::Accumulator(const StageLoops& loops, Exprs results, const Expr& sta
 Stmt Accumulator::update(const Exprs& values) const {
   const auto fold_in = [&](const Exprs& inputs) {
     const auto step = [&](const Exprs& places, const Exprs& from) {
-      return store(places, apply_rule(reducer_.step, from, inputs));
+      return store_together(places, apply_rule(reducer_.step, from, inputs), function_);
     };
     if (!is_direct()) return step(elements_at(offset_), elements_at(offset_));
     const Stmt first = step(results_, start_.empty() ? reducer_.identities : start_);
@@ -80,10 +52,15 @@ Stmt Accumulator::update(const Exprs& values) const {
 Stmt Accumulator::enclose(const Stmt& inner_loops) const {
   if (is_direct()) return inner_loops;
   const Index total = lanes_ != nullptr ? offset_ - lanes_->var : offset_;
-  const Stmt merge = lanes_ != nullptr ? over_tile(merge_lanes(total)) : block({});
-  Stmt body = block({initialize(), inner_loops, merge, write_back(elements_at(total))});
-  for (const TensorId buffer : buffers_) body = make_stmt(Allocate{buffer, body});
-  return body;
+  const Exprs totals = elements_at(total);
+  std::vector statements{initialize(), inner_loops};
+  if (lanes_ != nullptr) statements.push_back(over_partials(merge_lanes(total)));
+  for (const Loop& loop : loops_.nest().loops) {
+    if (!loop.reduced || loop.kind != LoopKind::Thread) continue;
+    statements.push_back(over_capacity(merge_threads(*threads_, loop.dimension, reducer_, totals)));
+  }
+  statements.push_back(write_back(totals));
+  return allocate_each(totals, block(statements));
 }
 
 Exprs Accumulator::elements_at(const Index& offset) const {
@@ -94,11 +71,18 @@ Exprs Accumulator::elements_at(const Index& offset) const {
   return elements;
 }
 
-/// Evaluates all the values before it stores any.
-Stmt Accumulator::store(const Exprs& places, const Exprs& values) const {
-  if (places.size() == 1) return store_each(places, values);
-  return with_locals(values, "next", function_,
-                     [&](const Exprs& locals) { return store_each(places, locals); });
+Stmt Accumulator::over_capacity(Stmt body) const {
+  for (const Loop& loop : std::views::reverse(tile_)) {
+    if (loop.kind == LoopKind::Thread) continue;
+    const int64_t count = loops_.domain().capacity(loop.var).constant();
+    body = loop.is_static() ? unrolled_loop(loop.var, count, body)
+                            : serial_loop(loop.var, 0, count, body);
+  }
+  return body;
+}
+
+Stmt Accumulator::over_partials(const Stmt& body) const {
+  return threads_ != nullptr ? over_capacity(threads_->on_all_threads(body)) : over_tile(body);
 }
 
 Stmt Accumulator::on_first_visit(const Stmt& first, const Stmt& later) const {
@@ -121,7 +105,7 @@ Stmt Accumulator::vector_loop(int64_t count, const Stmt& body) const {
 Stmt Accumulator::initialize() const {
   Stmt clear = store_each(elements_at(offset_), reducer_.identities);
   if (lanes_ != nullptr) clear = vector_loop(loops_.padded_capacity(*lanes_).constant(), clear);
-  if (!reducer_.is_ordered()) return over_tile(clear);
+  if (!reducer_.is_ordered()) return over_partials(clear);
   return on_first_visit(over_tile(clear), over_tile(store_each(elements_at(offset_), results_)));
 }
 
@@ -133,7 +117,7 @@ Stmt Accumulator::merge_lanes(const Index& first_lane) const {
   for (int64_t count = loops_.padded_capacity(*lanes_).constant(); count > 1;) {
     const auto kept = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(count - 1)));
     const Exprs merged = apply_rule(reducer_.merge, lower, elements_at(lane + kept));
-    rounds.push_back(vector_loop(count - kept, store(lower, merged)));
+    rounds.push_back(vector_loop(count - kept, store_together(lower, merged, function_)));
     count = kept;
   }
   return block(rounds);
@@ -141,9 +125,10 @@ Stmt Accumulator::merge_lanes(const Index& first_lane) const {
 
 Stmt Accumulator::write_back(const Exprs& totals) const {
   const auto merge_into = [&](const Exprs& earlier) {
-    return over_tile(earlier.empty()
-                         ? store_each(results_, totals)
-                         : store(results_, apply_rule(reducer_.merge, earlier, totals)));
+    return over_tile(
+        earlier.empty()
+            ? store_each(results_, totals)
+            : store_together(results_, apply_rule(reducer_.merge, earlier, totals), function_));
   };
   if (reducer_.is_ordered()) return merge_into({});
   const Stmt first = merge_into(start_);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/lower/locals.h"
 #include "core/lower/stage_loops.h"
+#include "core/lower/thread_block.h"
 
 namespace strop {
 
@@ -11,11 +13,10 @@ namespace strop {
 /// then starts without waiting for a load. With no merge, a visit goes on from what memory holds.
 class Accumulator {
  public:
-  using Exprs = std::vector<Expr>;
-
   /// `results` are the loads of the elements that the stage defines, and `start` is what the first
-  /// visit folds into, or null. Both are over flat buffers.
-  Accumulator(const StageLoops& loops, Exprs results, const Expr& start, Function& function);
+  /// visit folds into, or null. Both are over flat buffers. `threads` is null on a processor.
+  Accumulator(const StageLoops& loops, Exprs results, const Expr& start, const ThreadBlock* threads,
+              Function& function);
 
   size_t depth() const { return depth_; }
 
@@ -30,8 +31,12 @@ class Accumulator {
   bool is_direct() const { return depth_ == loops_.nest().loops.size(); }
 
   Exprs elements_at(const Index& offset) const;
-  Stmt store(const Exprs& places, const Exprs& values) const;
   Stmt over_tile(const Stmt& body) const { return loops_.wrap(depth_, tile_, body); }
+
+  // Threads that merge do so for every element of their arrays, whether the tile has it or not.
+  Stmt over_capacity(Stmt body) const;
+  Stmt over_partials(const Stmt& body) const;
+
   Stmt on_first_visit(const Stmt& first, const Stmt& later) const;
   Stmt vector_loop(int64_t count, const Stmt& body) const;
   Stmt initialize() const;
@@ -40,6 +45,7 @@ class Accumulator {
 
   const StageLoops& loops_;
   const Reducer& reducer_;
+  const ThreadBlock* threads_;  ///< If they hold partial results of the same elements.
   Function& function_;
   Exprs results_;
   Exprs start_;  ///< Empty for the identities.

@@ -3,19 +3,22 @@
 #include <algorithm>
 #include <set>
 
+#include "core/lower/gpu_passes.h"
 #include "core/lower/nests.h"
 #include "core/lower/passes.h"
+#include "core/lower/target_fit.h"
 #include "core/schedule/regions.h"
 
 namespace strop {
 namespace {
 
-Function declare(const Program& program) {
+Function declare(const Program& program, const Target& target) {
   Function function{.name = program.name, .var_names = program.var_names, .sizes = program.sizes};
   for (const Parameter& parameter : program.parameters) {
     const Tensor& tensor = program.tensor(parameter.tensor());
-    function.parameters.push_back(
-        function.add_buffer({parameter.name, tensor.type, element_count(tensor.shape)}));
+    Buffer buffer{parameter.name, tensor.type, element_count(tensor.shape)};
+    if (parameter.scalar && target.gpu) buffer.memory = Memory::Argument;
+    function.parameters.push_back(function.add_buffer(buffer));
   }
   for (const Requirement& requirement : program.requirements) {
     function.requirements.push_back(requirement.slack);
@@ -34,32 +37,46 @@ Index nonempty_slack(const Program& program) {
   return shortest - 1;
 }
 
+Stmt shape_for_processor(Stmt body, const Facts& facts, Function& function) {
+  body = version_tails(body, facts, Tails::Versioned);
+  body = transpose_copies(body);
+  body = unroll(body);
+  body = simplify(body, facts);
+  return privatize_lanes(body, function);
+}
+
+Stmt finish_for_gpu(Stmt body, const Gpu& gpu, Function& function) {
+  body = guard_idle_threads(body, function);
+  body = assign_memory(body, gpu, function);
+  return widen_accesses(body, function);
+}
+
 }  // namespace
 
 Function lower(const Program& program, const Steps& steps, const Target& target) {
+  check_steps_fit(steps, target);
   const Schedule schedule = make_schedule(program, steps);
-  Function function = declare(schedule.program);
-  const Facts facts = nonempty_facts(schedule.program);
-  const Index nonempty = nonempty_slack(schedule.program);
+  Function function = declare(schedule.program, target);
+  const auto build = [&](const Schedule& chosen, const Facts& facts) {
+    const Stmt nests = build_nests(chosen, facts, target, function);
+    return simplify(target.gpu ? launch_copies(nests, *target.gpu, function) : nests, facts);
+  };
 
   Stmt body = block({});
+  const Index nonempty = nonempty_slack(schedule.program);
   if (nonempty.as_constant().value_or(0) >= 0) {
-    body = build_nests(schedule, facts, target, function);
-    body = simplify(body, facts);
-    body = version_tails(body, facts);
-    body = transpose_copies(body);
-    body = unroll(body);
-    body = simplify(body, facts);
-    body = privatize_lanes(body, function);
+    const Facts facts = nonempty_facts(schedule.program);
+    body = build(schedule, facts);
+    body = target.gpu ? version_tails(body, facts, Tails::Guarded)
+                      : shape_for_processor(body, facts, function);
   }
 
   // A tiled reduction over nothing would never write its result, and the plain nest does.
-  Stmt plain = block({});
-  if (nonempty != 0) {
-    plain = build_nests(make_schedule(program, {}), size_facts(program), target, function);
-    plain = simplify(plain, size_facts(program));
-  }
-  function.body = use_raw_numbers(if_then(nonempty, body, plain));
+  const Stmt plain =
+      nonempty == 0 ? block({}) : build(make_schedule(program, {}), size_facts(program));
+  body = if_then(nonempty, body, plain);
+  if (target.gpu) body = finish_for_gpu(body, *target.gpu, function);
+  function.body = use_raw_numbers(body);
   return function;
 }
 

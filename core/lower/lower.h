@@ -8,6 +8,7 @@
 namespace strop {
 
 /// The loops that compute `program` under `steps`. Throws ScheduleError if they are illegal.
+/// For a GPU the body holds launches, and a schedule past the device's limits is an InputError.
 Function lower(const Program& program, const Steps& steps, const Target& target);
 
 }  // namespace strop

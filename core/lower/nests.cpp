@@ -8,6 +8,7 @@
 #include "core/lower/flatten.h"
 #include "core/lower/pack.h"
 #include "core/lower/prefetch.h"
+#include "core/lower/tensor_cores.h"
 
 namespace strop {
 namespace {
@@ -30,42 +31,92 @@ class NestBuilder {
  private:
   /// Computes the stages of a level, or of the top, and then runs `rest`.
   Stmt with_stages_at(const std::optional<Level>& level, Stmt rest) {
+    const bool by_block = level && threads_ && !is_inside_threads(schedule_, *level);
+    const Stmt barrier = by_block ? threads_->barrier() : block({});
+    const Stmt original = rest;
     for (const Stage& stage : std::views::reverse(program_.stages)) {
       const auto& placed = schedule_.nests.at(stage.id()).level;
       if (placed ? level != placed->value : level.has_value()) continue;
-      rest = provide_results(block({build_stage(stage), rest}), stage, storages_, function_);
+      const Stmt nest = level ? build_stage(stage) : build_top(stage);
+      rest = provide_results(block({nest, barrier, rest}), stage, storages_, function_);
     }
-    return rest;
+    // The next iteration overwrites what this one's threads still read.
+    if (!by_block || rest == original) return rest;
+    const Nest& host = schedule_.nests.at(level->stage);
+    const bool repeats = host.loops[host.depth_of(level->loop)].kind != LoopKind::Block;
+    return repeats ? block({rest, barrier}) : rest;
   }
+
+  Stmt build_top(const Stage& top) {
+    if (!target_.gpu) return build_stage(top);
+    threads_.emplace(schedule_, placements_, top, *target_.gpu, function_);
+    for (const Stage& stage : program_.stages) {
+      const auto& level = schedule_.nests.at(stage.id()).level;
+      if (!level || &outermost_host(schedule_, stage) != &top) continue;
+      const bool shared = threads_->size() > 1 && !is_inside_threads(schedule_, level->value);
+      for (const TensorId result : stage.results) {
+        if (program_.is_output(result)) continue;
+        function_.buffers[static_cast<size_t>(storages_.at(result).buffer)].memory =
+            shared ? Memory::Shared : Memory::Private;
+      }
+    }
+    return threads_->launch(program_.tensor(top.id()).name, build_stage(top));
+  }
+
+  /// A stage's loops, and the copies that its reads go to.
+  struct Reader {
+    const StageLoops& loops;
+    std::vector<PackedRead> packs;
+    std::optional<SharedReads> shared;
+  };
 
   Stmt build_stage(const Stage& stage) {
     const Nest& nest = schedule_.nests.at(stage.id());
     const Domain& domain = placements_.at(stage.id()).domain;
     const StageLoops loops(stage, nest, domain, target_.lanes(program_.lane_type(stage)));
-    const std::vector<PackedRead> packs = pack_reads(loops);
-    std::vector<Expr> values;
-    for (const Expr& value : loops.values()) values.push_back(flatten_packed(value, packs));
+    Reader reader{loops, pack_reads(loops)};
+    if (!nest.shares.empty()) reader.shared.emplace(loops, storages_, *threads_);
     if (nest.level) qualify_loop_names(nest, program_.tensor(stage.id()).name);
+    if (stage.reduction) return build_reduction(reader);
 
-    std::optional<Accumulator> accumulator;
-    Stmt body;
-    if (stage.effect) {
-      body = flatten(substitute(stage.effect->body, domain.axis_values()), storages_, function_);
-    } else if (stage.reduction) {
-      Expr start = stage.reduction->start;
-      if (start) start = flatten(substitute(start, domain.axis_values()), storages_);
-      body = accumulator.emplace(loops, result_elements(loops), start, function_).update(values);
-    } else {
-      const Storage& result = storages_.at(stage.id());
-      body = make_stmt(Store{result.buffer, result.offset(loops.subscripts()), values[0]});
+    const Stmt body = stage.effect ? flatten(substitute(stage.effect->body, domain.axis_values()),
+                                             storages_, function_)
+                                   : store_each(result_elements(loops), flat_values(reader));
+    return wrap(reader, 0, nest.loops.size(), body);
+  }
+
+  Stmt build_reduction(const Reader& reader) {
+    const StageLoops& loops = reader.loops;
+    Expr start = loops.stage().reduction->start;
+    if (start) start = flatten(substitute(start, loops.domain().axis_values()), storages_);
+    const auto around = [&](const auto& sums, size_t update_depth, const Stmt& update) {
+      const Stmt inner = wrap(reader, sums.depth(), update_depth, update);
+      return wrap(reader, 0, sums.depth(), sums.enclose(inner));
+    };
+    if (loops.nest().tensor_cores) {
+      const WarpProduct product(program_, loops, *reader.shared, result_elements(loops)[0], start,
+                                function_);
+      return around(product, product.update_depth(), product.update());
     }
-    for (size_t depth = nest.loops.size();; --depth) {
-      if (accumulator && accumulator->depth() == depth) body = accumulator->enclose(body);
-      if (depth == 0) return body;
-      const Loop& loop = nest.loops[depth - 1];
-      body = with_packs(packs, depth, block({prefetches(loops, loop.var), body}));
-      body = loops.wrap(depth - 1, {loop}, with_stages_at(Level{stage.id(), loop.var}, body));
+    const Accumulator accumulator(loops, result_elements(loops), start,
+                                  threads_ ? &*threads_ : nullptr, function_);
+    return around(accumulator, loops.nest().loops.size(), accumulator.update(flat_values(reader)));
+  }
+
+  /// Puts the loops [first, last) round `body`, each with what is placed at it.
+  Stmt wrap(const Reader& reader, size_t first, size_t last, Stmt body) {
+    const StageLoops& loops = reader.loops;
+    for (size_t depth = last; depth-- > first;) {
+      const Loop& loop = loops.nest().loops[depth];
+      const auto make_loop = [&](const Stmt& inner) {
+        return loops.wrap(depth, {loop},
+                          with_stages_at(Level{loops.stage().id(), loop.var}, inner));
+      };
+      body = with_packs(reader.packs, depth + 1, block({prefetches(loops, loop.var), body}));
+      body =
+          reader.shared ? reader.shared->loop_with_copies(depth, body, make_loop) : make_loop(body);
     }
+    return body;
   }
 
   /// Inside another stage's loops, `r` could be either's.
@@ -84,14 +135,19 @@ class NestBuilder {
     return elements;
   }
 
-  /// Makes each load read an offset of its tensor's buffer, or of the packed copy.
-  Expr flatten_packed(const Expr& expr, const std::vector<PackedRead>& packs) const {
-    return rewrite(expr, [&](const Expr& node) {
-      for (const PackedRead& pack : packs) {
-        if (node->op == Op::Load && same_element(pack.original, node)) return pack.replacement;
+  /// Each load reads an offset of its tensor's buffer, or of a copy.
+  Exprs flat_values(const Reader& reader) const {
+    const auto redirect = [&](const Expr& node) {
+      if (node->op != Op::Load) return flatten_access(node, storages_);
+      for (const PackedRead& pack : reader.packs) {
+        if (same_element(pack.original, node)) return pack.replacement;
       }
-      return flatten_access(node, storages_);
-    });
+      const Expr shared = reader.shared ? reader.shared->redirect(node) : nullptr;
+      return shared ? shared : flatten_access(node, storages_);
+    };
+    Exprs values;
+    for (const Expr& value : reader.loops.values()) values.push_back(rewrite(value, redirect));
+    return values;
   }
 
   std::vector<PackedRead> pack_reads(const StageLoops& loops) {
@@ -140,6 +196,7 @@ class NestBuilder {
   Function& function_;
   Placements placements_;
   Storages storages_;
+  std::optional<ThreadBlock> threads_;  ///< Of the launch that is being built.
 };
 
 }  // namespace

@@ -5,16 +5,11 @@
 namespace strop {
 namespace {
 
-/// The stage at the top in whose loops this one runs. Stages at the top run in the program's order.
-const Stage* outermost_host(const Schedule& schedule, const Stage& stage) {
-  const auto& level = schedule.nests.at(stage.id()).level;
-  return level ? outermost_host(schedule, *schedule.program.producer(level->value.stage)) : &stage;
-}
-
+/// Stages at the top run in the program's order.
 bool others_finish_reading(const Schedule& schedule, TensorId old, const Stage& writer) {
   return std::ranges::all_of(schedule.program.stages, [&](const Stage& stage) {
     return &stage == &writer || !tensors_read(stage).contains(old) ||
-           outermost_host(schedule, stage) < outermost_host(schedule, writer);
+           &outermost_host(schedule, stage) < &outermost_host(schedule, writer);
   });
 }
 
@@ -38,7 +33,10 @@ bool reads_in_step(const Stage& writer, TensorId old) {
 
 bool can_overwrite(const Schedule& schedule, TensorId old, TensorId result) {
   const Stage& writer = *schedule.program.producer(result);
+  // A shared box may reach into what another block writes.
+  const auto shares_old = [&](const auto& share) { return share.value.tensor == old; };
   return others_finish_reading(schedule, old, writer) &&
+         std::ranges::none_of(schedule.nests.at(writer.id()).shares, shares_old) &&
          (writer.effect ? only_starts_from(writer, old, result) : reads_in_step(writer, old));
 }
 

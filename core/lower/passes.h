@@ -13,10 +13,16 @@ Facts inside(Facts facts, const For& loop);
 /// After: no empty loop, no loop of exactly one iteration, no `min` or branch that is provable.
 Stmt simplify(const Stmt& stmt, const Facts& facts);
 
+/// What becomes of a tile that is ragged on one side.
+enum class Tails : uint8_t {
+  Versioned,  ///< Its other sides get versions too.
+  Guarded,    ///< It keeps all its guards, which makes far less code.
+};
+
 /// Separates full tiles from ragged ones, by peeling serial loops and branching in parallel ones.
 /// Before: simplified, and a tile's unrolled and vector loops have ends that vary.
 /// After: in full tiles those ends are constant, and with constant sizes, in the ragged ones too.
-Stmt version_tails(const Stmt& stmt, const Facts& facts);
+Stmt version_tails(const Stmt& stmt, const Facts& facts, Tails tails);
 
 /// Turns vectorized copies that read down columns into transposes of square blocks.
 /// Before: tails are versioned. After: only the edges of such a copy gather.

@@ -35,22 +35,28 @@ std::vector<Loop> StageLoops::moving_loops(size_t depth,
   });
 }
 
+std::vector<Var> StageLoops::outer_vars(size_t depth) const {
+  std::vector<Var> vars;
+  for (size_t d = 0; d < depth; ++d) vars.push_back(nest_.loops[d].var);
+  return vars;
+}
+
 Stmt StageLoops::wrap(size_t depth, const std::vector<Loop>& loops, Stmt body) const {
-  std::vector<Var> enclosing;
-  enclosing.reserve(depth + loops.size());
-  for (size_t d = 0; d < depth; ++d) enclosing.push_back(nest_.loops[d].var);
+  std::vector<Var> enclosing = outer_vars(depth);
   for (const Loop& loop : loops) enclosing.push_back(loop.var);
 
   for (const Loop& loop : std::views::reverse(loops)) {
     enclosing.pop_back();
     const auto [end, guards] = domain_.bounds(loop.var, enclosing);
     for (const Index& guard : guards) body = if_then(guard, body);
-    body = make_stmt(For{.var = loop.var,
-                         .end = end,
-                         .kind = loop.kind,
-                         .capacity = loop.is_static() ? domain_.capacity(loop.var).constant() : 0,
-                         .width = loop.kind == LoopKind::Vector ? width(loop) : loop.unroll,
-                         .body = body});
+    body = make_stmt(
+        For{.var = loop.var,
+            .end = end,
+            .kind = loop.kind,
+            .capacity = has_capacity(loop.kind) ? domain_.capacity(loop.var).constant() : 0,
+            .width = loop.kind == LoopKind::Vector ? width(loop) : loop.unroll,
+            .dimension = loop.dimension,
+            .body = body});
   }
   return body;
 }
@@ -68,6 +74,7 @@ Index StageLoops::padded_capacity(const Loop& loop) const {
 LoopArray StageLoops::array_over(const std::vector<Loop>& loops) const {
   LoopArray array{.offset = 0, .size = 1};
   for (const Loop& loop : loops) {
+    if (loop.kind == LoopKind::Thread) continue;
     const Index capacity = padded_capacity(loop);
     array = {(array.offset * capacity) + loop.var, array.size * capacity};
   }

@@ -8,6 +8,7 @@
 namespace strop {
 
 /// An array with a dimension for each of some loops, so that they walk it in order.
+/// A thread loop needs none, as each thread has an array of its own.
 struct LoopArray {
   Index offset;
   Index size;
@@ -31,6 +32,12 @@ class StageLoops {
 
   /// The inner loops that move an element with these subscripts.
   std::vector<Loop> moving_loops(size_t depth, const std::vector<Index>& subscripts) const;
+
+  /// Those of the loop at `depth`, in the stage's own nest.
+  LoopBounds bounds(size_t depth) const {
+    return domain_.bounds(nest_.loops[depth].var, outer_vars(depth));
+  }
+  std::vector<Var> outer_vars(size_t depth) const;
 
   /// Runs `body` over the valid iterations of `loops`, directly inside the first `depth` loops.
   Stmt wrap(size_t depth, const std::vector<Loop>& loops, Stmt body) const;

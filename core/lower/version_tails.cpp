@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "core/lower/passes.h"
@@ -22,7 +23,7 @@ class FullTileConditions {
  private:
   void collect(const Stmt& stmt) {
     if (const auto* loop = as<For>(stmt)) {
-      if (!is_static(loop->kind)) {
+      if (!has_capacity(loop->kind)) {
         collect_under(loop->var, loop->body);
         return;
       }
@@ -80,6 +81,8 @@ class FullTileConditions {
 
 class Versioner {
  public:
+  explicit Versioner(Tails tails) : tails_(tails) {}
+
   Stmt version(const Stmt& stmt, const Facts& facts) const {
     if (const auto* loop = as<For>(stmt)) return version_loop(*loop, facts);
     if (const auto* branch = as<If>(stmt)) {
@@ -94,7 +97,12 @@ class Versioner {
     if (const std::optional<Index> slack = next_condition(loop, facts)) {
       const std::optional<int64_t> stride = slack->stride(loop.var);
       if (loop.kind == LoopKind::Serial && stride) {
-        return after(*slack).version(simplify(peel(loop, *slack, *stride), facts), facts);
+        const std::array<Stmt, 2> parts = peel(loop, *slack, *stride);
+        const auto version_part = [&](size_t part) {
+          return after(*slack, (part == 0) == (*stride < 0))
+              .version(simplify(parts.at(part), facts), facts);
+        };
+        return block({version_part(0), version_part(1)});
       }
     }
     loop.body = version_body(loop, inside(facts, loop));
@@ -109,13 +117,14 @@ class Versioner {
       const Facts narrowed = given(facts, known);
       For copy = loop;
       copy.body = simplify(loop.body, narrowed);
-      return after(*slack).version_body(copy, narrowed);
+      return after(*slack, known == *slack).version_body(copy, narrowed);
     };
     return if_then(*slack, under(*slack), under(-*slack - 1));
   }
 
   std::optional<Index> next_condition(const For& loop, const Facts& facts) const {
-    if (is_static(loop.kind) || std::ssize(split_on_) >= kMostNestedSplits) return std::nullopt;
+    if (is_done_ || has_capacity(loop.kind) || std::ssize(split_on_) >= kMostNestedSplits)
+      return std::nullopt;
     const Facts known = inside(facts, loop);
     const FullTileConditions conditions(loop, known);
     for (const Index& slack : conditions.found()) {
@@ -127,7 +136,7 @@ class Versioner {
   }
 
   /// Two loops, with `slack >= 0` in all of one and in none of the other.
-  static Stmt peel(const For& loop, const Index& slack, int64_t stride) {
+  static std::array<Stmt, 2> peel(const For& loop, const Index& slack, int64_t stride) {
     const Index rest = slack - (Index(loop.var) * stride);
     const Index turn = stride < 0 ? floor_div(rest, -stride) + 1 : ceil_div(-rest, stride);
     For first = loop;
@@ -135,22 +144,25 @@ class Versioner {
     first.end = min(loop.end, turn);
     second.begin = max(loop.begin, turn);
     (stride < 0 ? second : first).width = 1;
-    return block({make_stmt(first), make_stmt(second)});
+    return {make_stmt(first), make_stmt(second)};
   }
 
-  Versioner after(const Index& slack) const {
+  Versioner after(const Index& slack, bool is_full) const {
     Versioner next = *this;
+    next.is_done_ = !is_full && tails_ == Tails::Guarded;
     next.split_on_.insert(slack);
     return next;
   }
 
+  Tails tails_;
+  bool is_done_ = false;
   std::set<Index> split_on_;
 };
 
 }  // namespace
 
-Stmt version_tails(const Stmt& stmt, const Facts& facts) {
-  return Versioner().version(stmt, facts);
+Stmt version_tails(const Stmt& stmt, const Facts& facts, Tails tails) {
+  return Versioner(tails).version(stmt, facts);
 }
 
 }  // namespace strop

@@ -51,6 +51,11 @@ std::string StageEditor::attachment(Var loop) const {
       return fmt::format("`{}` is packed at it", program().tensor(pack.tensor).name);
     }
   }
+  for (const auto& [share, step] : nest().shares) {
+    if (share.loop == loop) {
+      return fmt::format("`{}` is shared at it", program().tensor(share.tensor).name);
+    }
+  }
   for (const auto& [prefetch, step] : nest().prefetches) {
     if (prefetch.loop == loop || prefetch.ahead == loop) return "a prefetch refers to it";
   }

@@ -65,6 +65,9 @@ void apply(const ComputeAt& compute, const StageEditor& editor);
 void apply(const AccumulateAt& accumulate, const StageEditor& editor);
 void apply(const Pack& pack, const StageEditor& editor);
 void apply(const PrefetchAt& prefetch, const StageEditor& editor);
+void apply(const BindTo& bind, const StageEditor& editor);
+void apply(const Share& share, const StageEditor& editor);
+void apply(const Tensorize& tensorize, const StageEditor& editor);
 
 /// Refuses a factor or a distance outside [least, 2^30].
 void check_factor(int64_t factor, int64_t least = 1);

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "core/ir/print.h"
+#include "core/schedule/gpu_legality.h"
 #include "core/schedule/obstacles.h"
 #include "core/schedule/regions.h"
 
@@ -38,6 +39,7 @@ class Legality {
       check_lanes(stage, placements);
       if (program_.has_output(stage)) check_output_coverage(stage, placements);
     }
+    check_gpu_steps(schedule_, placements, steps_);
   }
 
  private:
@@ -135,6 +137,10 @@ class Legality {
       check_not_vector(stage.id(), pack.loop, step);
       check_available(stage, pack.tensor, pack.loop, step);
     }
+    for (const auto& [share, step] : own.shares) {
+      check_not_vector(stage.id(), share.loop, step);
+      check_available(stage, share.tensor, share.loop, step);
+    }
     for (const auto& [prefetch, step] : own.prefetches) {
       check_not_vector(stage.id(), prefetch.loop, step);
       if (prefetch.tensor != stage.id()) {
@@ -184,6 +190,10 @@ class Legality {
           refuse(loop.kind_step, "`{}` has {} lanes, and the most is {}: split it first",
                  name(loop.var), count, kMostLanes);
         }
+        count = (count + kLanesInACopy - 1) / kLanesInACopy;
+      }
+      if (const auto& tensorized = nest(owner).tensor_cores;
+          tensorized && std::ranges::count(tensorized->value, loop.var) > 0) {
         count = (count + kLanesInACopy - 1) / kLanesInACopy;
       }
       if (count > kMostCopies / copies) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/schedule/apply.h"
+#include "core/support/text.h"
 
 namespace strop {
 namespace {
@@ -14,6 +15,9 @@ Loop& unmarked_loop(const StageEditor& editor, const std::string& name) {
   Loop& loop = editor.nest().loops[editor.find_loop(name)];
   if (loop.kind == LoopKind::Parallel) throw InputError("`{}` is already parallel", name);
   if (loop.kind == LoopKind::Vector) throw InputError("`{}` is already vectorized", name);
+  if (loop.kind == LoopKind::Block || loop.kind == LoopKind::Thread) {
+    throw InputError("`{}` is already bound", name);
+  }
   if (loop.kind == LoopKind::Unrolled || loop.unroll > 1) {
     throw InputError("`{}` is already unrolled", name);
   }
@@ -48,6 +52,14 @@ Loop& mark(const StageEditor& editor, const std::string& name, LoopKind kind) {
   loop.kind = kind;
   loop.kind_step = editor.step();
   return loop;
+}
+
+void require_own_results(const Loop& loop, const std::string& name, std::string_view workers) {
+  if (!loop.reduced) return;
+  throw InputError(
+      "`{}` is reduced, so {} would race on the result: give them partial results of their own "
+      "with `rfactor`",
+      name, workers);
 }
 
 }  // namespace
@@ -118,12 +130,38 @@ void apply(const Unroll& unroll, const StageEditor& editor) {
 void apply(const Parallel& parallel, const StageEditor& editor) {
   const Loop& loop = mark(editor, parallel.loop, LoopKind::Parallel);
   editor.require_independent(loop, "parallel");
-  if (loop.reduced) {
-    throw InputError(
-        "`{}` is reduced, so threads would race on the result: give them partial results of their "
-        "own with `rfactor`",
-        parallel.loop);
+  require_own_results(loop, parallel.loop, "threads");
+}
+
+void apply(const BindTo& bind, const StageEditor& editor) {
+  const std::vector<std::string> indices{"blockIdx.x",  "blockIdx.y",  "blockIdx.z",
+                                         "threadIdx.x", "threadIdx.y", "threadIdx.z"};
+  const auto position = static_cast<int>(std::ranges::find(indices, bind.index) - indices.begin());
+  if (position == std::ssize(indices)) {
+    throw InputError("a loop cannot be bound to `{}`: the choices are {}", bind.index,
+                     quoted_list(indices));
   }
+  const LoopKind kind = position < 3 ? LoopKind::Block : LoopKind::Thread;
+  for (const Loop& other : editor.nest().loops) {
+    if (other.kind == kind && other.dimension == position % 3) {
+      throw InputError("`{}` is already bound to `{}`", editor.program().name_of(other.var),
+                       bind.index);
+    }
+  }
+  Loop& loop = mark(editor, bind.loop, kind);
+  loop.dimension = position % 3;
+  editor.require_independent(loop, "bound");
+  if (kind == LoopKind::Block) require_own_results(loop, bind.loop, "blocks");
+}
+
+void apply(const Tensorize& tensorize, const StageEditor& editor) {
+  if (editor.nest().tensor_cores) throw InputError("`{}` is already tensorized", editor.name());
+  std::array<Var, 3> loops{};
+  auto* next = loops.begin();
+  for (const std::string& name : {tensorize.rows, tensorize.columns, tensorize.depth}) {
+    *next++ = mark(editor, name, LoopKind::Unrolled).var;
+  }
+  editor.nest().tensor_cores = editor.directive(loops);
 }
 
 }  // namespace strop

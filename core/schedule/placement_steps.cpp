@@ -13,7 +13,7 @@ namespace {
 TensorId find_read(const StageEditor& editor, const std::string& name,
                    std::vector<TensorId> also = {}) {
   if (editor.stage().effect) {
-    throw InputError("`{}` is made of statements, whose reads are neither packed nor prefetched",
+    throw InputError("`{}` is made of statements, whose reads are not packed, shared or prefetched",
                      editor.name());
   }
   for (const Expr& read : loads(editor.stage().values)) also.push_back(read->tensor);
@@ -61,6 +61,30 @@ void apply(const Pack& pack, const StageEditor& editor) {
     if (earlier.tensor == tensor) throw InputError("`{}` is already packed", pack.tensor);
   }
   editor.nest().packs.push_back(editor.directive(Packing{tensor, editor.loop_var(pack.loop)}));
+}
+
+void apply(const Share& share, const StageEditor& editor) {
+  constexpr int64_t kMostPad = 64;
+  constexpr int64_t kMostBuffers = 8;
+  const TensorId tensor = find_read(editor, share.tensor);
+  const size_t rank = editor.program().tensor(tensor).shape.size();
+  if (rank < (share.transposed ? 2 : 1)) {
+    throw InputError("`{}` has too few dimensions to be {}", share.tensor,
+                     rank == 0 ? "shared" : "transposed");
+  }
+  if (share.pad < 0 || share.pad > kMostPad) throw InputError("a pad is from 0 to {}", kMostPad);
+  if (share.buffers < 0 || share.buffers > kMostBuffers) {
+    throw InputError("a tensor has from 1 to {} buffers", kMostBuffers);
+  }
+  const Sharing sharing{tensor, editor.loop_var(share.loop), share.pad,
+                        std::max<int64_t>(share.buffers, 1), share.transposed};
+  for (const auto& [earlier, step] : editor.nest().shares) {
+    if (earlier.tensor == tensor) throw InputError("`{}` is already shared", share.tensor);
+    if (earlier.loop == sharing.loop && earlier.buffers != sharing.buffers) {
+      throw InputError("all that is shared at `{}` needs the same number of buffers", share.loop);
+    }
+  }
+  editor.nest().shares.push_back(editor.directive(sharing));
 }
 
 void apply(const PrefetchAt& prefetch, const StageEditor& editor) {

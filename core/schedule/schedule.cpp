@@ -37,6 +37,15 @@ size_t Nest::depth_of(Var var) const {
   return std::ranges::find(loops, var, &Loop::var) - loops.begin();
 }
 
+size_t Nest::depth_of(LoopKind kind) const {
+  return std::ranges::find(loops, kind, &Loop::kind) - loops.begin();
+}
+
+bool Nest::reduces_across_threads() const {
+  return std::ranges::any_of(
+      loops, [](const Loop& loop) { return loop.reduced && loop.kind == LoopKind::Thread; });
+}
+
 size_t Nest::accumulator_depth() const {
   if (accumulator) return depth_of(accumulator->value) + 1;
   // Outside every reduced loop that has only a register tile in it.
@@ -44,11 +53,11 @@ size_t Nest::accumulator_depth() const {
   for (size_t depth = loops.size(); depth-- > 0;) {
     if (loops[depth].reduced) {
       outermost = depth;
-    } else if (!loops[depth].is_static()) {
+    } else if (!loops[depth].is_static() && loops[depth].kind != LoopKind::Thread) {
       break;
     }
   }
-  return outermost;
+  return reduces_across_threads() ? std::min(outermost, depth_of(LoopKind::Thread)) : outermost;
 }
 
 Schedule apply_steps(const Program& program, const Steps& steps) {
@@ -70,6 +79,17 @@ Schedule make_schedule(const Program& program, const Steps& steps) {
   remove_unused_stages(schedule);
   check_legality(schedule, steps);
   return schedule;
+}
+
+const Stage& outermost_host(const Schedule& schedule, const Stage& stage) {
+  const auto& level = schedule.nests.at(stage.id()).level;
+  return level ? outermost_host(schedule, *schedule.program.producer(level->value.stage)) : stage;
+}
+
+bool is_inside_threads(const Schedule& schedule, const Level& level) {
+  const Nest& host = schedule.nests.at(level.stage);
+  return host.depth_of(LoopKind::Thread) <= host.depth_of(level.loop) ||
+         (host.level && is_inside_threads(schedule, host.level->value));
 }
 
 bool is_legal(const Program& program, const Steps& steps) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <map>
 #include <optional>
@@ -35,6 +36,7 @@ struct Loop {
   LoopKind kind = LoopKind::Serial;
   size_t kind_step = 0;
   int64_t unroll = 1;  ///< A serial loop's iterations in each trip.
+  int dimension = 0;   ///< Of a loop that is bound to blocks or threads.
 
   bool is_static() const { return strop::is_static(kind); }
 };
@@ -75,6 +77,14 @@ struct Prefetching {
   int64_t distance = 0;
 };
 
+struct Sharing {
+  TensorId tensor{};
+  Var loop{};
+  int64_t pad = 0;
+  int64_t buffers = 1;
+  bool transposed = false;
+};
+
 /// How one stage is computed.
 struct Nest {
   std::vector<Loop> loops;          ///< Outermost first.
@@ -83,12 +93,19 @@ struct Nest {
   std::optional<Directive<Var>> accumulator;
   std::vector<Directive<Packing>> packs;
   std::vector<Directive<Prefetching>> prefetches;
+  std::vector<Directive<Sharing>> shares;
+  std::optional<Directive<std::array<Var, 3>>> tensor_cores;  ///< Rows, columns and depth.
 
   /// The number of loops outside the loop over `var`.
   size_t depth_of(Var var) const;
 
   /// The number of loops outside a reduction's accumulator.
   size_t accumulator_depth() const;
+
+  /// The number of loops outside the first of that kind, or of all the loops if there is none.
+  size_t depth_of(LoopKind kind) const;
+
+  bool reduces_across_threads() const;
 };
 
 /// A program with steps applied. Inlining and rfactor have rewritten its stages, and stages that
@@ -100,6 +117,12 @@ struct Schedule {
 
 /// Applies the steps and checks the result. Throws ScheduleError; what it accepts can be lowered.
 Schedule make_schedule(const Program& program, const Steps& steps);
+
+/// The stage at the top in whose loops this one runs, which may be itself.
+const Stage& outermost_host(const Schedule& schedule, const Stage& stage);
+
+/// Whether a thread loop, of the level's stage or of one of its hosts, encloses the level.
+bool is_inside_threads(const Schedule& schedule, const Level& level);
 
 /// Whether make_schedule accepts the steps.
 bool is_legal(const Program& program, const Steps& steps);

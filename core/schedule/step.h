@@ -105,8 +105,36 @@ struct PrefetchAt {
   bool operator==(const PrefetchAt&) const = default;
 };
 
+/// `bind mo to blockIdx.y`, or to `threadIdx.x`. Block loops are the outermost of a stage at the
+/// top. A thread loop has a constant bound, and may be reduced: the threads then merge.
+struct BindTo {
+  std::string loop;
+  std::string index;
+  bool operator==(const BindTo&) const = default;
+};
+
+/// `share A at ko pad 4 buffers 2 transposed`. In each iteration of a loop that is outside the
+/// thread loops, the block first copies the box that it reads of the tensor to shared memory.
+struct Share {
+  std::string tensor;
+  std::string loop;
+  int64_t pad = 0;          ///< Elements after each row, to spread a column over the banks.
+  int64_t buffers = 0;      ///< With several, the copies run that many less one iterations ahead.
+  bool transposed = false;  ///< Swaps the last two dimensions.
+  bool operator==(const Share&) const = default;
+};
+
+/// `tensorize mi ni ki`. The three innermost loops of a product of two shared 16-bit operands run
+/// on the tensor cores of a warp, which is `threadIdx.x`.
+struct Tensorize {
+  std::string rows;
+  std::string columns;
+  std::string depth;
+  bool operator==(const Tensorize&) const = default;
+};
+
 using Action = std::variant<Split, Fuse, Reorder, Vectorize, Unroll, Parallel, Inline, ComputeAt,
-                            AccumulateAt, Pack, Rfactor, PrefetchAt>;
+                            AccumulateAt, Pack, Rfactor, PrefetchAt, BindTo, Share, Tensorize>;
 
 /// One directive on one stage: `C: split m by 6 into mo mi`.
 struct Step {

@@ -28,6 +28,12 @@ void spell(auto& io, Rfactor& s) { io("rfactor")(s.axis)("by")(s.factor)("into")
 void spell(auto& io, PrefetchAt& s) {
   io("prefetch")(s.tensor)("at")(s.loop)("ahead")(s.ahead)("by")(s.distance);
 }
+void spell(auto& io, BindTo& s) { io("bind")(s.loop)("to")(s.index); }
+void spell(auto& io, Share& s) {
+  io("share")(s.tensor)("at")(s.loop).optional("pad", s.pad).optional("buffers", s.buffers);
+  io.flag("transposed", s.transposed);
+}
+void spell(auto& io, Tensorize& s) { io("tensorize")(s.rows)(s.columns)(s.depth); }
 
 struct Writer {
   std::vector<std::string> words;
@@ -38,8 +44,11 @@ struct Writer {
   }
   Writer& operator()(int64_t number) { return (*this)(std::to_string(number)); }
   Writer& operator()(const std::vector<std::string>& names) { return (*this)(join(names, " ")); }
-  void optional(const char* keyword, int64_t number) {
-    if (number != 0) (*this)(keyword)(number);
+  Writer& optional(const char* keyword, int64_t number) {
+    return number != 0 ? (*this)(keyword)(number) : *this;
+  }
+  void flag(const char* keyword, bool set) {
+    if (set) (*this)(keyword);
   }
 };
 
@@ -102,8 +111,13 @@ class Reader {
     return *this;
   }
 
-  void optional(const char* keyword, int64_t& number) {
-    if (!done()) (*this)(keyword)(number);
+  Reader& optional(const char* keyword, int64_t& number) {
+    return peek() == keyword ? advance()(number) : *this;
+  }
+
+  void flag(const char* keyword, bool& set) {
+    set = peek() == keyword;
+    if (set) advance();
   }
 
  private:

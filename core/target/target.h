@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
 #include "core/ir/type.h"
+#include "core/target/gpu.h"
 
 namespace strop {
 
@@ -39,19 +41,23 @@ struct Caches {
   int64_t l3 = int64_t{8} << 20;
 };
 
-/// What a kernel is compiled and scheduled for. Generated code depends on `isa` alone.
+/// What a kernel is compiled and scheduled for. Generated code depends on `isa` and `gpu` alone.
 struct Target {
-  Isa isa;
+  Isa isa;  ///< With a GPU, the host's.
   Caches caches;
   int threads = 1;
+  std::optional<Gpu> gpu;
 
-  /// As `parse_target` reads it: `cpu:avx2`.
-  std::string name() const { return "cpu:" + std::string(isa.name); }
-  int64_t lanes(Type type) const { return isa.vector_bytes / type.bytes(); }
+  /// As `parse_target` reads it, with no ordinal: `cpu:avx2`, `cuda:sm_90`, `opencl`.
+  std::string name() const;
+
+  /// A GPU's vectors are its widest loads and stores.
+  int64_t lanes(Type type) const { return (gpu ? 16 : isa.vector_bytes) / type.bytes(); }
 };
 
-/// Reads `cpu` (this machine's widest instruction set) or `cpu:ISA`, with this machine's caches.
-/// Throws InputError, with the choices, for anything else.
+/// Reads `cpu` (this machine's widest instruction set) or `cpu:ISA`, with this machine's caches; or
+/// `cuda`, `cuda:ORDINAL`, `cuda:sm_90`, `opencl` or `opencl:ORDINAL`. It asks no driver: a GPU has
+/// typical limits. Throws InputError, with the choices, for anything else.
 Target parse_target(std::string_view name, int threads);
 
 }  // namespace strop

@@ -122,7 +122,9 @@ class StatementEmitter {
     scope_.vars.erase(bind.var);
   }
 
-  static void emit(const Assign& /*assign*/) { throw InternalError("an effect was not lowered"); }
+  static void emit(const auto& /*other*/) {
+    throw InternalError("a processor has no such statement");
+  }
 
   void emit(const Allocate& allocate) {
     const Buffer& buffer = scope_.function.buffer(allocate.buffer);

@@ -1,0 +1,79 @@
+#include <algorithm>
+
+#include "core/lower/gpu_passes.h"
+#include "core/lower/thread_block.h"
+
+namespace strop {
+namespace {
+
+/// Whether all blocks or threads along the dimension have to enter the statement. Intrinsics with
+/// no address are barriers and waits.
+bool needs_all(const Stmt& stmt, LoopKind kind, int dimension) {
+  bool found = false;
+  visit(stmt, [&](const Stmt& inner) {
+    const auto* loop = as<For>(inner);
+    const auto* call = as<Intrinsic>(inner);
+    found = found || (loop != nullptr && loop->kind == kind && loop->dimension == dimension) ||
+            (call != nullptr && kind == LoopKind::Thread && call->addresses.empty());
+  });
+  return found;
+}
+
+/// `guard` is a loop of one iteration.
+Stmt guard_with(const Stmt& stmt, For guard) {
+  const auto* loop = as<For>(stmt);
+  if (is_empty(stmt) ||
+      (loop != nullptr && loop->kind == guard.kind && loop->dimension == guard.dimension)) {
+    return stmt;
+  }
+  if (needs_all(stmt, guard.kind, guard.dimension)) {
+    return map_children(stmt, [&](const Stmt& child) { return guard_with(child, guard); });
+  }
+  guard.body = stmt;
+  return make_stmt(guard);
+}
+
+}  // namespace
+
+Stmt map_launches(const Stmt& stmt, const std::function<Stmt(const Launch&)>& map) {
+  if (const auto* launch = as<Launch>(stmt)) return map(*launch);
+  return map_children(stmt, [&](const Stmt& child) { return map_launches(child, map); });
+}
+
+Stmt launch_copies(const Stmt& stmt, const Gpu& gpu, Function& function) {
+  if (as<Launch>(stmt) != nullptr) return stmt;
+  const auto* copy = as<For>(stmt);
+  if (copy == nullptr) {
+    return map_children(stmt,
+                        [&](const Stmt& child) { return launch_copies(child, gpu, function); });
+  }
+  const int64_t threads = std::min<int64_t>({256, gpu.most_threads, gpu.most_block[0]});
+  const Var part = function.add_var("part");
+  const Var thread = function.add_var("thread");
+  const Index element = (Index(part) * threads) + thread;
+  const Stmt one = if_then(copy->end - 1 - element, substitute(copy->body, {{copy->var, element}}));
+  const For parts{.var = part,
+                  .end = ceil_div(copy->end, threads),
+                  .kind = LoopKind::Block,
+                  .body = thread_loop(thread, 0, threads, one)};
+  return make_stmt(Launch{.name = "copy",
+                          .grid = {parts.end, 1, 1},
+                          .block = {threads, 1, 1},
+                          .body = make_stmt(parts)});
+}
+
+Stmt guard_idle_threads(const Stmt& stmt, Function& function) {
+  return map_launches(stmt, [&](Launch launch) {
+    for (const LoopKind kind : {LoopKind::Thread, LoopKind::Block}) {
+      for (int d = 0; d < 3; ++d) {
+        if ((kind == LoopKind::Block ? launch.grid.at(d) : launch.block.at(d)) == 1) continue;
+        const Var first = function.add_var("first");
+        launch.body = guard_with(
+            launch.body, {.var = first, .end = 1, .kind = kind, .capacity = 1, .dimension = d});
+      }
+    }
+    return make_stmt(launch);
+  });
+}
+
+}  // namespace strop

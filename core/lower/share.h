@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/lower/stage_loops.h"
+#include "core/lower/thread_block.h"
+#include "core/schedule/shared_tiles.h"
+
+namespace strop {
+
+/// What one stage shares: the buffers, the block's copies into them, and the barriers round those.
+class SharedReads {
+ public:
+  SharedReads(const StageLoops& loops, const Storages& storages, const ThreadBlock& threads);
+
+  /// The load from shared memory that stands in for a load in terms of the loops, or null.
+  Expr redirect(const Expr& read) const;
+
+  /// Builds the loop at `depth` round `body`. `wrap` makes it from what one iteration runs.
+  Stmt loop_with_copies(size_t depth, const Stmt& body,
+                        const std::function<Stmt(const Stmt&)>& wrap) const;
+
+ private:
+  struct Copy {
+    SharedTile tile;
+    const Storage* source = nullptr;
+    TensorId buffer{};
+  };
+
+  Index offset(const Copy& copy, const std::vector<Index>& distances) const;
+  Stmt fill(const Copy& copy) const;
+  Stmt fill_word(const Copy& copy, const std::vector<Index>& first, int64_t count) const;
+
+  const StageLoops& loops_;
+  const ThreadBlock& threads_;
+  std::vector<Copy> copies_;
+};
+
+}  // namespace strop

@@ -41,20 +41,20 @@ inline double reference_sign(double x) { return std::isnan(x) ? x : (x > 0) - (x
 /// Those that are inline code in float32, with the bounds that docs/math.md gives.
 inline std::vector<Subject> inline_subjects() {
   return {
-      unary<::ceil>("ceil", 0),   unary<::fabs>("fabs", 0),
-      unary<::floor>("floor", 0), unary<::rint>("rint", 0),
-      unary<::round>("round", 0), unary<reference_sign>("sign", 0),
-      unary<::trunc>("trunc", 0), {"copysign", 2, ::copysign, 0},
-      {"fmax", 2, ::fmax, 0},     {"fmin", 2, ::fmin, 0},
-      unary<::sqrt>("sqrt", 0.5), unary<reference_rsqrt>("rsqrt", 1.5),
-      unary<::exp>("exp", 4),     unary<::exp2>("exp2", 4),
-      unary<::exp10>("exp10", 4), unary<::expm1>("expm1", 4),
-      unary<::log>("log", 4),     unary<::log2>("log2", 4),
-      unary<::log10>("log10", 4), unary<::log1p>("log1p", 4),
-      {"pow", 2, ::pow, 4},       unary<reference_sigmoid>("sigmoid", 4),
-      unary<::tanh>("tanh", 4),   unary<::erf>("erf", 4),
-      unary<::sin>("sin", 4),     unary<::cos>("cos", 4),
-      unary<::tan>("tan", 4),
+      unary<::ceil>("ceil", 0),      unary<::fabs>("fabs", 0),
+      unary<::floor>("floor", 0),    unary<::rint>("rint", 0),
+      unary<::round>("round", 0),    unary<reference_sign>("sign", 0),
+      unary<::trunc>("trunc", 0),    {"copysign", 2, ::copysign, 0},
+      {"fmax", 2, ::fmax, 0},        {"fmin", 2, ::fmin, 0},
+      unary<::sqrt>("sqrt", 0.5),    unary<reference_rsqrt>("rsqrt", 1.5),
+      unary<::exp>("exp", 1.19),     unary<::exp2>("exp2", 1.19),
+      unary<::exp10>("exp10", 0.54), unary<::expm1>("expm1", 1.66),
+      unary<::log>("log", 1.22),     unary<::log2>("log2", 2.26),
+      unary<::log10>("log10", 0.51), unary<::log1p>("log1p", 1.69),
+      {"pow", 2, ::pow, 1.3},        unary<reference_sigmoid>("sigmoid", 2.41),
+      unary<::tanh>("tanh", 2.61),   unary<::erf>("erf", 2.07),
+      unary<::sin>("sin", 1.56),     unary<::cos>("cos", 1.56),
+      unary<::tan>("tan", 3.52),
   };
 }
 

@@ -5,36 +5,13 @@
 
 #include "core/frontend/ops.h"
 #include "tests/kernels.h"
+#include "tests/manual.h"
 #include "tests/ops/calls.h"
 
 namespace strop {
 namespace {
 
 using testing::HasSubstr;
-
-std::string page(const std::string& name) {
-  return read_source(STROP_SOURCE_DIR "/docs/" + name).text;
-}
-
-struct Block {
-  std::string language;
-  std::string text;
-};
-
-std::vector<Block> fenced_blocks(const std::string& text) {
-  std::vector<Block> blocks;
-  bool open = false;
-  std::istringstream lines(text);
-  for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with("```")) {
-      if (!open) blocks.push_back({line.substr(3)});
-      open = !open;
-    } else if (open) {
-      blocks.back().text += line + '\n';
-    }
-  }
-  return blocks;
-}
 
 /// The first two groups of each match.
 std::map<std::string, std::string> pairs_in(const std::string& text, const std::string& pattern) {
@@ -93,8 +70,8 @@ void expect_stated_error(const std::string& example, const std::string& message)
 }
 
 TEST(NotationPage, EveryExampleDoesWhatItSays) {
-  std::vector<Block> blocks = fenced_blocks(page("notation.md"));
-  std::erase_if(blocks, [](const Block& block) { return block.language == "ebnf"; });
+  std::vector<FencedBlock> blocks = fenced_blocks(page("notation.md"));
+  std::erase_if(blocks, [](const FencedBlock& block) { return block.language == "ebnf"; });
   EXPECT_GE(blocks.size(), 10);
   for (size_t i = 0; i < blocks.size(); ++i) {
     const std::string& example = blocks[i].text;

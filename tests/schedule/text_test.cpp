@@ -36,6 +36,10 @@ T: compute_at C ab
 C: accumulate_at ab
 C: pack B at ab
 C: prefetch A at k ahead ab by 2
+C: bind ab to blockIdx.x
+C: share A at k
+C: share B at k pad 4 buffers 2 transposed
+C: tensorize m n k
 )";
   const Steps steps = parse_steps({"s.txt", text});
   EXPECT_EQ(to_string(steps), text);

@@ -1,1 +1,1 @@
-strop_layer(space USES schedule target)
+strop_layer(space USES lower)

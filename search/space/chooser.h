@@ -23,4 +23,9 @@ class Chooser {
   virtual int64_t choose(const Choice& choice) = 0;
 };
 
+class PreferredChooser : public Chooser {
+ public:
+  int64_t choose(const Choice& choice) override { return choice.preferred; }
+};
+
 }  // namespace strop

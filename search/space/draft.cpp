@@ -17,6 +17,11 @@ std::vector<std::string> StageDraft::names_of(const std::vector<Axis>& axes) con
   return names;
 }
 
+const std::string& StageDraft::counterpart(const Axis& axis, const Stage& other) const {
+  const auto dimension = std::ranges::find(other.axes, axis.var, &Axis::var) - other.axes.begin();
+  return name_of(stage_.axes[dimension]);
+}
+
 int64_t StageDraft::choose(std::string_view question, std::vector<int64_t> options,
                            int64_t preferred) const {
   std::ranges::sort(options);
@@ -44,6 +49,10 @@ SplitLoops StageDraft::split(const std::string& loop, int64_t factor, std::strin
   const std::string outer = fmt::format("{}.{}", loop, role);
   add(Split{loop, factor, outer, loop});
   return {outer, loop};
+}
+
+void StageDraft::rfactor(const Axis& axis, int64_t factor) const {
+  add(Rfactor{name_of(axis), std::min(factor, int64_t{1} << 30), name() + ".partial"});
 }
 
 std::string StageDraft::fuse(const std::vector<std::string>& loops) const {

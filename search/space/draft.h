@@ -30,11 +30,16 @@ class StageDraft {
  public:
   StageDraft(Draft& draft, const Stage& stage);
 
+  const Program& program() const { return draft_.program; }
+  const Target& target() const { return draft_.target; }
   const Stage& stage() const { return stage_; }
   const std::string& name() const { return draft_.program.tensor(stage_.id()).name; }
   const std::string& name_of(const Axis& axis) const { return draft_.program.name_of(axis.var); }
   Type lane_type() const { return draft_.program.lane_type(stage_); }
   std::vector<std::string> names_of(const std::vector<Axis>& axes) const;
+
+  /// The name of this stage's axis for the dimension of the result that is `axis` in `other`.
+  const std::string& counterpart(const Axis& axis, const Stage& other) const;
 
   /// The options may come in any order and repeat. The nearest stands in for `preferred`.
   int64_t choose(std::string_view question, std::vector<int64_t> options, int64_t preferred) const;
@@ -47,6 +52,9 @@ class StageDraft {
 
   /// The outer loop is named `loop.role`, and the inner one keeps the name.
   SplitLoops split(const std::string& loop, int64_t factor, std::string_view role) const;
+
+  /// The new stage is named `stage.partial`.
+  void rfactor(const Axis& axis, int64_t factor) const;
 
   /// Fuses adjacent loops into one, and returns its name.
   std::string fuse(const std::vector<std::string>& loops) const;

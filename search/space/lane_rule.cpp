@@ -20,15 +20,6 @@ int64_t inner_iterations(const Stmt& stmt) {
   return std::min(most * trips, kMost);
 }
 
-/// Lanes that lie far apart in memory are loaded and stored one by one.
-bool is_mostly_contiguous(const Program& program, const Stage& stage, Var axis) {
-  int64_t balance = stage.effect ? 0 : 1;
-  for (const Expr& access : loads(expressions(stage))) {
-    if (uses(access, axis)) balance += is_strided(program, access, axis) ? -1 : 1;
-  }
-  return balance >= 0;
-}
-
 /// The lanes to give an independent axis, or 1.
 int64_t choose_lanes(const Draft& draft, const StageDraft& own, const Axis& axis) {
   const Stage& stage = own.stage();
@@ -44,12 +35,7 @@ int64_t choose_lanes(const Draft& draft, const StageDraft& own, const Axis& axis
 
 void draft_lanes(Draft& draft, const Stage& stage) {
   const StageDraft own(draft, stage);
-  std::vector<Axis> independent;
-  std::vector<Axis> ordered;
-  for (const Axis& axis : stage.axes) {
-    (stage.effect && dependence_along(stage, axis.var) ? ordered : independent).push_back(axis);
-  }
-  if (stage.reduction) ordered = stage.reduction->axes;
+  const auto [independent, ordered] = part_axes(stage);
   if (independent.empty()) return;
 
   std::vector<std::string> outer = own.names_of(independent);

@@ -8,8 +8,8 @@
 
 namespace strop {
 
-/// A legal schedule for finding faults, not speed: a random point of the sketch, arbitrary steps
-/// with awkward factors, or both. The same seed gives the same schedule.
+/// A schedule that lowers, for finding faults, not speed: a random point of the sketch, arbitrary
+/// steps with awkward factors, or both. The same seed gives the same schedule.
 Steps random_schedule(const Program& program, const Target& target, uint64_t seed);
 
 }  // namespace strop

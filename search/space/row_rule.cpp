@@ -1,7 +1,6 @@
 #include "search/space/row_rule.h"
 
 #include <algorithm>
-#include <ranges>
 #include <set>
 
 #include "core/support/integers.h"
@@ -11,46 +10,6 @@ namespace strop {
 namespace {
 
 using Names = std::vector<std::string>;
-
-/// Whether the load takes the reader's own row. An output has to be read whole, too.
-bool reads_own_row(const Program& program, const Stage& producer, const Read& read,
-                   size_t row_axes) {
-  const std::vector<Axis> axes = all_axes(*read.stage);
-  const size_t checked = program.has_output(producer) ? producer.axes.size() : row_axes;
-  for (size_t d = 0; d < checked; ++d) {
-    const auto axis = std::ranges::find(axes, read.load->indices[d].as_var(), &Axis::var);
-    if (axis == axes.end() || axis->extent != producer.axes[d].extent) return false;
-    const auto position = static_cast<size_t>(axis - axes.begin());
-    if (d < row_axes ? position != d : position < row_axes) return false;
-  }
-  return true;
-}
-
-RowGroup group_by(const Program& program, const Stage& host,
-                  const std::vector<const Stage*>& candidates, size_t row_axes) {
-  RowGroup group{.host = &host, .row_axes = row_axes};
-  std::set<const Stage*> inside{&host};
-  for (const Stage* stage : std::views::reverse(candidates)) {
-    const std::vector<Read> reads = reads_of(program, *stage);
-    const auto fits = [&](const Read& read) {
-      return inside.contains(read.stage) && reads_own_row(program, *stage, read, row_axes);
-    };
-    if (stage->axes.size() >= row_axes && !reads.empty() && std::ranges::all_of(reads, fits)) {
-      inside.insert(stage);
-      group.members.insert(group.members.begin(), stage);
-    }
-  }
-  return group;
-}
-
-/// Whether the stage is a map whose operands are scalars or laid out just like its result.
-bool is_dense_map(const Program& program, const Stage& stage) {
-  return !stage.reduction && std::ranges::all_of(loads(stage), [&](const Expr& read) {
-    return read->indices.empty() ||
-           (read->indices == own_subscripts(stage) &&
-            program.tensor(read->tensor).shape == program.tensor(stage.id()).shape);
-  });
-}
 
 class RowRule {
  public:
@@ -62,7 +21,8 @@ class RowRule {
 
   void write() {
     const Stage& host = *group_.host;
-    const bool flat = group_.row_axes == 0 || is_dense_map(draft_.program, host);
+    const bool flat =
+        group_.row_axes == 0 || (!host.reduction && is_dense(draft_.program, host, host.axes));
     if (group_.members.empty() && flat) {
       write_flat();
       return;
@@ -197,18 +157,6 @@ class RowRule {
 };
 
 }  // namespace
-
-RowGroup find_row_group(const Program& program, const Stage& host,
-                        const std::vector<const Stage*>& candidates) {
-  // The last axis of a map is for its vectors. Of the others, as many as lose no member.
-  const size_t most = host.axes.size() - (host.reduction || host.axes.empty() ? 0 : 1);
-  RowGroup best{.host = &host, .row_axes = most};
-  for (size_t row_axes = host.axes.size() == 1 ? 1 : most; row_axes > 0; --row_axes) {
-    RowGroup group = group_by(program, host, candidates, row_axes);
-    if (group.members.size() > best.members.size()) best = std::move(group);
-  }
-  return best;
-}
 
 void draft_rows(Draft& draft, const RowGroup& group) { RowRule(draft, group).write(); }
 

@@ -1,24 +1,10 @@
 #pragma once
 
-#include <cstddef>
-#include <vector>
-
-#include "search/space/draft.h"
+#include "search/space/row_group.h"
 
 namespace strop {
 
-/// Maps and row reductions that run together a few rows at a time, so that each row comes from
-/// memory once: a norm, a softmax, or one stage alone.
-struct RowGroup {
-  const Stage* host = nullptr;
-  std::vector<const Stage*> members;  ///< Producers first.
-  size_t row_axes = 0;                ///< How many leading axes of each stage pick the row.
-};
-
-/// The host and those of `candidates` that only its rows need.
-RowGroup find_row_group(const Program& program, const Stage& host,
-                        const std::vector<const Stage*>& candidates);
-
+/// Gives each of a processor's threads a few rows at a time, and sweeps them in vectors.
 void draft_rows(Draft& draft, const RowGroup& group);
 
 }  // namespace strop

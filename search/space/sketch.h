@@ -11,7 +11,7 @@ namespace strop {
 /// Equal answers give equal steps.
 Steps sketch(const Program& program, const Target& target, Chooser& chooser);
 
-/// The sketch with every preferred option: the untuned guess. It is always legal.
+/// The sketch with every preferred option: the untuned guess. It always lowers.
 Steps default_schedule(const Program& program, const Target& target);
 
 }  // namespace strop

@@ -52,7 +52,7 @@ class TileRule {
     if (epilogue != nullptr) {
       const StageDraft host(draft_, *epilogue);
       own_.add(ComputeAt{host.name(), write_blocks(host)});
-      const std::string& column = host.name_of(counterpart(shape_.column, host));
+      const std::string& column = host.counterpart(shape_.column, own_.stage());
       host.add(Vectorize{host.split(column, 2 * lanes_, "tile").inner});
     } else {
       write_blocks(own_);
@@ -138,25 +138,19 @@ class TileRule {
     column_block_ = own_.choose("column_block", widths, room / column_bytes);
   }
 
-  /// The axis of `stage` for the same dimension of the result.
-  const Axis& counterpart(const Axis& axis, const StageDraft& stage) const {
-    const std::vector<Axis>& axes = own_.stage().axes;
-    return stage.stage().axes[std::ranges::find(axes, axis.var, &Axis::var) - axes.begin()];
-  }
-
   /// The outer loops, over independent blocks of the result. Returns the innermost of them.
   std::string write_blocks(const StageDraft& host) const {
     Names outer;
     Names inner;
-    for (const Axis& axis : shape_.batch) outer.push_back(host.name_of(counterpart(axis, host)));
+    for (const Axis& axis : shape_.batch) outer.push_back(host.counterpart(axis, own_.stage()));
     if (shape_.row) {
-      inner.push_back(host.name_of(counterpart(*shape_.row, host)));
+      inner.push_back(host.counterpart(*shape_.row, own_.stage()));
       if (row_parts_ > 1) {
         const int64_t height = round_up(ceil_div(rows_, row_parts_), tile_.rows);
         outer.push_back(host.split(inner.back(), std::min(height, kHuge), "block").outer);
       }
     }
-    inner.push_back(host.name_of(counterpart(shape_.column, host)));
+    inner.push_back(host.counterpart(shape_.column, own_.stage()));
     outer.push_back(host.split(inner.back(), column_block_, "block").outer);
     host.reorder({outer, inner});
     if (!parallel_) return outer.back();

@@ -1,0 +1,1 @@
+strop_layer(gpu_source USES ir target)

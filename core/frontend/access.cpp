@@ -50,7 +50,7 @@ Access make_access(const Name& tensor, const std::vector<Operand>& operands, Spa
 }
 
 typing::Value widened(const typing::Value& value) {
-  if (value.index) return {.expr = index_value(Type::int64(), *value.index), .index = value.index};
+  if (value.index) return typing::wide_index(*value.index);
   const Type type = value.type();
   return type.is_integer() && type.bits < 64 ? typing::convert(value, {type.kind, 64}) : value;
 }

@@ -305,9 +305,7 @@ class Resolver {
                   fmt::format("write it as `{}(x)`", node.text));
     }
     const Value value = evaluate(node.operands[0]);
-    // An index or a size past 2^31 would wrap on its way through int32.
-    const bool whole = type.bits >= 64 && value.index && value.index->as_var();
-    return typing::convert(whole ? widened(value) : value, type);
+    return open_subscripts_ > 0 ? typing::convert(value, type) : typing::explicit_cast(value, type);
   }
 
   [[noreturn]] void refuse_function(const Name& name) const {

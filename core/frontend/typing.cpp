@@ -170,6 +170,10 @@ std::optional<Number> constant_value(const Value& value) {
 
 Value variable(Var var) { return {.expr = index_value(Type::int32(), var), .index = Index(var)}; }
 
+Value wide_index(const Index& index) {
+  return {.expr = index_value(Type::int64(), index), .index = index};
+}
+
 Type common_type(Type a, Type b) {
   if (a.is_float() != b.is_float()) return a.is_float() ? a : b;
   if (a.is_float()) {
@@ -220,6 +224,16 @@ Value convert(const Value& value, Type type) {
           .index = holds_indices(type) ? value.index : std::nullopt};
 }
 
+Value explicit_cast(const Value& value, Type type) {
+  if (!value.index) return convert(value, type);
+  if (value.index->as_var() && value.expr->op == Op::IndexValue) {
+    return convert(type.bits >= 64 ? wide_index(*value.index) : value, type);
+  }
+  if (type.bits >= value.type().bits) return convert(value, type);
+  const std::optional<Number> number = constant_value(value);
+  return number ? typed_literal(number->to(type)) : convert({value.expr}, type);
+}
+
 Value negate(const Value& value) {
   if (value.literal) return real_literal(-*value.literal);
   if (fixed_point::applies_to(value)) return fixed_point::negate(value);
@@ -257,6 +271,11 @@ Value truncating(Op op, const Value& left, const Value& right) {
 
 Value compare(Op op, const Value& left, const Value& right) {
   if (const auto difference = index_form(Op::Sub, left, right)) {
+    if (left.index->as_constant() && right.index->as_constant()) {
+      // Constants alone wrap, as the same numbers would if they were read from memory.
+      const bool holds = fold_comparison(op, *constant_value(left), *constant_value(right));
+      return {non_negative(holds ? 0 : -1)};
+    }
     return {compare_with_zero(op, *difference)};
   }
   const Type type = arithmetic_type(meeting_type(left, right));

@@ -57,6 +57,9 @@ std::optional<Number> constant_value(const Value& value);
 /// An index or a size, as an int32.
 Value variable(Var var);
 
+/// An int64, which holds all of the index.
+Value wide_index(const Index& index);
+
 /// The narrowest type that both convert to implicitly. With a fraction or an odd width in either,
 /// it holds every value of both, or there is a TypeError.
 Type common_type(Type a, Type b);
@@ -74,8 +77,12 @@ void require_foldable(Op combine, Type type);
 /// Whether `value` may become a `type` without a cast: it is no wider, or a literal that fits.
 bool fits(const Value& value, Type type);
 
-/// An explicit conversion.
+/// A conversion, after which an index is still exact.
 Value convert(const Value& value, Type type);
+
+/// A conversion that the user asked for. An index or a size is whole in 64 bits, though it is an
+/// int32, and what is narrowed wraps even in a comparison.
+Value explicit_cast(const Value& value, Type type);
 
 // Those below throw TypeError where an exact result would need more than 128 bits.
 

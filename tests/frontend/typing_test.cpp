@@ -61,6 +61,21 @@ TEST(Typing, IndicesWrapAsValuesButNotAsSubscripts) {
               ElementsAre(1, 2, 3));
 }
 
+TEST(Typing, ConstantsAndNarrowingCastsWrapInComparisonsToo) {
+  EXPECT_EQ(value_of("2147483647 + 1 < 0"), 1);
+  EXPECT_EQ(value_of("65536 * 65536 != 0"), 0);
+  EXPECT_EQ(value_of("int(5000000000) == 705032704"), 1);
+  EXPECT_THAT(run("def f() -> (Y) { Y(i) = int(i * 2147483648) < 0 where i in 0:4 }", {}),
+              ElementsAre(0, 1, 0, 1));
+  EXPECT_THAT(run("def f() -> (Y) { Y(i) = i < int(4294967298) where i in 0:3 }", {}),
+              ElementsAre(1, 1, 0));
+}
+
+TEST(Typing, ACastTo64BitsKeepsAllOfASize) {
+  EXPECT_THAT(run("def f(float(N,0) X) -> (y) { y = int64(N) + double(N) }", {{"N", 3000000000}}),
+              ElementsAre(6e9));
+}
+
 TEST(Typing, DivisionFloorsForEitherSignInValuesAndComparisons) {
   const auto over = [](const std::string& expression) {
     return run("def f() -> (Y) { Y(i) = " + expression + " where i in 0:5 }", {});

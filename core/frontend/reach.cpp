@@ -11,6 +11,31 @@ namespace {
 constexpr size_t kMostCases = 32;
 constexpr size_t kMostConditions = 32;
 
+/// Given that `count` is positive: if it is a product of naturals, so is each of them.
+void assume_factors(const Index& count, Facts& facts) {
+  if (count.constant() != 0 || count.terms().size() != 1) return;
+  const Atom& atom = count.terms().front().atom;
+  if (atom.kind != Atom::Kind::Product || !facts.proves(atom.left()) || !facts.proves(atom.right()))
+    return;
+  for (const Index& factor : {atom.left(), atom.right()}) {
+    facts.assume(factor - 1);
+    assume_factors(factor, facts);
+  }
+}
+
+/// Also sees through a division by a size, as when `i < m * n` keeps `i / n` below `m`.
+bool is_negative(const Index& index, const Facts& facts) {
+  if (facts.proves(-index - 1)) return true;
+  return std::ranges::any_of(index.terms(), [&](const Index::Term& term) {
+    const Atom& atom = term.atom;
+    const bool divides = atom.kind == Atom::Kind::Quotient || atom.kind == Atom::Kind::Remainder;
+    if (!divides || term.coefficient != 1 || !facts.proves(atom.right() - 1)) return false;
+    const Index limit = Index(atom) - index;
+    if (atom.kind == Atom::Kind::Remainder) return facts.proves(limit - atom.right());
+    return facts.proves((limit * atom.right()) - 1 - atom.left());
+  });
+}
+
 }  // namespace
 
 Reach Reach::within(Var var, const Index& begin, const Index& end) const {
@@ -20,6 +45,7 @@ Reach Reach::within(Var var, const Index& begin, const Index& end) const {
   inside.ranges_.push_back(end - 1 - var);
   inside.in_ranges_.assume_range(var, begin, end);
   inside.in_ranges_.assume(end - begin - 1);
+  assume_factors(end - begin, inside.in_ranges_);
   return inside;
 }
 
@@ -76,7 +102,7 @@ std::vector<Hazard> Reach::hazards(const Index& excess) const {
 std::optional<Hazard> Reach::hazard(const Index& excess, const Constraints& conditions) const {
   Facts facts = in_ranges_;
   for (const Index& condition : conditions) facts.assume(condition);
-  if (facts.proves(-excess - 1)) return std::nullopt;
+  if (is_negative(excess, facts)) return std::nullopt;
 
   Constraints system = ranges_;
   system.push_back(excess);

@@ -151,47 +151,47 @@ std::vector<Tensor> Builder::apply_all(const Function& function, const std::vect
   });
 }
 
-Builder& Builder::if_(const Operand& condition, const std::function<void()>& body) {
+Builder& Builder::if_(const Operand& condition, const detail::Block<>& body) {
   in_block(*impl_, condition.where, [&] {
     impl_->open_if(Language::value(condition), place_of(condition.where));
-    body();
+    body.run();
     impl_->close_branch();
   });
   return *this;
 }
 
-Builder& Builder::elif_(const Operand& condition, const std::function<void()>& body) {
+Builder& Builder::elif_(const Operand& condition, const detail::Block<>& body) {
   in_block(*impl_, condition.where, [&] {
     impl_->open_elif(Language::value(condition), place_of(condition.where));
-    body();
+    body.run();
     impl_->close_branch();
   });
   return *this;
 }
 
-void Builder::else_(const std::function<void()>& body, Where where) {
+void Builder::else_(const detail::Block<>& body, Where where) {
   in_block(*impl_, where, [&] {
     impl_->open_else(place_of(where));
-    body();
+    body.run();
     impl_->close_branch();
   });
 }
 
-void Builder::for_(const Operand& begin, const Operand& end, const std::function<void(Expr)>& body,
+void Builder::for_(const Operand& begin, const Operand& end, const detail::Block<Expr>& body,
                    const std::string& name) {
   in_block(*impl_, begin.where, [&] {
-    body(Language::expr(impl_->open_for(Language::value(begin), Language::value(end), name,
-                                        place_of(begin.where))));
+    body.run(Language::expr(impl_->open_for(Language::value(begin), Language::value(end), name,
+                                            place_of(begin.where))));
     impl_->close_loop();
   });
 }
 
-void Builder::while_(const std::function<Expr()>& condition, const std::function<void()>& body,
+void Builder::while_(const std::function<Expr()>& condition, const detail::Block<>& body,
                      Where where) {
   in_block(*impl_, where, [&] {
     impl_->open_while(place_of(where));
     impl_->break_unless(Language::value(condition(), where), place_of(where));
-    body();
+    body.run();
     impl_->close_loop();
   });
 }

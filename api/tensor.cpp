@@ -82,7 +82,7 @@ void Reference::operator%=(const Operand& value) && {
 }
 
 Local::Local(const Local& other, Where where) : tensor_(other.tensor_) {
-  const api::SharedBuilder builder = Language::builder_of(tensor_);
+  const api::SharedBuilder& builder = Language::builder_of(other.tensor_);
   const Expr value(other, where);
   tensor_ = api::building(where, [&] {
     return Language::tensor(

@@ -102,7 +102,8 @@ class Builder {
 
   // A reduction's loops are `r0`, `r1`... unless its axes have names.
   Axis reduce_axis(const Operand& extent, const std::string& name = {});
-  Axis reduce_axis(const Range& range, const std::string& name = {}, Where where = Where::current());
+  Axis reduce_axis(const Range& range, const std::string& name = {},
+                   Where where = Where::current());
 
   /// A tensor whose element is `f(indices)`, of the type that `f` gives unless another is asked
   /// for.
@@ -154,16 +155,16 @@ class Builder {
                                 Where where = Where::current());
 
   // `elif_` and `else_` follow an `if_`, as further statements or in a chain.
-  Builder& if_(const Operand& condition, const std::function<void()>& body);
-  Builder& elif_(const Operand& condition, const std::function<void()>& body);
-  void else_(const std::function<void()>& body, Where where = Where::current());
+  Builder& if_(const Operand& condition, const detail::Block<>& body);
+  Builder& elif_(const Operand& condition, const detail::Block<>& body);
+  void else_(const detail::Block<>& body, Where where = Where::current());
 
   /// Over [begin, end), which may depend on data.
-  void for_(const Operand& begin, const Operand& end, const std::function<void(Expr)>& body,
+  void for_(const Operand& begin, const Operand& end, const detail::Block<Expr>& body,
             const std::string& name = {});
 
   /// The condition is a lambda, as it is to be read anew before each round.
-  void while_(const std::function<Expr()>& condition, const std::function<void()>& body,
+  void while_(const std::function<Expr()>& condition, const detail::Block<>& body,
               Where where = Where::current());
 
   /// Leaves the innermost `for_` or `while_`.

@@ -1,6 +1,7 @@
 // How the language calls the user's lambdas. Nothing here is for programs to name.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <functional>
 #include <optional>
@@ -82,5 +83,17 @@ Callable keep(F f, Where where) {
             return borrow(f, where).call(arguments);
           }};
 }
+
+/// The body of a branch or a loop.
+template <typename... Arguments>
+struct Block {
+  template <std::invocable<Arguments...> F>
+  Block(F f) : run(std::move(f)) {
+    static_assert(std::is_void_v<std::invoke_result_t<F&, Arguments...>>,
+                  "`return` leaves only this lambda, and its value would be lost: call `return_`");
+  }
+
+  std::function<void(Arguments...)> run;
+};
 
 }  // namespace strop::dsl::detail

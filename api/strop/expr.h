@@ -20,6 +20,9 @@ class Local;
 
 /// A value that the kernel computes when it runs. It never changes: one that was read from a tensor
 /// stays as it was read. It may be used until the end of the body in which it was made.
+///
+/// Assigning to an Expr renames a value on the host, whatever `if_` is around. A Local is a
+/// variable.
 class Expr {
  public:
   enum class Kind : uint8_t { Constant, Variable, Read, Call, Reduction };

@@ -43,10 +43,11 @@ void Assembly::add_size(Var size) {
 Index Assembly::translate(const Index& index, const Substitution& vars) const {
   for (const Var var : variables(index)) {
     if (vars.contains(var)) continue;
-    throw EarlierError(trace[var].place,
-                       fmt::format("the size `{}` is not the extent of any argument of `{}`, so no "
-                                   "call could give its value: for a number, use a `scalar`",
-                                   trace[var].name, program.name));
+    throw EarlierError(
+        trace[var].place,
+        fmt::format("the size `{}` is not in the shape of any argument of `{}`, so no "
+                    "call could give its value: for a number, use a `scalar`",
+                    trace[var].name, program.name));
   }
   return substitute(index, vars);
 }

@@ -6,7 +6,7 @@ namespace strop::builder {
 
 Value Builder::read(const TensorRef& tensor, const std::vector<Value>& subscripts,
                     const Place& place) {
-  Slot slot{.source = element(tensor, subscripts), .place = place};
+  Slot slot{.source = element(tensor, subscripts), .reads = {tensor.id}, .place = place};
   const Tensor& declared = declaration(tensor).tensor;
   Value value = add_slot(std::move(slot), {declared.type},
                          {Spelling::Kind::Read, declared.name, subscripts})[0];
@@ -60,7 +60,12 @@ std::vector<Value> Builder::add_slot(Slot slot, const std::vector<Type>& types,
                                      const Spelling& spelling) {
   const auto id = static_cast<SlotId>(trace_.slots.size());
   int64_t weight = 1;
-  for (const Value& operand : operands(slot)) weight += operand.typed.expr->weight;
+  for (const Value& operand : operands(slot)) {
+    weight += operand.typed.expr->weight;
+    for_each_slot(operand, [&](SlotId inner) {
+      slot.reads.insert(trace_[inner].reads.begin(), trace_[inner].reads.end());
+    });
+  }
   slot.indices = free_indices(slot);
 
   std::vector<Value> values;

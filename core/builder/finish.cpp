@@ -53,7 +53,7 @@ std::set<TensorId> outputs_of(const Trace& trace, const Body& body, const std::s
 void declare_parameters(const std::vector<TensorId>& arguments, Assembly& assembly) {
   for (const TensorId argument : arguments) {
     for (const Index& extent : assembly.trace[argument].tensor.shape) {
-      if (const std::optional<Var> size = extent.as_var()) assembly.add_size(*size);
+      for (const Var size : variables(extent)) assembly.add_size(size);
     }
   }
   for (const TensorId argument : arguments) {
@@ -61,6 +61,17 @@ void declare_parameters(const std::vector<TensorId>& arguments, Assembly& assemb
     Parameter parameter{.name = declared.tensor.name, .scalar = declared.kind == Kind::Scalar};
     if (declared.kind != Kind::Computed) parameter.read = assembly.add_version(argument);
     assembly.program.parameters.push_back(std::move(parameter));
+  }
+}
+
+/// These go first, as they say best what is wrong with sizes that also fail a later requirement.
+void require_what_splices_do(const Body& body, Assembly& assembly) {
+  for (const Statement& statement : body) {
+    const auto* splice = as<Splice>(statement);
+    if (splice == nullptr) continue;
+    for (const auto& [slack, message] : splice->requirements) {
+      assembly.require(assembly.translate({slack}).front(), message);
+    }
   }
 }
 
@@ -98,6 +109,7 @@ Program Builder::finish(const std::string& name, const std::vector<TensorRef>& a
   const Body body = needed_statements(trace_, frames_.front().body, outputs);
   Assembly assembly(trace_, find_snapshots(trace_, body), name);
   declare_parameters(ids, assembly);
+  require_what_splices_do(body, assembly);
   for (const Statement& statement : body) add_stages_or_blame(statement, assembly);
   for (size_t i = 0; i < ids.size(); ++i) {
     if (outputs.contains(ids[i])) assembly.program.parameters[i].written = assembly.latest(ids[i]);

@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "core/frontend/limits.h"
 #include "core/support/overloaded.h"
 
 namespace strop::builder {
@@ -102,12 +103,10 @@ class SnapshotFinder {
     const bool is_fold = std::holds_alternative<Fold>(trace_[slot].source);
     if (is_fold && birth->second.loops < loops_ && !has_reduce_axis(slot)) return true;
 
-    bool changed = false;
-    for_each_read(trace_, slot, [&](const Element& element) {
-      const auto write = last_writes_.find(element.tensor);
-      changed = changed || (write != last_writes_.end() && write->second > birth->second.time);
+    return std::ranges::any_of(trace_[slot].reads, [&](TensorId tensor) {
+      const auto write = last_writes_.find(tensor);
+      return write != last_writes_.end() && write->second > birth->second.time;
     });
-    return changed;
   }
 
   bool has_reduce_axis(SlotId slot) const {
@@ -123,7 +122,14 @@ class SnapshotFinder {
                            "this reads along a reduce axis, and the tensor is written before the "
                            "reduction is done: reduce first, or read a `copy`");
       }
-      if (snapshots_.insert(slot).second) keep(births_.at(slot).needs);
+      if (!snapshots_.insert(slot).second) continue;
+      if (snapshots_.size() > kMaxStatements) {
+        throw EarlierError(trace_[slot].place,
+                           fmt::format("the limit is {} values that are kept while what they read "
+                                       "is written: read a `copy`",
+                                       kMaxStatements));
+      }
+      keep(births_.at(slot).needs);
     }
   }
 

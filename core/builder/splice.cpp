@@ -14,9 +14,6 @@ class Splicer {
   void run() {
     bind_variables();
     bind_parameters();
-    for (const auto& [slack, message] : splice_.requirements) {
-      assembly_.require(assembly_.translate({slack}).front(), message);
-    }
     for (const Stage& stage : other_.stages) {
       Stage moved = renamed(substitute(stage, vars_));
       assembly_.program.stages.push_back(std::move(moved));

@@ -98,14 +98,6 @@ void visit(const Statement& statement, const std::function<void(const Statement&
   }
 }
 
-void for_each_read(const Trace& trace, SlotId slot,
-                   const std::function<void(const Element&)>& visitor) {
-  if (const auto* element = std::get_if<Element>(&trace[slot].source)) visitor(*element);
-  for (const Value& operand : operands(trace[slot])) {
-    for_each_slot(operand, [&](SlotId inner) { for_each_read(trace, inner, visitor); });
-  }
-}
-
 std::set<TensorId> tensors_written(const Statement& statement) {
   std::set<TensorId> written;
   std::set<TensorId> locals;
@@ -126,7 +118,7 @@ std::set<TensorId> tensors_written(const Statement& statement) {
 std::set<TensorId> tensors_read(const Trace& trace, const Statement& statement) {
   std::set<TensorId> read;
   const auto add_slot = [&](SlotId slot) {
-    for_each_read(trace, slot, [&](const Element& element) { read.insert(element.tensor); });
+    read.insert(trace[slot].reads.begin(), trace[slot].reads.end());
   };
   visit(statement, [&](const Statement& each) {
     if (const auto* splice = as<Splice>(each)) add_arguments(*splice, &Parameter::read, read);

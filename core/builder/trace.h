@@ -66,6 +66,7 @@ struct Slot {
   std::variant<Element, Fold, Alias> source;
   std::vector<Expr> leaves;  ///< What stands for it in expressions: one for each accumulator.
   std::set<Var> indices;     ///< As in a Value.
+  std::set<TensorId> reads;  ///< Itself, or through other slots.
   Place place;
 };
 
@@ -156,10 +157,6 @@ std::vector<Value> own_values(const Statement& statement);
 
 /// Calls `visitor` on the statement and on all those nested in it, outermost first.
 void visit(const Statement& statement, const std::function<void(const Statement&)>& visitor);
-
-/// Calls `visitor` on each element that a slot reads, itself or through other slots.
-void for_each_read(const Trace& trace, SlotId slot,
-                   const std::function<void(const Element&)>& visitor);
 
 /// The tensors that the statement changes or creates, but for those that end within it.
 std::set<TensorId> tensors_written(const Statement& statement);

@@ -1,0 +1,1 @@
+strop_test(dsl_language api)

@@ -11,18 +11,35 @@ target_link_libraries(test_main PUBLIC GTest::gmock)
 target_precompile_headers(test_main PRIVATE <gmock/gmock.h> <gtest/gtest.h> <fmt/format.h>)
 set_target_properties(test_main PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 
-# strop_test(NAME layer...): the program NAME_test, of the sources in the current folder.
+# strop_test(NAME layer... [EXCEPT source...]): the program NAME_test, of the sources in the current
+# folder.
 function(strop_test name)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  cmake_parse_arguments(PARSE_ARGV 1 suite "" "" EXCEPT)
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  list(REMOVE_ITEM sources ${suite_EXCEPT})
   add_executable(${name}_test ${sources})
-  list(TRANSFORM ARGN PREPEND strop_)
-  target_link_libraries(${name}_test PRIVATE test_main ${ARGN})
+  list(TRANSFORM suite_UNPARSED_ARGUMENTS PREPEND strop_ OUTPUT_VARIABLE layers)
+  target_link_libraries(${name}_test PRIVATE test_main ${layers})
   target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR})
   target_precompile_headers(${name}_test REUSE_FROM test_main)
   set_target_properties(${name}_test PROPERTIES POSITION_INDEPENDENT_CODE OFF)
   target_link_options(${name}_test PRIVATE -no-pie)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        PROPERTIES TIMEOUT 900)
+endfunction()
+
+# strop_test_on_gpu(NAME TARGET QUICK pattern... ALL pattern... EXCEPT pattern...): runs some of a
+# suite that uses test_target.h again on that target: the quick tests, or with STROP_FULL_TESTS all.
+function(strop_test_on_gpu name target)
+  cmake_parse_arguments(PARSE_ARGV 2 tests "" "" "QUICK;ALL;EXCEPT")
+  foreach(set QUICK ALL EXCEPT)
+    list(JOIN tests_${set} ":" ${set})
+  endforeach()
+  add_test(NAME ${name}.On_${target}
+           COMMAND sh -c [[f=$1; [ -z "$STROP_FULL_TESTS" ] || f=$2; exec "$0" --gtest_filter="$f"]]
+                   $<TARGET_FILE:${name}_test> ${QUICK} ${ALL}-${EXCEPT})
+  set_tests_properties(${name}.On_${target} PROPERTIES
+                       ENVIRONMENT STROP_TEST_TARGET=${target} TIMEOUT 1800)
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

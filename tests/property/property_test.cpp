@@ -3,8 +3,6 @@
 
 #include <gmock/gmock.h>
 
-#include <cstdlib>
-
 #include "core/frontend/notation.h"
 #include "core/ir/print.h"
 #include "core/ir/serialize.h"
@@ -19,11 +17,6 @@ namespace {
 
 /// A test runner can give each shard a core.
 constexpr int kShards = 4;
-
-uint64_t setting(const char* name, uint64_t fallback) {
-  const char* text = std::getenv(name);
-  return text == nullptr ? fallback : std::stoull(text);
-}
 
 uint64_t case_count() { return setting("STROP_PROPERTY_CASES", 240); }
 uint64_t first_seed() { return setting("STROP_PROPERTY_SEED", 0); }

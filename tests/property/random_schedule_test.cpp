@@ -85,7 +85,8 @@ TEST(RandomSchedule, OftenHasEachKindOfStepAndEachHardCombination) {
     const PropertyCase drawn = draw_case(random_kernel(seed), seed);
     for (const std::string& feature : features_of(drawn.program, drawn.steps)) ++counts[feature];
   }
-  EXPECT_EQ(counts.size(), std::variant_size_v<Action> + 4);
+  constexpr size_t kGpuKinds = 3;  // Bind, share and tensorize, which tests/space counts.
+  EXPECT_EQ(counts.size(), std::variant_size_v<Action> - kGpuKinds + 4);
   for (const auto& [feature, count] : counts) EXPECT_GE(count, kCases / 50) << feature;
 }
 

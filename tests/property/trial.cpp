@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include <array>
+#include <cstdlib>
 #include <cstring>
-#include <functional>
 
 #include "core/compile/kernel.h"
 #include "core/frontend/notation.h"
@@ -37,7 +37,19 @@ constexpr auto kAwkwardSizes =
   _exit(write(output, report.data(), report.size()) == std::ssize(report) ? 0 : 1);
 }
 
-/// What `work` returns in a child process, so that a crash or a hang is a report like any other.
+std::string describe(const Target& target) {
+  if (target.gpu) return target.name();
+  return fmt::format("{} threads, {}-byte vectors, masking {}", target.threads,
+                     target.isa.vector_bytes, static_cast<int>(target.isa.masking));
+}
+
+}  // namespace
+
+uint64_t setting(const char* name, uint64_t fallback) {
+  const char* text = std::getenv(name);
+  return text == nullptr ? fallback : std::stoull(text);
+}
+
 std::string run_isolated(const std::function<std::string()>& work) {
   std::array<int, 2> ends{};
   if (pipe(ends.data()) != 0) throw Error("cannot make a pipe: {}", std::strerror(errno));
@@ -59,37 +71,41 @@ std::string run_isolated(const std::function<std::string()>& work) {
   return status == 0 ? report : fmt::format("it exited with {}", WEXITSTATUS(status));
 }
 
-std::string check(const PropertyCase& subject) {
-  return run_isolated([&] {
-    const Kernel kernel(compile_object(subject.program, subject.steps, subject.target));
-    strop_set_threads(subject.target.threads);
-    Checker checker(subject.program, subject.sizes, {}, subject.seed);
-    const Verdict verdict = checker.check(std::cref(kernel), Rigor::Thorough);
-    return verdict.ok ? std::string() : "wrong: " + verdict.message;
-  });
+std::string compare_with_reference(const PropertyCase& subject, const KernelCall& kernel) {
+  Checker checker(subject.program, subject.sizes, {}, subject.seed);
+  const Verdict verdict = checker.check(kernel, Rigor::Thorough);
+  return verdict.ok ? std::string() : "wrong: " + verdict.message;
 }
 
-}  // namespace
+std::string try_on_processor(const PropertyCase& subject) {
+  const Kernel kernel(compile_object(subject.program, subject.steps, subject.target));
+  strop_set_threads(subject.target.threads);
+  return compare_with_reference(subject, std::cref(kernel));
+}
 
-PropertyCase draw_case(const Program& program, uint64_t seed) {
+PropertyCase draw_case(const Program& program, uint64_t seed, const std::optional<Target>& target) {
   Dice dice(~seed);  // The kernel and the schedule draw from `seed` itself.
   PropertyCase drawn{.seed = seed, .text = to_string(program), .symbolic = dice.percent(40)};
   for (const Var size : program.sizes) {
     drawn.sizes[program.name_of(size)] = dice.percent(4) ? 0 : dice.pick(kAwkwardSizes);
   }
-  drawn.target = dice.pick(vector_shapes(dice.between(1, 3)));
+  drawn.target = target ? *target : dice.pick(vector_shapes(dice.between(1, 3)));
   drawn.program = drawn.symbolic ? program : specialize(program, drawn.sizes);
   drawn.steps = random_schedule(drawn.program, drawn.target, dice.below(SIZE_MAX));
   return drawn;
 }
 
-PropertyCase draw_case(const std::string& notation, uint64_t seed) {
-  PropertyCase drawn = draw_case(parse_notation({"kernel.tc", notation}).at(0), seed);
+PropertyCase draw_case(const std::string& notation, uint64_t seed,
+                       const std::optional<Target>& target) {
+  PropertyCase drawn = draw_case(parse_notation({"kernel.tc", notation}).at(0), seed, target);
   drawn.text = notation;
   return drawn;
 }
 
-std::string find_fault(PropertyCase property_case) {
+std::string find_fault(PropertyCase property_case, const Trial& trial) {
+  const auto check = [&](const PropertyCase& subject) {
+    return run_isolated([&] { return trial(subject); });
+  };
   std::string fault = check(property_case);
   if (fault.empty()) return fault;
 
@@ -105,12 +121,9 @@ std::string find_fault(PropertyCase property_case) {
 
   std::string sizes;
   for (const auto& [name, value] : property_case.sizes) sizes += fmt::format(" {}={}", name, value);
-  const Target& target = property_case.target;
-  return fmt::format("seed {}: {}\n{}{} sizes{}; {} threads, {}-byte vectors, masking {}\n{}",
-                     property_case.seed, fault, property_case.text,
-                     property_case.symbolic ? "symbolic" : "constant", sizes, target.threads,
-                     target.isa.vector_bytes, static_cast<int>(target.isa.masking),
-                     to_string(property_case.steps));
+  return fmt::format("seed {}: {}\n{}{} sizes{}; {}\n{}", property_case.seed, fault,
+                     property_case.text, property_case.symbolic ? "symbolic" : "constant", sizes,
+                     describe(property_case.target), to_string(property_case.steps));
 }
 
 }  // namespace strop

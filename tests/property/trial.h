@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <string>
 
 #include "core/ir/program.h"
 #include "core/schedule/step.h"
 #include "core/target/target.h"
+#include "measure/arguments.h"
 
 namespace strop {
 
@@ -20,12 +23,27 @@ struct PropertyCase {
   Steps steps;
 };
 
-/// Draws awkward sizes, a target and a schedule for the kernel.
-PropertyCase draw_case(const Program& program, uint64_t seed);
-PropertyCase draw_case(const std::string& notation, uint64_t seed);
+/// The number in an environment variable, if it is set.
+uint64_t setting(const char* name, uint64_t fallback);
 
-/// Compiles the case and checks it against the reference. Returns nothing if it passes, and
-/// otherwise all that it takes to reproduce the fault, with the steps that play no part left out.
-std::string find_fault(PropertyCase property_case);
+/// Draws awkward sizes and a schedule for the kernel, and a processor if no target is given.
+PropertyCase draw_case(const Program& program, uint64_t seed,
+                       const std::optional<Target>& target = {});
+PropertyCase draw_case(const std::string& notation, uint64_t seed,
+                       const std::optional<Target>& target = {});
+
+/// What `work` returns in a child process, so that a crash or a hang is a report like any other.
+std::string run_isolated(const std::function<std::string()>& work);
+
+/// How the compiled case differs from the reference, or nothing.
+std::string compare_with_reference(const PropertyCase& subject, const KernelCall& kernel);
+
+/// Compiles and runs a case in this process, and returns its fault or nothing.
+using Trial = std::function<std::string(const PropertyCase&)>;
+std::string try_on_processor(const PropertyCase& subject);
+
+/// Runs the trial in isolation. Returns nothing if it passes, and otherwise all that it takes to
+/// reproduce the fault, with the steps that play no part left out.
+std::string find_fault(PropertyCase property_case, const Trial& trial = try_on_processor);
 
 }  // namespace strop

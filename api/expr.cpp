@@ -17,6 +17,16 @@ Expr infix(std::string_view symbol, const Operand& a, const Operand& b) {
   });
 }
 
+Expr choice(const builder::Value& value, Where where) {
+  return Language::expr(builder::Builder::with_guard(value, api::place_of(where)));
+}
+
+Expr logical(std::string_view symbol, const Operand& a, const Operand& b) {
+  return api::building(a.where, [&] {
+    return choice(builder::infix(symbol, Language::value(a), Language::value(b)), a.where);
+  });
+}
+
 template <typename... Rest>
 Expr call(std::string_view name, const Operand& first, const Rest&... rest) {
   return api::building(first.where, [&] {
@@ -104,8 +114,8 @@ Expr operator<(const Operand& a, const Operand& b) { return infix("<", a, b); }
 Expr operator<=(const Operand& a, const Operand& b) { return infix("<=", a, b); }
 Expr operator>(const Operand& a, const Operand& b) { return infix(">", a, b); }
 Expr operator>=(const Operand& a, const Operand& b) { return infix(">=", a, b); }
-Expr operator&&(const Operand& a, const Operand& b) { return infix("&&", a, b); }
-Expr operator||(const Operand& a, const Operand& b) { return infix("||", a, b); }
+Expr operator&&(const Operand& a, const Operand& b) { return logical("&&", a, b); }
+Expr operator||(const Operand& a, const Operand& b) { return logical("||", a, b); }
 
 Expr operator-(const Operand& a) {
   return api::building(a.where,
@@ -119,8 +129,9 @@ Expr operator!(const Operand& a) {
 
 Expr select(const Operand& condition, const Operand& if_true, const Operand& if_false) {
   return api::building(condition.where, [&] {
-    return Language::expr(builder::choose(Language::value(condition), Language::value(if_true),
-                                          Language::value(if_false)));
+    return choice(builder::choose(Language::value(condition), Language::value(if_true),
+                                  Language::value(if_false)),
+                  condition.where);
   });
 }
 

@@ -26,7 +26,8 @@ class Tensor {
   Shape shape() const;
   size_t rank() const;
 
-  /// The expression that `compute` gave its elements, only to be looked at. Throws Error if statements made them.
+  /// The expression that `compute` gave its elements, only to be looked at. Throws Error if
+  /// statements made them.
   Expr body(Where where = Where::current()) const;
 
   // An element: `A(x, y)`, `A[x][y]`, or `A(indices)`.
@@ -102,6 +103,7 @@ class Local {
   // These store, with a cast to the variable's type.
   void operator=(const Operand& value);
   void operator=(Local&) && = delete;  // Keeps C++ from making one that would not store.
+  void operator=(Local&&) = delete;    // With it, `std::swap` would lose one of the values.
   void operator+=(const Operand& value);
   void operator-=(const Operand& value);
   void operator*=(const Operand& value);

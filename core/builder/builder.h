@@ -36,6 +36,9 @@ using Input = std::variant<TensorRef, Value>;
 class Builder {
  public:
   explicit Builder(Type default_type);
+  Builder(const Builder&) = delete;
+  Builder& operator=(const Builder&) = delete;
+  ~Builder();
 
   // Declarations, in `declarations.cpp`.
 
@@ -58,6 +61,10 @@ class Builder {
              const Place& place);
   TensorRef copy(const TensorRef& tensor, Options options, const Place& place);
   TensorRef copy(Array values, const Options& options, const Place& place);
+
+  /// For each `select`, `&&` and `||` of the user's. If its reads must be kept, it is kept as a
+  /// whole, so that its condition still guards them.
+  static Value with_guard(const Value& choice, const Place& place);
 
   /// A variable, as a tensor with no dimensions.
   TensorRef local(const Value& value, Options options, const Place& place);
@@ -172,6 +179,7 @@ class Builder {
 
   Element element(const TensorRef& tensor, const std::vector<Value>& subscripts) const;
   std::vector<Value> add_slot(Slot slot, const std::vector<Type>& types, const Spelling& spelling);
+  Value as_one_slot(const Value& value, const Place& place);
   TensorRef copy_as(const TensorRef& tensor, const std::vector<Index>& shape,
                     const Options& options, const Place& place);
 

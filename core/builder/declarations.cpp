@@ -22,7 +22,11 @@ std::string name_or(const std::string& name, std::string_view fallback) {
 
 }  // namespace
 
-Builder::Builder(Type default_type) : default_type_(default_type) {}
+Builder::Builder(Type default_type) : default_type_(default_type) {
+  trace_.timeline->builder = this;
+}
+
+Builder::~Builder() { trace_.timeline->builder = nullptr; }
 
 Value Builder::size(const std::string& name, const Place& place) {
   if (const auto known = sizes_.find(name); known != sizes_.end()) return known->second;

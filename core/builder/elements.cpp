@@ -32,6 +32,16 @@ TensorRef Builder::copy(Array values, const Options& options, const Place& place
   return copy(constant(std::move(values), "copied_values", place), options, place);
 }
 
+Value Builder::with_guard(const Value& choice, const Place& place) {
+  Builder* const builder = choice.life.timeline ? choice.life.timeline->builder : nullptr;
+  if (builder == nullptr) return choice;
+  const bool can_be_kept = choice.type().bits <= Type::kMostStoredBits &&
+                           !has_reduce_axis(choice.indices, builder->trace_);
+  Value whole = can_be_kept ? builder->as_one_slot(choice, place) : choice;
+  whole.depth = choice.depth;  // The user wrote no further operation.
+  return whole;
+}
+
 TensorRef Builder::local(const Value& value, Options options, const Place& place) {
   if (options.name.empty()) options.name = "local";
   open_compute({}, options, place);
@@ -56,14 +66,28 @@ Element Builder::element(const TensorRef& tensor, const std::vector<Value>& subs
   return {tensor.id, subscripts};
 }
 
+/// The same value, with one Let for all that it reads.
+Value Builder::as_one_slot(const Value& value, const Place& place) {
+  bool reads = false;
+  for_each_slot(value, [&](SlotId) { reads = true; });
+  if (!reads) return value;
+  Value alias = add_slot({.source = Alias{value}, .place = place}, {value.type()},
+                         {Spelling::Kind::Call, "", {value}})[0];
+  alias.spelling = value.spelling;
+  alias.typed.grows = value.typed.grows;
+  return alias;
+}
+
 std::vector<Value> Builder::add_slot(Slot slot, const std::vector<Type>& types,
                                      const Spelling& spelling) {
   const auto id = static_cast<SlotId>(trace_.slots.size());
   int64_t weight = 1;
+  slot.reduces = std::holds_alternative<Fold>(slot.source);
   for (const Value& operand : operands(slot)) {
     weight += operand.typed.expr->weight;
     for_each_slot(operand, [&](SlotId inner) {
       slot.reads.insert(trace_[inner].reads.begin(), trace_[inner].reads.end());
+      slot.reduces = slot.reduces || trace_[inner].reduces;
     });
   }
   slot.indices = free_indices(slot);

@@ -9,6 +9,8 @@
 
 namespace strop::builder {
 
+class Builder;
+
 /// A stretch of a builder's life in which no block opens or closes.
 using Moment = size_t;
 
@@ -25,7 +27,8 @@ class Timeline {
   void end_since(Moment first);
   bool has_ended(Moment moment) const { return ended_[moment]; }
 
-  Facts sizes;  ///< That none is negative.
+  Facts sizes;                 ///< That none is negative.
+  Builder* builder = nullptr;  ///< Null once it is gone.
 
  private:
   std::vector<bool> ended_ = {false};

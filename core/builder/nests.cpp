@@ -36,6 +36,12 @@ std::vector<Type> returned_types(Body& body) {
   return types;
 }
 
+void convert_each(std::vector<Value>& values, const std::vector<Type>& types) {
+  for (size_t i = 0; i < types.size(); ++i) {
+    if (values[i].type() != types[i]) values[i] = convert(values[i], types[i]);
+  }
+}
+
 /// Converts what the returns give, and makes one return of a body that only chooses among them.
 void settle_returns(Body& body, const std::vector<Type>& types, const Place& place) {
   for_each_return(body, [&](Return& exit) {
@@ -43,11 +49,10 @@ void settle_returns(Body& body, const std::vector<Type>& types, const Place& pla
       throw InputError("this gives {}, and must give {}",
                        counted(exit.values.size(), "value", "values"), types.size());
     }
-    for (size_t i = 0; i < types.size(); ++i) {
-      if (exit.values[i].type() != types[i]) exit.values[i] = convert(exit.values[i], types[i]);
-    }
+    convert_each(exit.values, types);
   });
   if (std::optional<std::vector<Value>> values = as_expressions(body)) {
+    convert_each(*values, types);  // A choice among exact constants has only the bits they need.
     body = {{Return{std::move(*values)}, place}};
   }
 }
@@ -217,14 +222,7 @@ Value Builder::close_as_value(Value value) {
   const Frame frame = close();
   statements_ = frame.statements_before;
   value.life = from_now();
-  bool reads = false;
-  for_each_slot(value, [&](SlotId) { reads = true; });
-  if (!reads) return value;
-  Value alias = add_slot({.source = Alias{value}, .place = frame.place}, {value.type()},
-                         {Spelling::Kind::Call, frame.options.name, {value}})[0];
-  alias.spelling = value.spelling;
-  alias.typed.grows = value.typed.grows;
-  return alias;
+  return as_one_slot(value, frame.place);
 }
 
 TensorRef Builder::close_definition(const std::function<Value()>& value, const Place& place) {

@@ -100,8 +100,7 @@ class SnapshotFinder {
     // A Let is gone only from a body that became an expression, in which nothing was written.
     const auto birth = births_.find(slot);
     if (birth == births_.end()) return false;
-    const bool is_fold = std::holds_alternative<Fold>(trace_[slot].source);
-    if (is_fold && birth->second.loops < loops_ && !has_reduce_axis(slot)) return true;
+    if (birth->second.loops < loops_ && is_worth_keeping(trace_[slot])) return true;
 
     return std::ranges::any_of(trace_[slot].reads, [&](TensorId tensor) {
       const auto write = last_writes_.find(tensor);
@@ -109,15 +108,16 @@ class SnapshotFinder {
     });
   }
 
-  bool has_reduce_axis(SlotId slot) const {
-    return std::ranges::any_of(trace_[slot].indices, [&](Var var) {
-      return trace_[var].kind == Variable::Kind::ReduceAxis;
-    });
+  /// A reduction, or what guards one.
+  bool is_worth_keeping(const Slot& slot) const {
+    return slot.reduces && !std::holds_alternative<Element>(slot.source) &&
+           slot.leaves.front()->type.bits <= Type::kMostStoredBits &&
+           !has_reduce_axis(slot.indices, trace_);
   }
 
   void keep(const std::vector<SlotId>& slots) {
     for (const SlotId slot : slots) {
-      if (has_reduce_axis(slot)) {
+      if (has_reduce_axis(trace_[slot].indices, trace_)) {
         throw EarlierError(trace_[slot].place,
                            "this reads along a reduce axis, and the tensor is written before the "
                            "reduction is done: reduce first, or read a `copy`");

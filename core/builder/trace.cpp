@@ -1,5 +1,6 @@
 #include "core/builder/trace.h"
 
+#include <algorithm>
 #include <ranges>
 
 #include "core/support/overloaded.h"
@@ -68,6 +69,11 @@ std::set<Var> free_indices(const Slot& slot) {
     add({axis.begin, axis.end});
   }
   return indices;
+}
+
+bool has_reduce_axis(const std::set<Var>& indices, const Trace& trace) {
+  return std::ranges::any_of(
+      indices, [&](Var var) { return trace[var].kind == Variable::Kind::ReduceAxis; });
 }
 
 std::vector<Value> own_values(const Statement& statement) {

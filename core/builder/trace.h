@@ -53,7 +53,7 @@ struct Fold {
   Reducer reducer;
 };
 
-/// The result of a function that is only an expression.
+/// A choice, or the result of a function that is only an expression.
 struct Alias {
   Value value;
 };
@@ -67,6 +67,7 @@ struct Slot {
   std::vector<Expr> leaves;  ///< What stands for it in expressions: one for each accumulator.
   std::set<Var> indices;     ///< As in a Value.
   std::set<TensorId> reads;  ///< Itself, or through other slots.
+  bool reduces = false;      ///< Likewise.
   Place place;
 };
 
@@ -151,6 +152,8 @@ struct Trace {
   const Declaration& operator[](TensorId id) const { return tensors.at(static_cast<size_t>(id)); }
   const Slot& operator[](SlotId id) const { return slots.at(static_cast<size_t>(id)); }
 };
+
+bool has_reduce_axis(const std::set<Var>& indices, const Trace& trace);
 
 /// The statement's values, and not those of the statements in it.
 std::vector<Value> own_values(const Statement& statement);

@@ -146,7 +146,7 @@ Value choose(const Value& condition, const Value& if_true, const Value& if_false
 }
 
 Value convert(const Value& value, Type type) {
-  return call("cast", {value}, [&] { return typing::convert(value.typed, type); });
+  return call("cast", {value}, [&] { return typing::explicit_cast(value.typed, type); });
 }
 
 Value apply_function(std::string_view name, const std::vector<Value>& arguments) {

@@ -159,6 +159,16 @@ TEST(Inspection, AResultHasItsInputsSizesAndOneCallOfTheOpsName) {
   }
 }
 
+TEST(Casts, To64BitsKeepAllOfASize) {
+  Builder k;
+  const Expr n = k.var("n");
+  const Tensor empty = k.placeholder({n, 0});
+  const Tensor size = k.compute({}, [&] { return cast(Int(64), n); });
+  EXPECT_THAT(
+      output<int64_t>(k.function("size", {empty, size}), {Buffer(float32, {3'000'000'000, 0})}, {}),
+      ElementsAre(3'000'000'000));
+}
+
 TEST(Inspection, ConstantsConvertToHostIntegers) {
   Builder k;
   const Expr n = k.var("n");

@@ -160,6 +160,44 @@ TEST_F(InPlace, AFunctionsResultIsKeptWithItsGuard) {
   EXPECT_THAT(after({0, 1, 2}), ElementsAre(9, 18, 54));
 }
 
+TEST_F(InPlace, AChoiceIsKeptWithItsGuard) {
+  k_.mutate({n_}, [&](const Expr& i) {
+    Local j = k_.local(a_(i));
+    const Expr before = select(i > 0, a_(i - 1), 9);
+    const Expr points_at_one = j >= 0 && a_(j) == 1;
+    const Expr points_at_none = j < 0 || a_(j) < 0;
+    j = 0;
+    a_(i) = before;
+    a_(i) += before + (100 * points_at_one) + (1000 * points_at_none);
+  });
+  EXPECT_THAT(after({2, -1, 1}), ElementsAre(118, 1236, 2472));
+}
+
+TEST_F(InPlace, AGuardedReductionIsKeptWithItsGuardForALoop) {
+  const Axis r = k_.reduce_axis(2);
+  k_.mutate({n_}, [&](const Expr& i) {
+    const Expr pair = select(i + 1 < n_, sum(a_(i + r), r), 0);
+    Local twice = k_.local(0);
+    k_.for_(0, 2, [&](const Expr&) { twice += pair; });
+    a_(i) = twice;
+  });
+  EXPECT_THAT(after({1, 2, 3}), ElementsAre(6, 10, 0));
+}
+
+TEST_F(InPlace, ReturnsOfExactConstantsHaveTheTensorsType) {
+  const Tensor picked = k_.compute(
+      {n_},
+      [&](const Expr& i) {
+        k_.if_(a_(i) > 0, [&] { k_.return_(cast(Int(7), 1) + 1); });
+        k_.return_(cast(Int(7), 2) + 1);
+      },
+      Int(8));
+  k_.update(a_, [&](const Expr& i) { return picked(i); });
+  EXPECT_THAT(after({5, -5}), ElementsAre(2, 3));
+}
+
+static_assert(!std::is_swappable_v<Local>, "`std::swap` would give both the same value");
+
 TEST_F(InPlace, ACopyOfAVariableIsAnotherVariable) {
   Local x = k_.local(a_(0));
   Local y = x;

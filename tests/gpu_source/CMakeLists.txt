@@ -1,0 +1,1 @@
+strop_test(gpu_source gpu_source)

@@ -14,6 +14,9 @@ constexpr int64_t kAddressRegisters = 40;
 /// A multiprocessor holds only so many blocks, so smaller ones leave it idle.
 constexpr int64_t kFewestThreads = 2 * kWarp;
 
+/// A warp for each of a multiprocessor's schedulers.
+constexpr int64_t kFewestResidentThreads = 4 * kWarp;
+
 int64_t bit_ceil(int64_t value) {
   return static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(std::max<int64_t>(value, 1))));
 }
@@ -27,7 +30,7 @@ bool fits(const Gpu& gpu, const BlockUse& use) {
   const int64_t threads = std::max(round_up(use.threads, kWarp), kFewestThreads);
   const int64_t blocks = std::min(gpu.registers / (threads * registers),
                                   gpu.shared_bytes / std::max<int64_t>(use.shared_bytes, 1));
-  return registers <= kMostRegisters && blocks * threads >= kUsualThreads;
+  return registers <= kMostRegisters && blocks * threads >= kFewestResidentThreads;
 }
 
 int64_t result_registers(const StageDraft& stage) {
@@ -60,11 +63,18 @@ void choose_fitting(const StageDraft& stage, std::string_view question, int64_t&
                     std::vector<int64_t> options, int64_t preferred,
                     const std::function<BlockUse()>& use) {
   const int64_t least = field;
-  std::erase_if(options, [&](int64_t option) {
+  const int64_t smallest = std::ranges::min(options);
+  const auto is_too_large = [&](int64_t option) {
     field = option;
     return !fits(*stage.target().gpu, use());
-  });
-  field = options.empty() ? least : stage.choose(question, options, preferred);
+  };
+  std::erase_if(options, is_too_large);
+  if (options.empty()) {
+    options = {smallest};
+    while (options[0] > least && is_too_large(options[0]))
+      options[0] = std::max(options[0] / 2, least);
+  }
+  field = stage.choose(question, options, preferred);
 }
 
 }  // namespace strop

@@ -43,8 +43,9 @@ std::vector<int64_t> powers_of_two(int64_t low, int64_t high);
 /// other dimensions have `beside` threads.
 std::vector<int64_t> thread_options(const Gpu& gpu, int dimension, int64_t wanted, int64_t beside);
 
-/// Sets `field` to one of the options under which the plan that it belongs to still fits. If there
-/// is none, it keeps its value. So fields start at their least, and earlier choices come first.
+/// Sets `field` to one of the options under which the plan that it belongs to still fits, or else
+/// to something smaller, down to the value that it has. So a plan starts with each field at its
+/// least, and earlier choices have the first claim.
 void choose_fitting(const StageDraft& stage, std::string_view question, int64_t& field,
                     std::vector<int64_t> options, int64_t preferred,
                     const std::function<BlockUse()>& use);

@@ -85,8 +85,8 @@ int64_t choose_lanes(const StageDraft& stage, const std::vector<Axis>& axes) {
   const int64_t run = dense ? iterations(axes) : estimate(axes.back().extent);
   const int64_t most = most_lanes(stage, axes.back().var);
   // Rows whose length is no multiple of the vector's start at addresses that do not suit it.
-  const int64_t aligned =
-      dense && axes.size() == all_axes(stage.stage()).size() ? most : std::gcd(run, most);
+  const bool is_one_row = dense && axes.size() == all_axes(stage.stage()).size();
+  const int64_t aligned = is_one_row ? std::min(most, run / kWarp) : std::gcd(run, most);
   const bool contiguous = is_mostly_contiguous(stage.program(), stage.stage(), axes.back().var);
   return stage.choose("lanes", powers_of_two(1, std::min(most, run)), contiguous ? aligned : 1);
 }

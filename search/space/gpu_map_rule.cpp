@@ -22,10 +22,15 @@ class MapRule {
 
   void write() {
     if (axes_.independent.empty()) return;
-    lanes_ = choose_lanes(own_, axes_.independent);
+    // A vector that ran on from one row to the next would have the fold compute both rows whole.
+    const std::vector<Axis>& axes = axes_.independent;
+    const auto run = fold_ != nullptr ? axes.end() - 1 : axes.begin();
+    lanes_ = choose_lanes(own_, {run, axes.end()});
     choose_threads();
 
-    const SplitLoops threads = deal(own_, flatten(own_, axes_.independent, lanes_), threads_, kX);
+    Names vectors = own_.names_of({axes.begin(), run});
+    vectors.push_back(flatten(own_, {run, axes.end()}, lanes_));
+    const SplitLoops threads = deal(own_, own_.fuse(vectors), threads_, kX);
     Names outer{threads.outer, threads.inner};
     if (turns_ > 1) {
       outer = {own_.split(threads.outer, turns_, "block").outer, threads.inner, threads.outer};
@@ -61,7 +66,10 @@ class MapRule {
                      thread_options(gpu_, kY, depth / 4, threads_), kUsualThreads / threads_, use);
       return;
     }
-    const int64_t spread = std::clamp(vectors / blocks_to_fill(gpu_), kWarp, kUsualThreads);
+    // Small blocks spread a small result over more multiprocessors.
+    const int64_t spread = std::ranges::all_of(axes_.independent, has_constant_extent)
+                               ? std::min(vectors / blocks_to_fill(gpu_), kUsualThreads)
+                               : kUsualThreads;
     choose_fitting(own_, "threads", threads_, thread_options(gpu_, kX, vectors, 1), spread, use);
     if (!own_.stage().is_map() || fold_ != nullptr) return;
     const int64_t preferred = vectors < 4 * fill ? 1 : lanes_ > 1 ? 2 : 4;
@@ -86,6 +94,7 @@ class MapRule {
   void write_fold(const std::string& level) const {
     const StageDraft fold(draft_, *fold_);
     fold.add(ComputeAt{own_.name(), level});
+    if (lanes_ > 1) fold.add(Unroll{fold.name_of(fold_->axes.back())});
     unroll_fold(fold);
   }
 

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <functional>
+#include <numeric>
 
+#include "core/lower/lower.h"
 #include "core/schedule/matrix_product.h"
 #include "core/schedule/regions.h"
 #include "search/space/contraction.h"
@@ -187,15 +189,31 @@ class GpuScrambler : public Scrambler {
   }
 };
 
-/// Legality is quick to check and the device's limits are not, so they are met afterward.
-Steps within_limits(const Program& program, const Steps& steps, const Target& target) {
-  if (can_lower(program, steps, target)) return steps;
-  Steps kept;
-  for (const Step& step : steps) {
-    kept.push_back(step);
-    if (!can_lower(program, kept, target)) kept.pop_back();
+/// The position of a step that takes the schedule past the device's limits.
+size_t find_excess(const Program& program, const Steps& steps, const Target& target) {
+  ptrdiff_t within = 0;
+  for (ptrdiff_t past = std::ssize(steps); past - within > 1;) {
+    const ptrdiff_t middle = std::midpoint(within, past);
+    (can_lower(program, {steps.begin(), steps.begin() + middle}, target) ? within : past) = middle;
   }
-  return kept;
+  return within;
+}
+
+/// Legality is quick to check and the device's limits are not, so they are met afterward.
+Steps within_limits(const Program& program, Steps steps, const Target& target) {
+  while (!steps.empty()) {
+    size_t culprit = 0;
+    try {
+      lower(program, steps, target);
+      break;
+    } catch (const ScheduleError& error) {
+      culprit = error.step;
+    } catch (const InputError&) {
+      culprit = find_excess(program, steps, target);
+    }
+    steps.erase(steps.begin() + static_cast<ptrdiff_t>(culprit));
+  }
+  return steps;
 }
 
 }  // namespace

@@ -19,7 +19,9 @@ struct Span {
 
   int64_t size() const { return workers * each; }
   int64_t extent() const { return axis != nullptr ? estimate(axis->extent) : 1; }
-  int64_t most_workers() const { return ceil_div(extent(), each); }
+
+  /// How many of one factor of the size cover the extent, given the other.
+  int64_t parts(int64_t factor) const { return ceil_div(extent(), factor); }
 };
 
 /// Whether the load is a matrix over the two axes, with consecutive elements along one of them.
@@ -61,6 +63,9 @@ class TileRule {
                        own_.decide("tensor_cores", true);
     if (on_tensor_cores_) {
       choose_warps();
+    } else if (gpu_.is_processor) {
+      if (own_.decide("share", true)) choose_operands();
+      choose_processor_threads();
     } else {
       choose_operands();
       choose_threads();
@@ -115,14 +120,17 @@ class TileRule {
     // Eight elements more in a row put the eight rows of a matrix load in different banks.
     for (const TensorId tensor : operand_tensors()) staging_.operands.push_back({tensor, 8});
     rows_.each = columns_.each = staging_.depth = kMatrixSide;
+    const int64_t rows = fills_device(128, 128) && !fused_ ? 64 : 32;
+    const int64_t columns = fills_device(64, 128) ? 64 : 32;
+    choose("row_warps", rows_.workers, capped({1, 2, 4}, rows_.parts(kMatrixSide)),
+           std::min<int64_t>(rows_.parts(rows), 2));
+    choose("column_warps", columns_.workers, capped({1, 2, 4}, columns_.parts(kMatrixSide)),
+           4 / rows_.workers);
     const auto sides = [](const Span& span) {
-      return capped({16, 32, 64}, round_up(span.extent(), kMatrixSide));
+      return capped({16, 32, 64}, round_up(span.parts(span.workers), kMatrixSide));
     };
-    choose("warp_columns", columns_.each, sides(columns_), fills_device(64, 128) ? 64 : 32);
-    choose("warp_rows", rows_.each, sides(rows_), fills_device(128, 128) && !fused_ ? 64 : 32);
-    choose("row_warps", rows_.workers, capped({1, 2, 4}, rows_.most_workers()), 2);
-    choose("column_warps", columns_.workers, capped({1, 2, 4}, columns_.most_workers()),
-           ceil_div(4, rows_.workers));
+    choose("warp_columns", columns_.each, sides(columns_), columns);
+    choose("warp_rows", rows_.each, sides(rows_), rows);
   }
 
   /// Whether all loads of the tensor are matrices whose last two dimensions are the axis and then
@@ -136,8 +144,7 @@ class TileRule {
   }
 
   void choose_operands() {
-    staging_.depth = staging_.window() > 1 ? 1 : 4;
-    if (gpu_.is_processor && !own_.decide("share", true)) return;
+    staging_.depth = staging_.window() > 1 ? 1 : 8;
     Tile tile;
     for (const Axis& axis : all_axes(own_.stage())) tile[axis.var] = 1;
     for (const TensorId tensor : operand_tensors()) {
@@ -159,43 +166,50 @@ class TileRule {
   }
 
   void choose_threads() {
-    const int64_t word = std::max<int64_t>(own_.target().lanes(own_.lane_type()), 1);
-    if (gpu_.is_processor) {
-      choose_processor_tile();
-    } else {
-      const bool narrow = result_registers(own_) == 1;
-      choose("thread_columns", columns_.each,
-             powers_of_two(2, std::min<int64_t>(columns_.extent(), 16)),
-             narrow && fills_device(128, 128) && columns_.extent() > 64 ? 8 : 4);
-      choose("thread_rows", rows_.each, capped({2, 4, 8, 16}, rows_.extent()),
-             fills_device(128, 64) && rows_.extent() > 64 ? 8 : 4);
-      // Neighbours read neighbouring vectors, or else neighbouring elements, and so other banks.
-      const bool vectors = has_column_vectors_ && staging_.window() == 1;
-      lanes_ = own_.choose("lanes", capped({1, word}, columns_.each), vectors ? word : 1);
-    }
-
-    const int64_t side = gpu_.is_processor ? 4 : 16;
-    const int64_t most_rows = std::min(rows_.most_workers(), 2 * kWarp);
-    choose("row_threads", rows_.workers, powers_of_two(gpu_.is_processor ? 1 : 4, most_rows),
-           std::max(side, 8 * side / columns_.most_workers()));
+    const int64_t bytes = own_.lane_type().bytes();
+    const auto suits = [&](int64_t rows, int64_t columns) {
+      return rows_.extent() > rows / 2 && columns_.extent() > columns / 2 &&
+             fills_device(rows, columns) &&
+             (!fused_ || 3 * rows * columns * bytes <= gpu_.shared_bytes);
+    };
+    const int64_t rows = suits(128, 64) ? 8 : 4;
+    const int64_t columns = suits(128, 128) && bytes <= 4 ? 8 : 4;
+    const int64_t down = std::max<int64_t>(16, 128 / columns_.parts(columns));
+    choose("row_threads", rows_.workers,
+           powers_of_two(std::min<int64_t>(rows_.parts(8), 4),
+                         std::min({rows_.parts(2), gpu_.most_block[kY], 2 * kWarp})),
+           std::min(down, rows_.parts(rows)));
     choose("column_threads", columns_.workers,
-           thread_options(gpu_, kX, std::min(columns_.most_workers(), 2 * kWarp), rows_.workers),
-           std::max(side, 8 * side / rows_.workers));
-    choose_layers(side * side);
+           thread_options(gpu_, kX, std::min(columns_.parts(2), 2 * kWarp), rows_.workers),
+           std::min(std::max<int64_t>(16, 128 / rows_.workers), columns_.parts(columns)));
+    choose_layers();
+    choose("thread_columns", columns_.each,
+           powers_of_two(2, std::min<int64_t>(columns_.parts(columns_.workers), 16)), columns);
+    choose("thread_rows", rows_.each, capped({2, 4, 8, 16}, rows_.parts(rows_.workers)), rows);
+
+    // Neighbours read neighbouring vectors, or else neighbouring elements, and so other banks.
+    const int64_t word = std::max<int64_t>(own_.target().lanes(own_.lane_type()), 1);
+    const bool vectors = has_column_vectors_ && staging_.window() == 1;
+    lanes_ = own_.choose("lanes", capped({1, word}, columns_.each), vectors ? word : 1);
   }
 
   /// A processor runs a block's threads in turn, each with all the vector registers.
-  void choose_processor_tile() {
-    const Isa& isa = own_.target().isa;
-    const int64_t lanes = std::max(isa.vector_bytes / own_.lane_type().bytes(), 1);
+  void choose_processor_threads() {
+    const int64_t lanes =
+        std::max<int64_t>(own_.target().isa.vector_bytes / own_.lane_type().bytes(), 1);
     choose("thread_columns", columns_.each,
            powers_of_two(lanes / 2, std::min(columns_.extent(), 4 * lanes)), lanes);
     choose("thread_rows", rows_.each, capped({2, 4, 6, 8}, rows_.extent()), 4);
+    choose("row_threads", rows_.workers, powers_of_two(1, std::min(rows_.parts(rows_.each), kWarp)),
+           16);
+    choose("column_threads", columns_.workers,
+           thread_options(gpu_, kX, std::min(columns_.parts(columns_.each), kWarp), rows_.workers),
+           4);
     lanes_ = columns_.each;
   }
 
   /// A convolution's rows of pixels may be too short for a block, which then takes several.
-  void choose_layers(int64_t usual_threads) {
+  void choose_layers() {
     if (shape_.batch.empty()) return;
     const Axis& axis = shape_.batch.back();
     const auto stays = [&](const Expr& read) {
@@ -206,7 +220,7 @@ class TileRule {
     const int64_t beside = rows_.workers * columns_.workers;
     choose("layers", layers_.workers,
            thread_options(gpu_, kZ, std::min<int64_t>(layers_.extent(), 16), beside),
-           usual_threads / beside);
+           kUsualThreads / beside);
   }
 
   void choose_staging() {

@@ -45,6 +45,12 @@ Stmt shape_for_processor(Stmt body, const Facts& facts, Function& function) {
   return privatize_lanes(body, function);
 }
 
+/// OpenCL source may meet PoCL, which miscompiles a branch with barriers in both of its arms.
+Stmt shape_for_gpu(const Stmt& body, const Facts& facts, const Gpu& gpu) {
+  return version_tails(body, facts,
+                       gpu.api == GpuApi::OpenCl ? Tails::GuardedInsideBarriers : Tails::Guarded);
+}
+
 Stmt finish_for_gpu(Stmt body, const Gpu& gpu, Function& function) {
   body = guard_idle_threads(body, function);
   body = assign_memory(body, gpu, function);
@@ -67,7 +73,7 @@ Function lower(const Program& program, const Steps& steps, const Target& target)
   if (nonempty.as_constant().value_or(0) >= 0) {
     const Facts facts = nonempty_facts(schedule.program);
     body = build(schedule, facts);
-    body = target.gpu ? version_tails(body, facts, Tails::Guarded)
+    body = target.gpu ? shape_for_gpu(body, facts, *target.gpu)
                       : shape_for_processor(body, facts, function);
   }
 

@@ -15,8 +15,9 @@ Stmt simplify(const Stmt& stmt, const Facts& facts);
 
 /// What becomes of a tile that is ragged on one side.
 enum class Tails : uint8_t {
-  Versioned,  ///< Its other sides get versions too.
-  Guarded,    ///< It keeps all its guards, which makes far less code.
+  Versioned,              ///< Its other sides get versions too.
+  Guarded,                ///< It keeps all its guards, which makes far less code.
+  GuardedInsideBarriers,  ///< Likewise, and a loop that holds a barrier has one version only.
 };
 
 /// Separates full tiles from ragged ones, by peeling serial loops and branching in parallel ones.

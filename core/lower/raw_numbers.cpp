@@ -39,7 +39,7 @@ bool may_wrap(Type from, Type to) {
 Expr convert(Type from, Type to, const Expr& raw) {
   if (from == to) return raw;
   if (to.is_bool()) return cast(to, widened(raw));
-  const Expr scaled = scale(raw_type(to), widened(raw), to.fraction - from.fraction);
+  Expr scaled = scale(raw_type(to), widened(raw), to.fraction - from.fraction);
   if (to.is_float()) return scaled;
   if (from.is_float()) return saturate(to, scaled);
   return may_wrap(from, to) ? wrap(to, scaled) : scaled;

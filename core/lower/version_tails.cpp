@@ -79,6 +79,15 @@ class FullTileConditions {
   std::vector<Index> found_;
 };
 
+bool has_barrier(const Stmt& stmt) {
+  bool found = false;
+  visit(stmt, [&](const Stmt& inner) {
+    const auto* call = as<Intrinsic>(inner);
+    found = found || (call != nullptr && call->kind == Intrinsic::Kind::Barrier);
+  });
+  return found;
+}
+
 class Versioner {
  public:
   explicit Versioner(Tails tails) : tails_(tails) {}
@@ -125,6 +134,7 @@ class Versioner {
   std::optional<Index> next_condition(const For& loop, const Facts& facts) const {
     if (is_done_ || has_capacity(loop.kind) || std::ssize(split_on_) >= kMostNestedSplits)
       return std::nullopt;
+    if (tails_ == Tails::GuardedInsideBarriers && has_barrier(loop.body)) return std::nullopt;
     const Facts known = inside(facts, loop);
     const FullTileConditions conditions(loop, known);
     for (const Index& slack : conditions.found()) {
@@ -149,7 +159,7 @@ class Versioner {
 
   Versioner after(const Index& slack, bool is_full) const {
     Versioner next = *this;
-    next.is_done_ = !is_full && tails_ == Tails::Guarded;
+    next.is_done_ = !is_full && tails_ != Tails::Versioned;
     next.split_on_.insert(slack);
     return next;
   }

@@ -114,8 +114,8 @@ std::optional<std::array<Expr, 2>> matrix_factors(const Stage& stage) {
   if (!stage.reduction || plain_operation(stage.reduction->reducer) != Op::Add) return {};
   const Expr product = without_widening(stage.values[0]);
   if (product->op != Op::Mul) return {};
-  const std::array factors{without_widening(product->operands[0]),
-                           without_widening(product->operands[1])};
+  std::array factors{without_widening(product->operands[0]),
+                     without_widening(product->operands[1])};
   const Type type = factors[0]->type;
   const auto fits = [&](const Expr& each) { return each->op == Op::Load && each->type == type; };
   if (!type.is_float() || type.bits != 16 || !std::ranges::all_of(factors, fits)) return {};

@@ -27,7 +27,11 @@ bool should_inline(Draft& draft, const Stage& stage) {
     if (reader->effect || !reuse_axes(load, all_axes(*reader)).empty()) return false;
     ++readings;
   }
-  return readings == 1 || StageDraft(draft, stage).decide("inline", !is_costly(stage.values[0]));
+  // Along a chain of stencils, the repeats would multiply.
+  constexpr int64_t kMostRepeatedWeight = 48;
+  const Expr& value = stage.values[0];
+  const bool cheap = !is_costly(value) && readings * value->weight <= kMostRepeatedWeight;
+  return readings == 1 || StageDraft(draft, stage).decide("inline", cheap);
 }
 
 /// Gives threads partial results of a long reduction that has too few results to share out.

@@ -37,6 +37,22 @@ TEST(Sketch, HoldsTheHandWrittenMatmulSchedule) {
             to_string(lower(program, by_hand, target)));
 }
 
+TEST(Sketch, DoesNotMultiplyTheReadsOfAChainOfStencils) {
+  std::string text = "def f(float(N) T0) -> (T12) {";
+  for (int i = 0; i < 12; ++i)
+    text += fmt::format(" T{1}(i) = T{0}(i) + T{0}(i+1) + T{0}(i+2)", i, i + 1);
+  const Program program = kernel(text + " }", {{"N", 4096}});
+  const Schedule schedule =
+      make_schedule(program, default_schedule(program, machine("cpu:avx2", 1)));
+  for (const Stage& stage : schedule.program.stages) EXPECT_LT(stage.values[0]->weight, 60);
+}
+
+TEST(Sketch, GivesTheLanesToAPoolingsResultsAndNotToItsWindow) {
+  const Program pool =
+      kernel("def f(float(R,C) X) -> (Y) { Y(r,c) max=! X(r,2*c+k) where k in 0:3 }");
+  EXPECT_THAT(untuned(pool), HasSubstr("vectorize c"));
+}
+
 TEST(Sketch, EverySampleIsLegal) {
   RandomEngine random(1);
   for (const char* name :

@@ -28,7 +28,8 @@ class Access {
     const Lanes& lanes = *scope_.lanes;
     const bool masked = guard != nullptr || lanes.mask != nullptr;
     if (!is_contiguous()) {
-      if (!masked) return read_each_lane();
+      if (!masked) return read_each_lane([&](int lane) { return address(lane); });
+      if (scope_.isa.masking != Masking::Full) return read_active_lanes(guard);
       return b_.CreateMaskedGather(vector(lanes.width), addresses(), align_,
                                    scope_.active_lanes(guard), zeros());
     }
@@ -148,10 +149,17 @@ class Access {
     return zero;
   }
 
-  Value* read_each_lane() const {
+  /// With no instruction for a masked gather, LLVM would branch for each lane.
+  Value* read_active_lanes(Value* guard) const {
+    Value* harmless = b_.CreateVectorSplat(scope_.lanes->width, harmless_memory());
+    Value* at = b_.CreateSelect(scope_.active_lanes(guard), addresses(), harmless);
+    return read_each_lane([&](int lane) { return b_.CreateExtractElement(at, lane); });
+  }
+
+  Value* read_each_lane(const std::function<Value*(int)>& address_of) const {
     Value* result = zeros();
     for (int lane = 0; lane < scope_.lanes->count; ++lane) {
-      Value* element = b_.CreateAlignedLoad(element_, address(lane), align_);
+      Value* element = b_.CreateAlignedLoad(element_, address_of(lane), align_);
       result = b_.CreateInsertElement(result, element, lane);
     }
     return result;

@@ -38,12 +38,12 @@ TEST(Serialize, KeepsEveryBitOfAConstant) {
   Program program = parse("def f() -> (double y) { y = 0 }");
   for (const double value : {0.1, -0.0, Limits::max(), Limits::denorm_min(), Limits::infinity(),
                              -Limits::infinity(), Limits::quiet_NaN(), -Limits::quiet_NaN()}) {
-    program.stages[0].value = real_constant(Type::float64(), value);
-    const double copy = deserialize_program(serialize(program)).stages[0].value->real;
+    program.stages[0].values[0] = real_constant(Type::float64(), value);
+    const double copy = deserialize_program(serialize(program)).stages[0].values[0]->real;
     EXPECT_EQ(std::bit_cast<uint64_t>(copy), std::bit_cast<uint64_t>(value)) << value;
   }
   program = parse("def f() -> (y) { y = uint64(-1) }");
-  EXPECT_EQ(deserialize_program(serialize(program)).stages[0].value->integer, -1);
+  EXPECT_EQ(deserialize_program(serialize(program)).stages[0].values[0]->integer, -1);
 }
 
 TEST(Serialize, DoesNotDependOnSharing) {
@@ -57,8 +57,10 @@ TEST(Serialize, StillReadsTheFirstFormat) {
       R"("tensors":[{"name":"X","type":"float32","shape":[[0,[1,0]]]},)"
       R"({"name":"y","type":"float32","shape":[]}],)"
       R"("parameters":[{"name":"X","read":0,"scalar":false},{"name":"y","written":1,"scalar":false}],)"
-      R"("expressions":[["load","float32",0,[0,[1,1]]]],)"
-      R"("stages":[{"tensor":1,"axes":[],"value":0,"reduced":[[1,[0,[1,0]]]],"combine":"add"}]})");
+      R"("expressions":[["load","float32",0,[0,[1,1]]],["constant","float32","0"],)"
+      R"(["argument","float32",0],["argument","float32",1],["add","float32",2,3]],)"
+      R"("stages":[{"results":[1],"axes":[],"values":[0],"reduced":[[1,[0,[1,0]]]],)"
+      R"("identities":[1],"step":[4],"merge":[4]}]})");
   EXPECT_EQ(serialize(stored), serialize(parse("def total(float(N) X) -> (y) { y +=! X(i) }")));
 }
 
@@ -111,10 +113,10 @@ TEST(Verify, NamesWhatIsBroken) {
       {[](Program& p) { p.tensors[0].shape.emplace_back(2); }, "X: is read at another rank"},
       {[](Program& p) { p.tensors[0].shape[0] = -1; }, "X: has a negative extent"},
       {[](Program& p) { p.stages[0].axes[0].extent = 3; }, "T: its axes do not match its shape"},
-      {[](Program& p) { p.stages[1].value = p.stages[0].value; }, "not in scope"},
-      {[](Program& p) { p.stages[1].reduction->start = p.stages[1].value; }, "not in scope"},
+      {[](Program& p) { p.stages[1].values[0] = p.stages[0].values[0]; }, "not in scope"},
+      {[](Program& p) { p.stages[1].reduction->start = p.stages[1].values[0]; }, "not in scope"},
       {[](Program& p) { p.stages[1].reduction->axes = p.stages[0].axes; }, "i: is bound twice"},
-      {[](Program& p) { p.stages[1].reduction->combine = Op::Sub; }, "has no identity"},
+      {[](Program& p) { p.stages[1].reduction->reducer.step.clear(); }, "misses an accumulator"},
       {[](Program& p) { p.parameters[0].scalar = true; }, "a scalar must be a 0-d input"},
       {[](Program& p) { p.parameters[0].read = TensorId{9}; }, "a tensor id is out of range"},
   };

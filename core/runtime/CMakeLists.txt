@@ -1,2 +1,2 @@
-strop_layer(runtime LINKS Threads::Threads)
+strop_layer(runtime LINKS Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(strop_runtime PRIVATE _GNU_SOURCE)

@@ -16,6 +16,10 @@ enum StropStatus {
   STROP_OUT_OF_MEMORY = 4,
   STROP_UNSUPPORTED_CPU = 5,  ///< This processor lacks the instructions of the library.
   STROP_OUT_OF_RANGE = 6,     ///< A subscript that is checked as the kernel runs left its tensor.
+  STROP_NO_DEVICE = 7,        ///< There is no GPU driver or device, or the queue is not one's.
+  STROP_UNSUPPORTED_GPU = 8,  ///< The device refuses the code, or lacks what its blocks need.
+  STROP_GRID_TOO_LARGE = 9,   ///< These sizes need more blocks than a launch can have.
+  STROP_DEVICE_ERROR = 10,    ///< Any other failure of the driver. The context may be lost.
 };
 
 /// Runs the iterations [begin, end) of a parallel loop, and returns a StropStatus.

@@ -17,6 +17,10 @@ const char* strop_error_string(int status) {
     case STROP_UNSUPPORTED_CPU: return "this processor lacks instructions that the library uses";
     case STROP_OUT_OF_RANGE:
       return "a subscript that is checked as the kernel runs is out of range";
+    case STROP_NO_DEVICE: return "there is no GPU driver or device, or the queue is not valid";
+    case STROP_UNSUPPORTED_GPU: return "this GPU or its driver cannot run the kernel's code";
+    case STROP_GRID_TOO_LARGE: return "these sizes need more blocks than a GPU launch can have";
+    case STROP_DEVICE_ERROR: return "the GPU's driver reported an error";
     default: return "unknown error code";
   }
 }

@@ -2,6 +2,7 @@
 
 #include "core/codegen/llvm/emit.h"
 #include "core/codegen/llvm/loader.h"
+#include "core/compile/gpu_code.h"
 #include "core/lower/lower.h"
 #include "core/runtime/runtime.h"
 
@@ -20,6 +21,7 @@ int parallel_for_of_call(StropTask task, void* closure, int64_t count) {
 }  // namespace
 
 std::string compile_object(const Program& program, const Steps& steps, const Target& target) {
+  if (target.gpu) return compile_for_gpu(program, steps, target).object;
   return emit_kernel(lower(program, steps, target), target, kSymbol, CodeFormat::Object);
 }
 

@@ -10,7 +10,8 @@
 
 namespace strop {
 
-/// The object code of one kernel, for `Kernel` to load. Throws InputError for an illegal schedule.
+/// The object code of one kernel, for `Kernel` or, if the target is a GPU, `GpuKernel` to load.
+/// Throws InputError for an illegal schedule.
 std::string compile_object(const Program& program, const Steps& steps, const Target& target);
 
 /// A kernel loaded into this process. It runs on the pool that `core/runtime/runtime.h` controls.

@@ -7,6 +7,7 @@
 #include "core/codegen/llvm/link.h"
 #include "core/compile/c_api.h"
 #include "core/compile/file_set.h"
+#include "core/compile/gpu_code.h"
 #include "core/compile/manifest.h"
 #include "core/compile/package_files.h"
 #include "core/lower/lower.h"
@@ -27,48 +28,68 @@ void check_manifest_is_ours(const std::string& directory) {
   }
 }
 
-ObjectFile compile_kernel(const Program& program, const Steps& steps, const Target& target,
-                          const std::string& symbol) {
-  return {symbol + ".o",
-          emit_kernel(lower(program, steps, target), target, symbol, CodeFormat::Object)};
-}
+/// Gathers the code of a library's kernels: a processor's in object files, and a GPU's in plans.
+class LibraryCompiler {
+ public:
+  explicit LibraryCompiler(const LibraryNames& names)
+      : names_(names),
+        interface_{.set_threads = names.set_threads(), .error_string = names.error_string()} {}
 
-/// Adds an object for each variant and for the fallback. Hidden symbols still meet when static
-/// libraries are linked, so theirs start with the function's name.
-EntryPoint compile_kernels(const LibraryKernel& kernel, const Target& target,
-                           const std::string& function, std::vector<ObjectFile>& objects) {
-  EntryPoint entry{.symbol = function, .program = kernel.program, .fallback = function + ".any"};
-  objects.push_back(compile_kernel(kernel.program, kernel.fallback, target, entry.fallback));
-  for (const TunedVariant& variant : kernel.variants) {
-    const std::string symbol = fmt::format("{}.tuned{}", function, entry.specialized.size());
-    entry.specialized.push_back(
-        {symbol, size_values(kernel.program, variant.sizes), variant.threads});
-    Target tuned_for = target;
-    tuned_for.threads = variant.threads;
-    objects.push_back(compile_kernel(specialize(kernel.program, variant.sizes), variant.steps,
-                                     tuned_for, symbol));
+  /// Hidden symbols still meet when static libraries are linked, so those of the variants and the
+  /// fallback start with the function's name.
+  void add(const LibraryKernel& kernel, Target target) {
+    const std::string function = names_.function(kernel);
+    EntryPoint entry{.symbol = function, .program = kernel.program, .fallback = function + ".any"};
+    if (kernel.gpu) entry.api = kernel.gpu->api;
+    target.gpu = kernel.gpu;
+    compile(kernel.program, kernel.fallback, target, entry.fallback);
+    for (const TunedVariant& variant : kernel.variants) {
+      const std::string symbol = fmt::format("{}.tuned{}", function, entry.specialized.size());
+      target.threads = kernel.gpu ? 1 : variant.threads;
+      entry.specialized.push_back(
+          {symbol, size_values(kernel.program, variant.sizes), target.threads});
+      compile(specialize(kernel.program, variant.sizes), variant.steps, target, symbol);
+    }
+    interface_.entry_points.push_back(std::move(entry));
   }
-  return entry;
-}
+
+  std::vector<ObjectFile> finish(const Isa& isa) && {
+    objects_.push_back({names_.library + ".o", emit_entry_points(interface_, isa)});
+    return std::move(objects_);
+  }
+
+ private:
+  void compile(const Program& program, const Steps& steps, const Target& target,
+               const std::string& symbol) {
+    const Function function = lower(program, steps, target);
+    if (target.gpu) {
+      interface_.plans[symbol] = compile_for_gpu(function, *target.gpu).object;
+    } else {
+      objects_.push_back(
+          {symbol + ".o", emit_kernel(function, target, symbol, CodeFormat::Object)});
+    }
+  }
+
+  const LibraryNames& names_;
+  LibraryInterface interface_;
+  std::vector<ObjectFile> objects_;
+};
 
 std::vector<ObjectFile> compile_library(const std::vector<LibraryKernel>& kernels,
                                         const Target& target, const LibraryNames& names) {
-  std::vector<ObjectFile> objects;
-  LibraryInterface interface{.set_threads = names.set_threads(),
-                             .error_string = names.error_string()};
-  for (const LibraryKernel& kernel : kernels) {
-    interface.entry_points.push_back(
-        compile_kernels(kernel, target, names.function(kernel.program), objects));
-  }
-  objects.push_back({names.library + ".o", emit_entry_points(interface, target.isa)});
-  return objects;
+  LibraryCompiler compiler(names);
+  for (const LibraryKernel& kernel : kernels) compiler.add(kernel, target);
+  return std::move(compiler).finish(target.isa);
 }
 
 }  // namespace
 
-void export_library(const std::vector<LibraryKernel>& kernels, const Target& target,
+void export_library(std::vector<LibraryKernel> kernels, const Target& target,
                     const std::string& directory, const std::string& name) {
   if (kernels.empty()) throw InputError("a library needs at least one kernel");
+  for (LibraryKernel& kernel : kernels) {
+    if (!kernel.gpu) kernel.gpu = target.gpu;
+  }
   const LibraryNames names{name};
   check_names(kernels, names);
   check_manifest_is_ours(directory);

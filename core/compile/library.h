@@ -10,7 +10,7 @@
 
 namespace strop {
 
-/// A schedule that won for one shape and thread count.
+/// A schedule that won for one shape and, on a processor, thread count.
 struct TunedVariant {
   Sizes sizes;
   int threads = 1;
@@ -19,16 +19,17 @@ struct TunedVariant {
   std::string device;
 };
 
-/// One C function of a library.
+/// One C function of a library: `LIB_kernel`, `LIB_kernel_cuda` or `LIB_kernel_opencl`.
 struct LibraryKernel {
   Program program;  ///< With symbolic sizes.
   std::vector<TunedVariant> variants;
-  Steps fallback;  ///< Legal for symbolic sizes. It serves those that no variant has.
+  Steps fallback;          ///< Legal for symbolic sizes. It serves those that no variant has.
+  std::optional<Gpu> gpu;  ///< What the function runs on, if not on the library's target.
 };
 
 /// Writes the header, the shared and the static library, CMake and pkg-config files and the
 /// manifest under `directory`. `name` prefixes every symbol.
-void export_library(const std::vector<LibraryKernel>& kernels, const Target& target,
+void export_library(std::vector<LibraryKernel> kernels, const Target& target,
                     const std::string& directory, const std::string& name);
 
 }  // namespace strop

@@ -46,12 +46,13 @@ Json variant_json(const TunedVariant& variant) {
           {"schedule", schedule_json(variant.steps)}};
 }
 
-Json kernel_json(const LibraryKernel& kernel, const LibraryNames& names) {
+Json kernel_json(const LibraryKernel& kernel, const Target& target, const LibraryNames& names) {
   const Program& program = kernel.program;
-  Json json{{"name", program.name},         {"function", names.function(program)},
+  Json json{{"name", program.name},         {"function", names.function(kernel)},
             {"parameters", Json::array()},  {"sizes", Json::array()},
             {"variants", Json::array()},    {"fallback", schedule_json(kernel.fallback)},
             {"program", serialize(program)}};
+  if (kernel.gpu) json["target"] = target_name(kernel, target);
   for (const Parameter& parameter : program.parameters) {
     json["parameters"].push_back(parameter_json(program, parameter));
   }
@@ -70,7 +71,9 @@ std::string manifest_text(const std::vector<LibraryKernel>& kernels, const Targe
             {"name", names.library},
             {"target", target.name()},
             {"kernels", Json::array()}};
-  for (const LibraryKernel& kernel : kernels) json["kernels"].push_back(kernel_json(kernel, names));
+  for (const LibraryKernel& kernel : kernels) {
+    json["kernels"].push_back(kernel_json(kernel, target, names));
+  }
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

@@ -11,7 +11,7 @@
 #include "core/codegen/llvm/arithmetic.h"
 #include "core/codegen/llvm/expected.h"
 #include "core/codegen/llvm/machine.h"
-#include "core/runtime/abi.h"
+#include "core/runtime/gpu.h"
 
 namespace strop {
 
@@ -50,6 +50,18 @@ void publish(llvm::Module& module, llvm::StringRef runtime_name, const std::stri
   llvm::Function* function = runtime_function(module, runtime_name);
   function->setName(symbol);
   function->setLinkage(llvm::GlobalValue::ExternalLinkage);
+}
+
+/// Defines `symbol` as a StropGpuKernel that is not yet loaded.
+void define_gpu_kernel(llvm::Module& module, const std::string& symbol, const std::string& plan) {
+  llvm::Constant* bytes = llvm::ConstantDataArray::getString(module.getContext(), plan, false);
+  auto* stored = new llvm::GlobalVariable(module, bytes->getType(), true,
+                                          llvm::GlobalValue::PrivateLinkage, bytes, "plan");
+  stored->setAlignment(llvm::Align(alignof(StropPlan)));
+  llvm::Constant* fields =
+      llvm::ConstantStruct::getAnon({stored, llvm::ConstantPointerNull::get(stored->getType())});
+  module.insertGlobalVariable(new llvm::GlobalVariable(
+      fields->getType(), false, llvm::GlobalValue::InternalLinkage, fields, symbol));
 }
 
 /// Evaluates indices of size symbols, and notes whether any step leaves 64 bits.
@@ -145,7 +157,7 @@ class EntryPointEmitter {
   void emit(const Isa& isa) {
     start_function();
     pack_arguments();
-    check_processor(isa);
+    if (!entry_.api) check_processor(isa);
     check_arguments();
     for (const auto& [sizes, kernels] : kernels_by_shape()) {
       when(sizes_equal(sizes), [&] { call_nearest(kernels); });
@@ -166,6 +178,7 @@ class EntryPointEmitter {
                                    builder_.getInt64Ty());
     std::ranges::transform(program_.parameters, types.begin(),
                            [&](const Parameter& parameter) { return parameter_type(parameter); });
+    if (entry_.api) types.push_back(builder_.getPtrTy());
     require_unused(module_, entry_.symbol);
     function_ = llvm::Function::Create(llvm::FunctionType::get(builder_.getInt32Ty(), types, false),
                                        llvm::GlobalValue::ExternalLinkage, entry_.symbol, module_);
@@ -186,7 +199,7 @@ class EntryPointEmitter {
     return array;
   }
 
-  /// Builds what a StropKernel takes.
+  /// Builds the arrays that a kernel takes.
   void pack_arguments() {
     std::vector<llvm::Value*> pointers(program_.parameters.size());
     for (size_t i = 0; i < pointers.size(); ++i) {
@@ -195,8 +208,8 @@ class EntryPointEmitter {
     }
     std::vector<llvm::Value*> sizes(program_.sizes.size());
     for (size_t i = 0; i < sizes.size(); ++i) sizes[i] = size(i);
-    kernel_arguments_ = {on_stack(builder_.getPtrTy(), pointers),
-                         on_stack(builder_.getInt64Ty(), sizes), call_runtime("strop_runtime")};
+    arguments_ = on_stack(builder_.getPtrTy(), pointers);
+    sizes_ = on_stack(builder_.getInt64Ty(), sizes);
   }
 
   void check_processor(const Isa& isa) {
@@ -247,7 +260,7 @@ class EntryPointEmitter {
 
   /// A tie goes to the larger count, whose kernel is the likelier to be parallel.
   void call_nearest(const SymbolsByThreads& kernels) {
-    llvm::Value* threads = call_runtime("strop_threads");
+    llvm::Value* threads = kernels.size() > 1 ? call_runtime("strop_threads") : nullptr;
     for (auto kernel = kernels.begin(); std::next(kernel) != kernels.end(); ++kernel) {
       const int halfway = (kernel->first + std::next(kernel)->first + 1) / 2;
       when(builder_.CreateICmpSLT(threads, builder_.getInt32(halfway)),
@@ -257,16 +270,28 @@ class EntryPointEmitter {
   }
 
   void call_kernel(const std::string& symbol) {
+    builder_.CreateRet(entry_.api ? run_on_gpu(symbol) : run_on_processor(symbol));
+  }
+
+  llvm::Value* run_on_gpu(const std::string& symbol) {
+    llvm::Value* api = call_runtime(entry_.api == GpuApi::Cuda ? "strop_cuda" : "strop_opencl");
+    llvm::Value* queue = function_->getArg(function_->arg_size() - 1);
+    llvm::Value* no_complaint = llvm::ConstantPointerNull::get(builder_.getPtrTy());
+    return call_runtime("strop_gpu_run", {api, module_.getNamedGlobal(symbol), queue, arguments_,
+                                          sizes_, no_complaint});
+  }
+
+  llvm::Value* run_on_processor(const std::string& symbol) {
     llvm::Type* pointer = builder_.getPtrTy();
     llvm::FunctionCallee kernel =
         module_.getOrInsertFunction(symbol, builder_.getInt32Ty(), pointer, pointer, pointer);
     llvm::cast<llvm::Function>(kernel.getCallee())
         ->setVisibility(llvm::GlobalValue::HiddenVisibility);
-    builder_.CreateRet(builder_.CreateCall(kernel, kernel_arguments_));
+    return builder_.CreateCall(kernel, {arguments_, sizes_, call_runtime("strop_runtime")});
   }
 
-  llvm::Value* call_runtime(llvm::StringRef name) {
-    return builder_.CreateCall(runtime_function(module_, name));
+  llvm::Value* call_runtime(llvm::StringRef name, llvm::ArrayRef<llvm::Value*> arguments = {}) {
+    return builder_.CreateCall(runtime_function(module_, name), arguments);
   }
 
   void fail_when(llvm::Value* condition, StropStatus status) {
@@ -292,7 +317,8 @@ class EntryPointEmitter {
   const Program& program_;
   llvm::IRBuilder<> builder_;
   llvm::Function* function_ = nullptr;
-  std::vector<llvm::Value*> kernel_arguments_;
+  llvm::Value* arguments_ = nullptr;
+  llvm::Value* sizes_ = nullptr;
 };
 
 Isa baseline_for(const Isa& isa, const llvm::Module& runtime) {
@@ -311,6 +337,7 @@ std::string emit_entry_points(const LibraryInterface& interface, const Isa& isa)
   llvm::LLVMContext context;
   const std::unique_ptr<llvm::Module> module = load_private_runtime(context);
   const Isa baseline = baseline_for(isa, *module);
+  for (const auto& [symbol, plan] : interface.plans) define_gpu_kernel(*module, symbol, plan);
   for (const EntryPoint& entry : interface.entry_points)
     EntryPointEmitter(*module, entry).emit(isa);
   publish(*module, "strop_set_threads", interface.set_threads);

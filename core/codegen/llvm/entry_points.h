@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,7 +11,7 @@
 
 namespace strop {
 
-/// The StropKernel that was compiled for one shape and thread count.
+/// The StropKernel, or a GPU's plan, that was compiled for one shape and thread count.
 struct SpecializedKernel {
   std::string symbol;
   std::vector<int64_t> sizes;  ///< In the order of `Program::sizes`.
@@ -21,7 +23,8 @@ struct EntryPoint {
   std::string symbol;
   Program program;
   std::vector<SpecializedKernel> specialized;
-  std::string fallback;  ///< The symbol of the StropKernel for every other shape.
+  std::string fallback;       ///< The symbol of the kernel for every other shape.
+  std::optional<GpuApi> api;  ///< If it runs on a GPU. It then takes a stream or queue last.
 };
 
 /// The functions that a library shows.
@@ -29,12 +32,14 @@ struct LibraryInterface {
   std::vector<EntryPoint> entry_points;
   std::string set_threads;
   std::string error_string;
+  std::map<std::string, std::string> plans;  ///< The object of each GPU kernel, by symbol.
 };
 
-/// An object file with these functions and a private copy of the runtime. Each entry point checks
-/// the processor and its arguments, then calls the kernel with these sizes and the nearest thread
-/// count. Kernels use `isa`, but this code runs on every processor of the architecture.
-/// Throws InputError if a name is the C library's, or `isa` is of another architecture.
+/// An object file with these functions, the plans and a private copy of the runtime. Each entry
+/// point checks the processor and its arguments, then calls the kernel with these sizes and the
+/// nearest thread count. Kernels use `isa`, but this code runs on every processor of the
+/// architecture. Throws InputError if a name is the C library's, or `isa` is of another
+/// architecture.
 std::string emit_entry_points(const LibraryInterface& interface, const Isa& isa);
 
 }  // namespace strop

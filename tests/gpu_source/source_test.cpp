@@ -173,6 +173,17 @@ TEST_F(GpuSourceTest, DoesNotLetALoopHideAnOuterOneOfTheSameName) {
               HasSubstr("for (int i2 = 0; i2 < i; ++i2) {\n      Y[i] = (long long)i2;"));
 }
 
+TEST_F(GpuSourceTest, DeclaresAThreadsIndexOnlyIfItIsRead) {
+  const Var t = function_.add_var("t");
+  const Stmt body = store(buffer("Y"), 0, real_constant(kFloat, 1));
+  const auto with_end = [&](int64_t end) {
+    const Launch launch{.block = {2, 1, 1}, .body = bound(LoopKind::Thread, t, end, body)};
+    return source(make_stmt(launch)).text;
+  };
+  EXPECT_THAT(with_end(2), Not(HasSubstr("threadIdx")));
+  EXPECT_THAT(with_end(1), HasSubstr("const int t = threadIdx.x;\n  if (t < 1) {"));
+}
+
 TEST_F(GpuSourceTest, WidensAnIndexWhereItMayLeave32Bits) {
   const Var i = function_.add_var("i");
   const Stmt body = store(buffer("Y"), (Index(i) * 65536) + 65535, at(buffer("X"), i));

@@ -32,6 +32,7 @@ struct Dialect {
   std::string_view unaligned_copy;
   std::string_view shuffle;  ///< Of a value and a mask.
 
+  std::string_view int8;  ///< OpenCL's `char` is signed, and its built-ins take no `signed char`.
   std::string_view int64;
   std::string_view int64_suffix;
   std::string_view int128;  ///< Empty if there is none.

@@ -32,7 +32,7 @@ std::string Library::type(Type type) {
   }
   const std::string sign = type.is_signed() ? "" : "unsigned ";
   switch (type.bytes()) {
-    case 1: return type.is_signed() ? "signed char" : "unsigned char";
+    case 1: return std::string(type.is_signed() ? dialect_.int8 : "unsigned char");
     case 2: return sign + "short";
     case 4: return type.is_signed() ? "int" : "unsigned";
     case 8: return sign + std::string(dialect_.int64);

@@ -14,11 +14,29 @@ bool is_bound(const For& loop) {
   return loop.kind == LoopKind::Block || loop.kind == LoopKind::Thread;
 }
 
-/// Whether the statement's lines begin by declaring a name, which lasts to the next closing brace.
+/// Whether the statement may declare a name, which lasts to the next closing brace.
 bool declares(const Stmt& stmt) {
   const auto* loop = as<For>(stmt);
   return (loop != nullptr && is_bound(*loop)) || as<Bind>(stmt) != nullptr ||
          as<Allocate>(stmt) != nullptr;
+}
+
+bool uses(const Stmt& stmt, Var var) {
+  bool found = false;
+  visit(stmt, [&](const Stmt& inner) {
+    map_own_indices(inner, [&](const Index& index) {
+      found = found || index.uses(var);
+      return index;
+    });
+  });
+  return found;
+}
+
+/// The loop's body, for a variable that stops before `end`, which may be past the loop's own.
+Stmt enter(Facts& facts, const For& loop, const Index& end) {
+  facts.assume_range(loop.var, loop.begin, end);
+  const Index slack = loop.end - 1 - loop.var;
+  return end == loop.end || facts.proves(slack) ? loop.body : if_then(slack, loop.body);
 }
 
 Scope given(Scope scope, const Index& slack) {
@@ -134,11 +152,13 @@ class StatementPrinter {
     const bool is_block = loop.kind == LoopKind::Block;
     const Index count =
         is_block ? scope.launch.grid.at(loop.dimension) : scope.launch.block.at(loop.dimension);
+    const Stmt body = enter(scope.facts, loop, count);
+    if (!uses(body, loop.var)) return print(scope, body);
     const Type type = counter_type(scope, 0, count);
     Lines lines{
         fmt::format("const {} {} = {};", scope.library.type(type), scope.declare(loop.var, type),
                     (is_block ? dialect.block_index : dialect.thread_index).at(loop.dimension))};
-    append(lines, print_iteration(scope, loop, count));
+    append(lines, print(scope, body));
     return lines;
   }
 
@@ -150,16 +170,9 @@ class StatementPrinter {
     const std::string name = scope.declare(loop.var, type, is_data);
     const std::string header = fmt::format("for ({} {} = {}; {}; ++{})", scope.library.type(type),
                                            name, first.text, infix({name}, "<", limit).text, name);
-    append(pragma, braced(header, print_iteration(scope, loop, end)));
+    const Stmt body = enter(scope.facts, loop, end);
+    append(pragma, braced(header, print(scope, body)));
     return pragma;
-  }
-
-  /// The loop's body, where its variable stops before `end`, which may be past the loop's own.
-  Lines print_iteration(Scope& scope, const For& loop, const Index& end) const {
-    scope.facts.assume_range(loop.var, loop.begin, end);
-    if (end == loop.end) return print(scope, loop.body);
-    const Index slack = loop.end - 1 - loop.var;
-    return print(scope, scope.facts.proves(slack) ? loop.body : if_then(slack, loop.body));
   }
 
   bool has_status_;

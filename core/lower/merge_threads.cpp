@@ -36,8 +36,8 @@ Stmt merge_by_shuffles(const ThreadBlock& threads, int64_t group, const Reducer&
   return threads.on_all_threads(allocate_each(others, block(rounds)));
 }
 
-/// A tree over the first thread of each group. A thread writes only its own slot, and the last
-/// barrier follows all reads of others', so the next merge can begin at once.
+/// A tree over the first thread of each group, whose last few the first thread takes in turn: that
+/// is quicker than more barriers.
 Stmt merge_in_shared_memory(const ThreadBlock& threads, int dimension, int64_t group,
                             const Reducer& reducer, const Exprs& partials) {
   int64_t count = threads.extent(dimension) / group;
@@ -56,19 +56,30 @@ Stmt merge_in_shared_memory(const ThreadBlock& threads, int dimension, int64_t g
         if_then(-floor_mod(index, group), if_then((groups * group) - 1 - index, body)));
   };
 
-  std::vector statements{on_first(count, store_each(slots, partials)), threads.barrier()};
-  while (count > 1) {
-    const auto kept = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(count - 1)));
-    Exprs upper;
+  const auto later_slots = [&](const Index& groups) {
+    Exprs later;
     for (const Expr& slot : slots) {
-      upper.push_back(load(slot->type, slot->tensor, {slot->indices[0] + (kept * stride)}));
+      later.push_back(load(slot->type, slot->tensor, {slot->indices[0] + (groups * stride)}));
     }
-    const Exprs merged = apply_rule(reducer.merge, slots, upper);
-    statements.push_back(on_first(count - kept, store_together(slots, merged, threads.function())));
+    return later;
+  };
+  const auto merge_into = [&](const Exprs& places, const Exprs& others) {
+    return store_together(places, apply_rule(reducer.merge, places, others), threads.function());
+  };
+
+  constexpr int64_t kMostInTurn = 8;
+  std::vector statements{on_first(count, store_each(slots, partials)), threads.barrier()};
+  while (count > kMostInTurn) {
+    const auto kept = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(count - 1)));
+    statements.push_back(on_first(count - kept, merge_into(slots, later_slots(kept))));
     statements.push_back(threads.barrier());
     count = kept;
   }
-  statements.push_back(on_first(1, store_each(partials, slots)));
+  const Var other = threads.function().add_var("other");
+  const Stmt in_turn =
+      unrolled_loop(other, count - 1, merge_into(partials, later_slots(Index(other) + 1)));
+  statements.push_back(on_first(1, block({store_each(partials, slots), in_turn})));
+  statements.push_back(threads.barrier());
   return allocate_each(slots, block(statements));
 }
 

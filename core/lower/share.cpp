@@ -69,21 +69,26 @@ Expr SharedReads::redirect(const Expr& read) const {
 Stmt SharedReads::loop_with_copies(size_t depth, const Stmt& body,
                                    const std::function<Stmt(const Stmt&)>& wrap) const {
   const Loop& loop = loops_.nest().loops[depth];
-  std::vector<const Copy*> here;
-  std::vector<Stmt> fills;
+  std::vector<TensorId> buffers;
+  std::vector<Stmt> starts;
+  std::vector<Stmt> finishes;
+  int64_t ahead = 0;
   for (const Copy& copy : copies_) {
     if (copy.tile.sharing.loop != loop.var) continue;
-    here.push_back(&copy);
-    fills.push_back(fill(copy));
+    const auto [start, finish, held] = fill(copy);
+    buffers.push_back(copy.buffer);
+    if (held) buffers.push_back(*held);
+    starts.push_back(start);
+    finishes.push_back(finish);
+    ahead = copy.tile.sharing.buffers - 1;
   }
-  if (here.empty()) return wrap(body);
+  if (buffers.empty()) return wrap(body);
   const auto allocate = [&](Stmt stmt) {
-    for (const Copy* copy : here) stmt = make_stmt(Allocate{copy->buffer, stmt});
+    for (const TensorId buffer : buffers) stmt = make_stmt(Allocate{buffer, stmt});
     return stmt;
   };
 
   const Stmt barrier = threads_.barrier();
-  const int64_t ahead = here.front()->tile.sharing.buffers - 1;
   const auto if_async = [&](const Stmt& stmt) {
     return threads_.gpu().async_copies ? stmt : block({});
   };
@@ -91,18 +96,21 @@ Stmt SharedReads::loop_with_copies(size_t depth, const Stmt& body,
   const auto await = [&](int64_t left) { return if_async(intrinsic(Kind::AwaitCopies, {}, left)); };
   if (ahead == 0) {
     const Stmt release = loop.kind == LoopKind::Block ? block({}) : barrier;
-    return wrap(allocate(block({block(fills), commit, await(0), barrier, body, release})));
+    return wrap(allocate(block({block(starts), commit, await(0), barrier, body, release})));
   }
 
   // One barrier both publishes this iteration's buffer and frees the last one's for the next copy.
   const Index end = loops_.bounds(depth).end;
-  const auto fill_for = [&](const Index& iteration) {
-    return block(
-        {if_then(end - 1 - iteration, substitute(block(fills), {{loop.var, iteration}})), commit});
+  const auto fill_for = [&](const Index& iteration, const Stmt& meanwhile) {
+    const auto part = [&](const std::vector<Stmt>& statements) {
+      return if_then(end - 1 - iteration, substitute(block(statements), {{loop.var, iteration}}));
+    };
+    return block({part(starts), commit, meanwhile, part(finishes)});
   };
   const Var early = threads_.function().add_var("early");
-  const Stmt trip = block({await(ahead - 1), barrier, fill_for(Index(loop.var) + ahead), body});
-  return allocate(block({serial_loop(early, 0, ahead, fill_for(early)), wrap(trip), barrier}));
+  const Stmt prologue = serial_loop(early, 0, ahead, fill_for(early, block({})));
+  const Stmt trip = block({await(ahead - 1), barrier, fill_for(Index(loop.var) + ahead, body)});
+  return allocate(block({prologue, wrap(trip), barrier}));
 }
 
 Index SharedReads::offset(const Copy& copy, const std::vector<Index>& distances) const {
@@ -111,66 +119,86 @@ Index SharedReads::offset(const Copy& copy, const std::vector<Index>& distances)
          copy.tile.offset(distances);
 }
 
-/// Consecutive threads take consecutive words of the source's rows.
-Stmt SharedReads::fill(const Copy& copy) const {
-  const SharedTile& tile = copy.tile;
-  int64_t count = kWordBytes / threads_.function().buffer(copy.buffer).type.bytes();
-  const int64_t pad = tile.sharing.transposed ? 0 : tile.sharing.pad;
-  while (tile.shape.back() % count != 0 || pad % count != 0) count /= 2;
+std::vector<Index> SharedReads::Word::at(const Index& element) const {
+  std::vector<Index> distances = first;
+  distances.back() = distances.back() + element;
+  return distances;
+}
 
-  const Var round = threads_.function().add_var("round");
-  const Index word = (Index(round) * threads_.size()) + threads_.rank();
-  std::vector<Index> first(tile.shape.size());
+/// Consecutive threads take consecutive words of the source's rows.
+SharedReads::Fill SharedReads::fill(const Copy& copy) const {
+  Function& function = threads_.function();
+  const SharedTile& tile = copy.tile;
+  const Sharing& sharing = tile.sharing;
+  const Buffer shared = function.buffer(copy.buffer);
+  Word word{std::vector<Index>(tile.shape.size()), kWordBytes / shared.type.bytes()};
+  const int64_t pad = sharing.transposed ? 0 : sharing.pad;
+  while (tile.shape.back() % word.count != 0 || pad % word.count != 0) word.count /= 2;
+
+  const Var round = function.add_var("round");
+  const Index position = (Index(round) * threads_.size()) + threads_.rank();
   int64_t words = 1;
-  for (size_t d = first.size(); d-- > 0;) {
-    const int64_t step = d + 1 == first.size() ? count : 1;
-    first[d] = floor_mod(floor_div(word, words), tile.shape[d] / step) * step;
+  for (size_t d = tile.shape.size(); d-- > 0;) {
+    const int64_t step = d + 1 == tile.shape.size() ? word.count : 1;
+    word.first[d] = floor_mod(floor_div(position, words), tile.shape[d] / step) * step;
     words *= tile.shape[d] / step;
   }
-  const Stmt one = if_then(words - 1 - word, fill_word(copy, first, count));
   const int64_t rounds = ceil_div(words, threads_.size());
-  return threads_.on_all_threads(rounds <= kMostUnrolledWords ? unrolled_loop(round, rounds, one)
-                                                              : serial_loop(round, 0, rounds, one));
+  const bool unrolled = rounds <= kMostUnrolledWords;
+  const auto for_each_word = [&](const Stmt& body) {
+    const Stmt one = if_then(words - 1 - position, body);
+    return threads_.on_all_threads(unrolled ? unrolled_loop(round, rounds, one)
+                                            : serial_loop(round, 0, rounds, one));
+  };
+
+  const bool waits =
+      sharing.buffers > 1 && unrolled && (sharing.transposed || !threads_.gpu().async_copies);
+  if (!waits && !sharing.transposed) {
+    return {for_each_word(read_word(copy, word, {copy.buffer, offset(copy, word.first)}))};
+  }
+  const Intrinsic::Address held{
+      function.add_buffer({shared.name + ".held", shared.type, word.count * (waits ? rounds : 1)}),
+      waits ? Index(round) * word.count : 0};
+  const Stmt read = read_word(copy, word, held);
+  const Stmt write = write_word(copy, word, held);
+  if (waits) return {for_each_word(read), for_each_word(write), held.buffer};
+  return {for_each_word(make_stmt(Allocate{held.buffer, block({read, write})}))};
 }
 
 /// A word that lies whole in the source moves at once, and any other element by element.
-Stmt SharedReads::fill_word(const Copy& copy, const std::vector<Index>& first,
-                            int64_t count) const {
-  Function& function = threads_.function();
+Stmt SharedReads::read_word(const Copy& copy, const Word& word,
+                            const Intrinsic::Address& to) const {
   const Storage& source = *copy.source;
-  const Buffer original = function.buffer(source.buffer);
-  const auto further = [&](const Index& elements) {
-    std::vector<Index> distances = first;
-    distances.back() = distances.back() + elements;
-    return distances;
-  };
-  const auto from = [&](const std::vector<Index>& distances) {
-    return source.offset(subscripts_of(copy.tile, distances));
-  };
+  const Buffer original = threads_.function().buffer(source.buffer);
+  const Var i = threads_.function().add_var("i");
+  const Index from = source.offset(subscripts_of(copy.tile, word.first));
+  const Expr element =
+      select(all_non_negative(margins_of(copy.tile, source, word.at(i))),
+             load(original.type, source.buffer, {from + i}), integer_constant(original.type, 0));
+  Stmt one_by_one =
+      unrolled_loop(i, word.count, make_stmt(Store{to.buffer, to.offset + i, element}));
+  if (word.count == 1 || original.memory != Memory::Device) return one_by_one;
 
-  const Var i = function.add_var("i");
-  const auto store_each = [&](const Expr& value) {
-    return unrolled_loop(i, count, make_stmt(Store{copy.buffer, offset(copy, further(i)), value}));
-  };
-  Stmt one_by_one = store_each(select(all_non_negative(margins_of(copy.tile, source, further(i))),
-                                      load(original.type, source.buffer, {from(further(i))}),
-                                      integer_constant(original.type, 0)));
-  if (count == 1 || original.memory != Memory::Device) return one_by_one;
+  const bool async = threads_.gpu().async_copies && to.buffer == copy.buffer &&
+                     word.count * original.type.bytes() == kWordBytes;
+  std::vector<Index> margins = margins_of(copy.tile, source, word.at(word.count - 1));
+  margins.push_back(word.first.back() + copy.tile.box.back().low - source.origin.back());
+  return when(
+      all_non_negative(margins),
+      intrinsic(async ? Kind::AsyncCopy : Kind::Copy, {to, {source.buffer, from}}, word.count),
+      one_by_one);
+}
 
-  const Intrinsic::Address word{source.buffer, from(first)};
-  Stmt at_once;
-  if (copy.tile.sharing.transposed) {
-    const TensorId held = function.add_buffer({original.name + ".word", original.type, count});
-    at_once = make_stmt(Allocate{held, block({intrinsic(Kind::Copy, {{held, 0}, word}, count),
-                                              store_each(load(original.type, held, {i}))})});
-  } else {
-    const bool async = threads_.gpu().async_copies && count * original.type.bytes() == kWordBytes;
-    at_once = intrinsic(async ? Kind::AsyncCopy : Kind::Copy,
-                        {{copy.buffer, offset(copy, first)}, word}, count);
+Stmt SharedReads::write_word(const Copy& copy, const Word& word,
+                             const Intrinsic::Address& from) const {
+  if (!copy.tile.sharing.transposed && word.count > 1) {
+    return intrinsic(Kind::Copy, {{copy.buffer, offset(copy, word.first)}, from}, word.count);
   }
-  std::vector<Index> margins = margins_of(copy.tile, source, further(count - 1));
-  margins.push_back(first.back() + copy.tile.box.back().low - source.origin.back());
-  return when(all_non_negative(margins), at_once, one_by_one);
+  const Var i = threads_.function().add_var("i");
+  const Expr element =
+      load(threads_.function().buffer(copy.buffer).type, from.buffer, {from.offset + i});
+  return unrolled_loop(i, word.count,
+                       make_stmt(Store{copy.buffer, offset(copy, word.at(i)), element}));
 }
 
 }  // namespace strop

@@ -25,9 +25,25 @@ class SharedReads {
     TensorId buffer{};
   };
 
+  /// Consecutive elements of a row of a tile.
+  struct Word {
+    std::vector<Index> first;  ///< As distances from the tile's corner.
+    int64_t count = 1;
+
+    std::vector<Index> at(const Index& element) const;
+  };
+
+  /// A copy in two parts, so that other work can hide the time that it takes.
+  struct Fill {
+    Stmt start;
+    Stmt finish = block({});
+    std::optional<TensorId> held;  ///< Where each thread keeps its words between the two.
+  };
+
   Index offset(const Copy& copy, const std::vector<Index>& distances) const;
-  Stmt fill(const Copy& copy) const;
-  Stmt fill_word(const Copy& copy, const std::vector<Index>& first, int64_t count) const;
+  Fill fill(const Copy& copy) const;
+  Stmt read_word(const Copy& copy, const Word& word, const Intrinsic::Address& to) const;
+  Stmt write_word(const Copy& copy, const Word& word, const Intrinsic::Address& from) const;
 
   const StageLoops& loops_;
   const ThreadBlock& threads_;

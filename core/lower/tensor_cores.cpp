@@ -106,7 +106,9 @@ Stmt WarpProduct::write_back() const {
   store = substitute(
       store, {{tile_[0], (Index(row) * kMatrixSide) + (Index(lower) * 8) + floor_div(lane_, 4)},
               {tile_[1], (Index(half) * 8) + (floor_mod(lane_, 4) * 2) + next}});
-  store = unrolled_loop(lower, 2, unrolled_loop(next, 2, store));
+  const For pair{
+      .var = next, .end = 2, .kind = LoopKind::Vector, .capacity = 2, .width = 2, .body = store};
+  store = unrolled_loop(lower, 2, make_stmt(pair));
   return unrolled_loop(row, matrices(0), unrolled_loop(half, 2 * matrices(1), store));
 }
 

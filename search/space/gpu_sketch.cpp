@@ -83,7 +83,7 @@ void split_for_blocks(Draft& draft, const Stage& stage) {
   if (blocks >= fill || !std::ranges::all_of(stage.axes, has_constant_extent)) return;
 
   const int64_t depth = likely_depth(axes, results);
-  const int64_t extent = depth / (iterations(axes) / estimate(longest.extent));
+  const int64_t extent = ceil_div(depth, ceil_div(iterations(axes), estimate(longest.extent)));
   const int64_t most =
       std::min({depth / (pattern == Pattern::Rows ? kRowPart : 256), extent, 16 * fill});
   const auto part = [&](int64_t parts) {

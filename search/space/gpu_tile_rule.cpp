@@ -18,7 +18,7 @@ struct Span {
   int64_t each = 1;     ///< The elements of one of them.
 
   int64_t size() const { return workers * each; }
-  int64_t extent() const { return axis != nullptr ? estimate(axis->extent) : 1; }
+  int64_t extent() const { return estimate(axis->extent); }
 
   /// How many of one factor of the size cover the extent, given the other.
   int64_t parts(int64_t factor) const { return ceil_div(extent(), factor); }
@@ -37,7 +37,10 @@ bool is_matrix(const Expr& read, const Axis& first, const Axis& second) {
 
 bool suits_tensor_cores(const Stage& stage, const Contraction& shape) {
   const std::optional<std::array<Expr, 2>> factors = matrix_factors(stage);
-  if (!factors || shape.depth.size() > 1 || is_window(stage, shape.depth[0])) return false;
+  if (!factors || shape.depth.size() > 1 || is_window(stage, shape.depth[0]) ||
+      std::ranges::count(all_axes(stage), Index(0), &Axis::extent) > 0) {
+    return false;
+  }
   const auto has_factor = [&](const Axis& own, const Axis& other) {
     return std::ranges::any_of(*factors, [&](const Expr& read) {
       return is_matrix(read, own, shape.depth[0]) && !uses(read, other.var);
@@ -230,10 +233,8 @@ class TileRule {
     const int64_t deepest = window > 1 ? 16 : gpu_.is_processor ? 256 : 64;
     std::vector<int64_t> depths = powers_of_two(staging_.depth, std::min(whole, deepest));
     if (on_tensor_cores_) depths = capped({16, 32, 64}, round_up(whole, kMatrixSide));
-    choose("depth_step", staging_.depth, depths,
-           window > 1                              ? ceil_div(32, window)
-           : on_tensor_cores_ || gpu_.is_processor ? 32
-                                                   : 16);
+    const int64_t usual = on_tensor_cores_ || window > 1 ? 32 : 16;
+    choose("depth_step", staging_.depth, depths, ceil_div(usual, window));
     const int64_t preferred = !gpu_.async_copies ? 1 : on_tensor_cores_ ? 3 : 2;
     choose("buffers", staging_.buffers, capped({1, 2, 3, 4}, ceil_div(whole, staging_.depth)),
            preferred);
@@ -316,8 +317,10 @@ class TileRule {
     }
     const std::vector<int64_t> options =
         window > 1 ? std::vector{int64_t{1}, staging_.steps().back(), window}
-                   : powers_of_two(1, std::min<int64_t>(staging_.depth, 16));
-    const int64_t preferred = window > 1 ? window : gpu_.is_processor ? 1 : 8;
+                   : powers_of_two(1, std::min<int64_t>(staging_.depth, 32));
+    // A processor may run all threads through each iteration of a loop between barriers, and so
+    // keep their tiles in memory.
+    const int64_t preferred = window > 1 ? window : gpu_.is_processor ? staging_.depth : 8;
     unroll_inner(own_, depth, staging_.steps(),
                  own_.choose("unroll", capped(options, most), preferred));
   }

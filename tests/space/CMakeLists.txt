@@ -1,1 +1,2 @@
-strop_test(space frontend lower strategy)
+strop_test(space frontend strategy)
+target_link_libraries(space_test PRIVATE property_generators)

@@ -83,12 +83,13 @@ std::optional<Database> Database::open_existing(const std::string& path) {
 
 RecordId Database::add_device(const DeviceRecord& device) {
   return connection_->execute(
-      "INSERT INTO devices (name, target, caches, limits) VALUES (?, ?, ?, ?) "
-      "ON CONFLICT DO UPDATE SET "
+      "INSERT INTO devices (name, target, caches, limits, driver) VALUES (?, ?, ?, ?, ?) "
+      "ON CONFLICT DO UPDATE SET driver = excluded.driver, "
       "  caches = iif(json_valid(caches), json_patch(caches, excluded.caches), excluded.caches), "
       "  limits = iif(json_valid(limits), json_patch(limits, excluded.limits), excluded.limits) "
       "RETURNING id",
-      device.name, device.target, to_column(device.caches), to_column(device.limits));
+      device.name, device.target, to_column(device.caches), to_column(device.limits),
+      device.driver);
 }
 
 RecordId Database::add_program(const ProgramRecord& program) {
@@ -105,10 +106,11 @@ RecordId Database::add_program(const ProgramRecord& program) {
 RecordId Database::add_workload(const WorkloadRecord& workload) {
   // The update changes nothing, but without one no id would be returned for an existing row.
   return connection_->execute(
-      "INSERT INTO workloads (program, device, sizes, target, threads) VALUES (?, ?, ?, ?, ?) "
+      "INSERT INTO workloads (program, device, sizes, target, threads, cache) "
+      "VALUES (?, ?, ?, ?, ?, ?) "
       "ON CONFLICT DO UPDATE SET threads = threads RETURNING id",
       workload.program, workload.device, to_column(workload.sizes), workload.target,
-      workload.threads);
+      workload.threads, workload.cache);
 }
 
 RecordId Database::add_run(const RunRecord& run) {

@@ -37,7 +37,7 @@ class Database {
 
   // These three return the id of the existing record, if there is one with the same identity.
 
-  /// The caches and limits that are given replace those of the same name, and the rest stay.
+  /// The driver is replaced, as are the caches and limits that are given. The rest stay.
   RecordId add_device(const DeviceRecord& device);
   /// The program becomes the newest, whether or not it was there.
   RecordId add_program(const ProgramRecord& program);

@@ -13,13 +13,14 @@ namespace strop {
 
 using RecordId = int64_t;
 
-/// A processor used with one instruction set. The name and the target identify it.
+/// A GPU, or a processor used with one instruction set. The name and the target identify it.
 struct DeviceRecord {
   RecordId id = 0;
   std::string name;
   std::string target;                     ///< Such as `cpu:avx2`.
   std::map<std::string, int64_t> caches;  ///< Bytes, under `line`, `l1`, `l2` and `l3`.
-  std::map<std::string, double> limits;   ///< Measured ceilings, under names of the measurer's.
+  std::map<std::string, double> limits;   ///< Ceilings, under names of the measurer's.
+  std::string driver;                     ///< The one that a GPU was last tuned with.
 };
 
 /// What a kernel computes, complete enough that nothing later needs the file it came from.
@@ -40,6 +41,7 @@ struct WorkloadRecord {
   std::map<std::string, int64_t> sizes;
   std::string target;
   int threads = 1;
+  std::string cache = "warm";  ///< Or `cold`, if it is flushed before each timed call.
 };
 
 /// A run that was killed had no chance to say so, and stays Running.

@@ -12,6 +12,7 @@ DeviceRecord read_device(sqlite::Statement& row) {
   DeviceRecord device{.id = row.integer(), .name = row.text(), .target = row.text()};
   from_column(row.text(), device.caches);
   from_column(row.text(), device.limits);
+  device.driver = row.text();
   return device;
 }
 
@@ -29,7 +30,8 @@ WorkloadRecord read_workload(sqlite::Statement& row) {
                           .program = row.integer(),
                           .device = row.integer(),
                           .target = row.text(),
-                          .threads = static_cast<int>(row.integer())};
+                          .threads = static_cast<int>(row.integer()),
+                          .cache = row.text()};
   from_column(row.text(), workload.sizes);
   return workload;
 }
@@ -83,14 +85,14 @@ TrialRecord read_trial(sqlite::Statement& row) {
 
 }  // namespace
 
-const RowType<DeviceRecord> kDevices{"SELECT id, name, target, caches, limits FROM devices",
+const RowType<DeviceRecord> kDevices{"SELECT id, name, target, caches, limits, driver FROM devices",
                                      read_device};
 
 const RowType<ProgramRecord> kPrograms{
     "SELECT id, name, text, structure, source, source_name FROM programs", read_program};
 
 const RowType<WorkloadRecord> kWorkloads{
-    "SELECT id, program, device, target, threads, sizes FROM workloads", read_workload};
+    "SELECT id, program, device, target, threads, cache, sizes FROM workloads", read_workload};
 
 const RowType<RunRecord> kRuns{
     "SELECT id, workload, budget_seconds, budget_trials, spent_seconds, spent_trials, seed, "

@@ -16,7 +16,8 @@ CREATE TABLE devices (
   name   TEXT NOT NULL,
   target TEXT NOT NULL,
   caches TEXT NOT NULL,
-  limits TEXT NOT NULL
+  limits TEXT NOT NULL,
+  driver TEXT NOT NULL
 );
 CREATE UNIQUE INDEX device_identity ON devices (name, target);
 
@@ -38,9 +39,10 @@ CREATE TABLE workloads (
   device  INTEGER NOT NULL REFERENCES devices,
   sizes   TEXT NOT NULL,
   target  TEXT NOT NULL,
-  threads INTEGER NOT NULL
+  threads INTEGER NOT NULL,
+  cache   TEXT NOT NULL
 );
-CREATE UNIQUE INDEX workload_identity ON workloads (program, sizes, target, threads, device);
+CREATE UNIQUE INDEX workload_identity ON workloads (program, sizes, target, threads, cache, device);
 
 CREATE TABLE runs (
   id             INTEGER PRIMARY KEY,

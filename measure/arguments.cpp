@@ -170,8 +170,17 @@ void Arguments::restore() {
   }
 }
 
+const Parameter& Arguments::parameter(size_t position) const {
+  return buffers_.at(position).parameter();
+}
+
 std::span<std::byte> Arguments::bytes(size_t parameter) const {
   return buffers_.at(parameter).bytes();
+}
+
+std::span<std::byte> Arguments::guarded_bytes(size_t parameter) const {
+  const std::span<std::byte> elements = bytes(parameter);
+  return {elements.data() - kGuardBytes, elements.size() + (2 * kGuardBytes)};
 }
 
 std::optional<std::string> Arguments::find_stray_write() const {

@@ -46,8 +46,13 @@ class Arguments {
   /// Puts back what the outputs that the kernel also reads held after `load`.
   void restore();
 
+  const Parameter& parameter(size_t position) const;
+
   /// The elements of the parameter at that position.
   std::span<std::byte> bytes(size_t parameter) const;
+
+  /// The same with the guards on both sides.
+  std::span<std::byte> guarded_bytes(size_t parameter) const;
 
   /// Describes the first damaged guard or modified input since `load`, if there is one.
   std::optional<std::string> find_stray_write() const;

@@ -91,7 +91,7 @@ class Checker::State {
     for (const Round& round : rounds(rigor)) reference_for(*round.data);
   }
 
-  Verdict check(const KernelCall& candidate, Rigor rigor, double slow_seconds) {
+  Verdict check(const Candidate& candidate, Rigor rigor, double slow_seconds) {
     Verdict verdict;
     for (const Round& round : rounds(rigor)) {
       if (const auto fault = play(round, candidate, verdict)) {
@@ -174,7 +174,7 @@ class Checker::State {
   }
 
   /// Returns the candidate's fault, if it has one.
-  std::optional<std::string> play(const Round& round, const KernelCall& candidate,
+  std::optional<std::string> play(const Round& round, const Candidate& candidate,
                                   Verdict& verdict) {
     Reference& reference = reference_for(*round.data);
     holds_timing_data_ = false;
@@ -194,9 +194,9 @@ class Checker::State {
     return std::move(comparison.fault);
   }
 
-  int call(const KernelCall& candidate, Verdict& verdict) const {
+  int call(const Candidate& candidate, Verdict& verdict) const {
     const auto start = std::chrono::steady_clock::now();
-    const int status = candidate(arguments_.pointers(), arguments_.sizes());
+    const int status = candidate(arguments_);
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
     if (verdict.calls++ == 0 || elapsed.count() < verdict.seconds)
       verdict.seconds = elapsed.count();
@@ -226,8 +226,13 @@ Checker::~Checker() = default;
 
 void Checker::prepare(Rigor rigor) { state_->prepare(rigor); }
 
-Verdict Checker::check(const KernelCall& candidate, Rigor rigor, double slow_seconds) {
+Verdict Checker::check(const Candidate& candidate, Rigor rigor, double slow_seconds) {
   return state_->check(candidate, rigor, slow_seconds);
+}
+
+Verdict Checker::check(const KernelCall& candidate, Rigor rigor, double slow_seconds) {
+  const auto call = [&](const Arguments& all) { return candidate(all.pointers(), all.sizes()); };
+  return check(call, rigor, slow_seconds);
 }
 
 Arguments& Checker::timing_arguments() { return state_->timing_arguments(); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <string>
@@ -24,6 +25,9 @@ struct Verdict {
   double seconds = 0;      ///< The shortest of those calls: a first estimate of its speed.
 };
 
+/// A candidate that needs to know more of its arguments than their addresses.
+using Candidate = std::function<int(const Arguments&)>;
+
 /// Decides whether candidates compute one workload correctly. It keeps its test data and their
 /// references, so build one for a workload and use it for every candidate. Not thread-safe.
 class Checker {
@@ -42,6 +46,8 @@ class Checker {
 
   /// Runs the candidate once on each data set, up to its first fault. A candidate too slow to be
   /// worth more is not run again after a call that matched but took over `slow_seconds`.
+  Verdict check(const Candidate& candidate, Rigor rigor = Rigor::Quick,
+                double slow_seconds = std::numeric_limits<double>::infinity());
   Verdict check(const KernelCall& candidate, Rigor rigor = Rigor::Quick,
                 double slow_seconds = std::numeric_limits<double>::infinity());
 

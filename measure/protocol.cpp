@@ -93,6 +93,8 @@ void Packet::put(const WorkerTask& task) {
   put(task.target.name());
   put(task.target.threads);
   put(task.target.caches);
+  put(task.target.gpu);
+  put(task.cache);
   put(task.sizes.size());
   for (const auto& [name, size] : task.sizes) {
     put(name);
@@ -112,6 +114,8 @@ WorkerTask Packet::take_task() {
   const std::string target_name = take_text();
   task.target = parse_target(target_name, take<int>());
   task.target.caches = take<Caches>();
+  task.target.gpu = take<std::optional<Gpu>>();
+  task.cache = take<CacheState>();
   for (auto count = take<size_t>(); count > 0; --count) {
     const std::string name = take_text();
     task.sizes.emplace(name, take<int64_t>());

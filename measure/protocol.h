@@ -24,7 +24,7 @@ enum class Verb : uint8_t {
   SetUp,        ///< WorkerTask → nothing.
   Prepare,      ///< Rigor → nothing.
   Fingerprint,  ///< Schedule text → digest of the lowered code.
-  Compile,      ///< Schedule text → object code.
+  Compile,      ///< Schedule text → object code, spill bytes.
   Load,         ///< Slot, object code → nothing.
   Check,        ///< Slot, Rigor, slow seconds → Verdict.
   Time,         ///< Slot, Batch → seconds a call.

@@ -43,6 +43,7 @@ Slot other(Slot slot) { return slot == Slot::First ? Slot::Second : Slot::First;
 Referee::Referee(WorkerCommand command, WorkerTask task, Deadlines deadlines, CancelTest cancelled)
     : deadlines_(deadlines),
       unrivalled_limit_(deadlines.first_run + plodding_seconds(task)),
+      on_gpu_(task.target.gpu.has_value()),
       pairing_(task.seed),
       worker_(std::move(command), std::move(task), std::move(cancelled)) {}
 
@@ -90,7 +91,10 @@ Referee::Entrant Referee::admit(const Steps& steps, Measurement& measurement, Pa
   worker_.prepare(Rigor::Quick);  // Any restart happens here, off the stopwatches.
 
   const Stopwatch compiling;
-  worker_.load(slot, worker_.compile(steps, deadlines_.compile), deadlines_.compile);
+  const CandidateCode code = worker_.compile(steps, deadlines_.compile);
+  measurement.compile_seconds = compiling.seconds();
+  if (patience == Patience::ForAContender) refuse_spills(code);
+  worker_.load(slot, code.object, deadlines_.compile);
   measurement.compile_seconds = compiling.seconds();
 
   const double slow_seconds =
@@ -99,7 +103,18 @@ Referee::Entrant Referee::admit(const Steps& steps, Measurement& measurement, Pa
   const double limit = patience == Patience::Full ? unrivalled_limit_ : quick_check_limit();
   const Verdict verdict = worker_.check(slot, Rigor::Quick, slow_seconds, limit);
   measurement.worst_error = verdict.worst_error;
-  return {.slot = slot, .seconds = verdict.seconds, .check_seconds = checking.seconds()};
+  return {.slot = slot,
+          .seconds = on_gpu_ ? worker_.time(slot, {}, limit) : verdict.seconds,
+          .check_seconds = checking.seconds(),
+          .spill_bytes = code.spill_bytes};
+}
+
+/// Some kernels spill under any schedule, so the incumbent sets the bar.
+void Referee::refuse_spills(const CandidateCode& code) const {
+  if (code.spill_bytes <= incumbent_->spill_bytes) return;
+  throw CandidateFailure(TrialStatus::Refused,
+                         fmt::format("a thread spills {} bytes of registers, and the best's {}",
+                                     code.spill_bytes, incumbent_->spill_bytes));
 }
 
 /// A hopeless candidate is not worth killing until it has wasted as much as a restart would.

@@ -52,12 +52,14 @@ class Referee {
     Slot slot = Slot::First;
     double seconds = 0;        ///< Of one call, when it last ran.
     double check_seconds = 0;  ///< Of the whole quick check.
+    int64_t spill_bytes = 0;
   };
 
-  /// How long a check may run: for as long as the work could need, or only while it might win.
+  /// Whether a kernel gets all that its work could need, or is dropped once it cannot win.
   enum class Patience : uint8_t { Full, ForAContender };
 
   Entrant admit(const Steps& steps, Measurement& measurement, Patience patience);
+  void refuse_spills(const CandidateCode& code) const;
   bool challenge(Entrant& candidate, Measurement& measurement);
   void check_thoroughly(const Entrant& entrant, Measurement& measurement);
   std::vector<double> time_alone(Entrant& entrant);
@@ -67,6 +69,7 @@ class Referee {
 
   Deadlines deadlines_;
   double unrivalled_limit_;  ///< For a check that no incumbent sets the pace of.
+  bool on_gpu_;
   Pairing pairing_;
   WorkerClient worker_;
   std::optional<Entrant> incumbent_;

@@ -1,5 +1,7 @@
 #include "measure/status.h"
 
+#include "core/runtime/abi.h"
+
 namespace strop {
 
 std::string to_string(TrialStatus status) {
@@ -14,6 +16,17 @@ std::string to_string(TrialStatus status) {
     case TrialStatus::Wrong: return "wrong";
   }
   throw InternalError("unknown trial status");
+}
+
+TrialStatus trial_status_for(int kernel_status) {
+  switch (kernel_status) {
+    case STROP_OUT_OF_MEMORY: return TrialStatus::OutOfMemory;
+    case STROP_UNSUPPORTED_GPU:
+    case STROP_GRID_TOO_LARGE: return TrialStatus::Refused;
+    case STROP_NO_DEVICE:
+    case STROP_DEVICE_ERROR: return TrialStatus::Crash;
+    default: return TrialStatus::Wrong;
+  }
 }
 
 }  // namespace strop

@@ -10,7 +10,7 @@ namespace strop {
 /// How the attempt at one candidate ended.
 enum class TrialStatus : uint8_t {
   Ok,
-  Refused,  ///< The schedule is illegal.
+  Refused,  ///< The schedule is illegal, or asks too much of a GPU.
   CompileError,
   CompileTimeout,
   Crash,
@@ -21,6 +21,9 @@ enum class TrialStatus : uint8_t {
 
 /// As databases store it: `ok`, `compile_timeout`.
 std::string to_string(TrialStatus status);
+
+/// What it means for a candidate that it returned this StropStatus, which is not OK.
+TrialStatus trial_status_for(int kernel_status);
 
 /// The end of one candidate, but not of the search.
 class CandidateFailure : public Error {

@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <array>
 #include <csignal>
 #include <memory>
 #include <new>
@@ -15,14 +14,12 @@
 #include "core/compile/kernel.h"
 #include "core/ir/print.h"
 #include "core/lower/lower.h"
-#include "core/runtime/runtime.h"
 #include "core/schedule/text.h"
 #include "core/support/text.h"
+#include "measure/bench.h"
 #include "measure/checker.h"
-#include "measure/pinned_pool.h"
 #include "measure/protocol.h"
 #include "measure/status.h"
-#include "measure/stopwatch.h"
 
 namespace strop {
 namespace {
@@ -32,12 +29,6 @@ Packet success(const Fields&... fields) {
   return Packet::of(TrialStatus::Ok, fields...);
 }
 
-[[noreturn]] void fail_with_status(int status) {
-  throw CandidateFailure(
-      status == STROP_OUT_OF_MEMORY ? TrialStatus::OutOfMemory : TrialStatus::Wrong,
-      fmt::format("the kernel failed: {}", strop_error_string(status)));
-}
-
 /// Serves requests about one task. It does one thing at a time, so no compile disturbs a timing.
 class Server {
  public:
@@ -45,13 +36,15 @@ class Server {
       : backend_(backend),
         program_(specialize(task.program, task.sizes)),
         target_(task.target),
-        checker_(task.program, task.sizes, std::move(task.inputs), task.seed) {}
+        checker_(task.program, task.sizes, std::move(task.inputs), task.seed),
+        bench_(target_.gpu ? make_gpu_bench(checker_, *target_.gpu, task.cache)
+                           : make_cpu_bench(checker_, target_.threads, backend.load)) {}
 
   Packet serve(Verb verb, Packet& request) {
     switch (verb) {
       case Verb::Prepare: return prepare(request);
       case Verb::Fingerprint: return fingerprint(request);
-      case Verb::Compile: return success(backend_.compile(program_, take_steps(request), target_));
+      case Verb::Compile: return compile(request);
       case Verb::Load: return load(request);
       case Verb::Check: return check(request);
       case Verb::Time: return time(request);
@@ -65,10 +58,6 @@ class Server {
     return parse_steps({"schedule", request.take_text()});
   }
 
-  KernelCall& take_kernel(Packet& request) {
-    return kernels_.at(static_cast<size_t>(request.take<Slot>()));
-  }
-
   Packet prepare(Packet& request) {
     checker_.prepare(request.take<Rigor>());
     return success();
@@ -78,65 +67,38 @@ class Server {
     return success(digest(to_string(lower(program_, take_steps(request), target_))));
   }
 
+  Packet compile(Packet& request) const {
+    const CandidateCode code = backend_.compile(program_, take_steps(request), target_);
+    return success(code.object, code.spill_bytes);
+  }
+
   Packet load(Packet& request) {
-    KernelCall& kernel = take_kernel(request);
-    kernel = backend_.load(request.take_text());
+    const auto slot = request.take<Slot>();
+    bench_->load(slot, request.take_text());
     return success();
   }
 
   Packet check(Packet& request) {
-    const KernelCall& kernel = take_kernel(request);
+    const auto slot = request.take<Slot>();
     const auto rigor = request.take<Rigor>();
-    const auto slow_seconds = request.take<double>();
-
-    int status = STROP_OK;
-    const KernelCall watched = [&](auto pointers, auto sizes) {
-      return status = kernel(pointers, sizes);
-    };
-    const Verdict verdict = checker_.check(watched, rigor, slow_seconds);
-    if (status != STROP_OK && status != STROP_OUT_OF_RANGE) fail_with_status(status);
+    const Verdict verdict = bench_->check(slot, rigor, request.take<double>());
     if (!verdict.ok) throw CandidateFailure(TrialStatus::Wrong, verdict.message);
     return success(verdict);
   }
 
   Packet time(Packet& request) {
-    const KernelCall& kernel = take_kernel(request);
+    const auto slot = request.take<Slot>();
     const auto batch = request.take<Batch>();
-
-    Arguments& arguments = checker_.timing_arguments();
-    pool_.wake();
-    time_calls(kernel, arguments, batch.untimed_calls);
-    const double seconds = time_calls(kernel, arguments, batch.timed_calls);
     // Ratios need a positive time, even from a clock too coarse to have ticked.
-    return success(std::max(seconds, 1e-9) / static_cast<double>(batch.timed_calls));
-  }
-
-  double time_calls(const KernelCall& kernel, Arguments& arguments, int64_t calls) const {
-    if (checker_.is_repeatable()) return repeat(kernel, arguments, calls);
-    double seconds = 0;
-    for (int64_t call = 0; call < calls; ++call) {
-      arguments.restore();
-      seconds += repeat(kernel, arguments, 1);
-    }
-    return seconds;
-  }
-
-  /// Returns the seconds that all the calls took.
-  static double repeat(const KernelCall& kernel, const Arguments& arguments, int64_t calls) {
-    const Stopwatch stopwatch;
-    for (int64_t call = 0; call < calls; ++call) {
-      const int status = kernel(arguments.pointers(), arguments.sizes());
-      if (status != STROP_OK) fail_with_status(status);
-    }
-    return stopwatch.seconds();
+    const double least = 1e-9 / static_cast<double>(batch.timed_calls);
+    return success(std::max(bench_->time(slot, batch), least));
   }
 
   const WorkerBackend& backend_;
   Program program_;
   Target target_;
   Checker checker_;
-  PinnedPool pool_{target_.threads};
-  std::array<KernelCall, 2> kernels_;
+  std::unique_ptr<Bench> bench_;
 };
 
 Packet reply_to(Packet& request, std::optional<Server>& server, const WorkerBackend& backend) {
@@ -171,8 +133,8 @@ void become_worker() {
 
 }  // namespace
 
-WorkerBackend cpu_backend() {
-  return {.compile = compile_object, .load = [](const std::string& object) -> KernelCall {
+WorkerBackend real_backend() {
+  return {.compile = compile_candidate, .load = [](const std::string& object) -> KernelCall {
             return [kernel = std::make_shared<Kernel>(object)](auto pointers, auto sizes) {
               return (*kernel)(pointers, sizes);
             };

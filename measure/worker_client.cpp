@@ -31,9 +31,10 @@ std::string WorkerClient::fingerprint(const Steps& steps, double limit) {
   return ask(request, limit, TrialStatus::CompileTimeout).take_text();
 }
 
-std::string WorkerClient::compile(const Steps& steps, double limit) {
+CandidateCode WorkerClient::compile(const Steps& steps, double limit) {
   const Packet request = Packet::of(Verb::Compile, to_string(steps));
-  return ask(request, limit, TrialStatus::CompileTimeout).take_text();
+  Packet reply = ask(request, limit, TrialStatus::CompileTimeout);
+  return {.object = reply.take_text(), .spill_bytes = reply.take<int64_t>()};
 }
 
 void WorkerClient::load(Slot slot, std::string object, double limit) {

@@ -35,7 +35,7 @@ class WorkerClient {
   void prepare(Rigor rigor);
 
   std::string fingerprint(const Steps& steps, double limit);
-  std::string compile(const Steps& steps, double limit);
+  CandidateCode compile(const Steps& steps, double limit);
   void load(Slot slot, std::string object, double limit);
 
   /// Returns only a verdict that is ok.

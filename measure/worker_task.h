@@ -5,6 +5,7 @@
 #include "core/ir/program.h"
 #include "core/target/target.h"
 #include "measure/arguments.h"
+#include "measure/cache_state.h"
 
 namespace strop {
 
@@ -15,6 +16,7 @@ struct WorkerTask {
   Target target;
   Inputs inputs;      ///< Real data for some parameters, or none.
   uint64_t seed = 0;  ///< Of the data that is made up.
+  CacheState cache = CacheState::Warm;
 };
 
 }  // namespace strop

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 #include <string>
 
+#include "core/compile/gpus.h"
 #include "core/support/error.h"
 #include "core/target/host.h"
 
@@ -17,14 +19,55 @@ std::string bandwidth_prefix(int threads) {
   return fmt::format("threads={} bytes/s footprint=", threads);
 }
 
+/// What a schedule can rely on and a target's name does not settle, under its name in a record.
+std::map<std::string, int64_t*> block_limits(Gpu& gpu) {
+  return {{"block threads", &gpu.most_threads},
+          {"block x", &gpu.most_block.at(0)},
+          {"block y", &gpu.most_block.at(1)},
+          {"block z", &gpu.most_block.at(2)},
+          {"block shared bytes", &gpu.shared_bytes}};
+}
+
+DeviceRecord gpu_device(const Target& target) {
+  DeviceInfo info = find_gpu(target.gpu->api, target.gpu->ordinal);
+  DeviceRecord device{.name = info.name,
+                      .target = target.name(),
+                      .caches = {{"l2", info.cache_bytes}},
+                      .driver = info.driver};
+  for (const auto& [name, limit] : block_limits(info.gpu)) {
+    device.limits[name] = static_cast<double>(*limit);
+  }
+  return device;
+}
+
 }  // namespace
 
 DeviceRecord host_device(const Target& target) {
+  if (target.gpu) return gpu_device(target);
   const Caches& caches = target.caches;
   return {
       .name = host_cpu_name(),
       .target = target.name(),
       .caches = {{"line", caches.line}, {"l1", caches.l1}, {"l2", caches.l2}, {"l3", caches.l3}}};
+}
+
+std::optional<DeviceRecord> find_host_device(const Database& database, const Target& target) {
+  std::string name;
+  try {
+    name = host_device(target).name;
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+  return database.find_device(name, target.name());
+}
+
+void recall_block_limits(const DeviceRecord& device, Gpu& gpu) {
+  for (const auto& [name, limit] : block_limits(gpu)) {
+    const auto stored = device.limits.find(name);
+    if (stored != device.limits.end() && stored->second >= 1 && stored->second <= INT32_MAX) {
+      *limit = static_cast<int64_t>(stored->second);
+    }
+  }
 }
 
 void store_limits(DeviceRecord& device, int threads, const Limits& limits) {
@@ -52,7 +95,7 @@ std::optional<Limits> stored_limits(const DeviceRecord& device, int threads) {
 
 Limits host_limits(Database& database, const Target& target) {
   DeviceRecord device = host_device(target);
-  if (const std::optional<DeviceRecord> known = database.find_device(device.name, device.target)) {
+  if (const std::optional<DeviceRecord> known = find_host_device(database, target)) {
     if (std::optional<Limits> limits = stored_limits(*known, target.threads)) return *limits;
   }
   Limits limits = measure_limits(target);

@@ -8,8 +8,15 @@
 
 namespace strop {
 
-/// This machine's processor with the target's instruction set. It has no id and no limits.
+/// This machine's processor with the target's instruction set, or its GPU. It has no id and no
+/// measured limits. Throws InputError if there is no such GPU.
 DeviceRecord host_device(const Target& target);
+
+/// The record of `host_device`. Empty if there is none, or no such GPU.
+std::optional<DeviceRecord> find_host_device(const Database& database, const Target& target);
+
+/// Gives `gpu` the limits on a block of a recorded device, which need not be here.
+void recall_block_limits(const DeviceRecord& device, Gpu& gpu);
 
 /// Keeps the limits for one thread count in the record, beside those for others.
 void store_limits(DeviceRecord& device, int threads, const Limits& limits);
@@ -17,7 +24,7 @@ void store_limits(DeviceRecord& device, int threads, const Limits& limits);
 /// Empty if the device was never measured with that many threads.
 std::optional<Limits> stored_limits(const DeviceRecord& device, int threads);
 
-/// This machine's limits for the target: the database's, or else measured now and added to it.
+/// This machine's limits for a CPU target: the database's, or else measured now and added to it.
 Limits host_limits(Database& database, const Target& target);
 
 }  // namespace strop

@@ -4,6 +4,7 @@
 #include <memory>
 #include <utility>
 
+#include "core/compile/nvrtc.h"
 #include "core/ir/serialize.h"
 #include "core/schedule/text.h"
 #include "core/support/error.h"
@@ -28,6 +29,11 @@ Program tunable_program(const TuneRequest& request) {
   if (!host_runs(request.target.isa)) {
     throw InputError("cannot tune for {}: this machine cannot run its code", request.target.name());
   }
+  if (request.target.gpu && request.target.gpu->api == GpuApi::Cuda) require_nvrtc();
+  if (request.cache == CacheState::Cold && !request.target.gpu) {
+    throw InputError("cannot tune for {} with a cold cache: only a GPU's is flushed",
+                     request.target.name());
+  }
   Program program = specialize(request.program, request.sizes);
   size_values(request.program, request.sizes);  // Names any that are missing.
   return program;
@@ -43,7 +49,8 @@ RecordId add_workload(Database& database, const TuneRequest& request) {
                                 .device = database.add_device(host_device(request.target)),
                                 .sizes = request.sizes,
                                 .target = request.target.name(),
-                                .threads = request.target.threads});
+                                .threads = request.target.threads,
+                                .cache = to_string(request.cache)});
 }
 
 std::string describe(const Answers& answers) {
@@ -79,14 +86,17 @@ class Tuner {
             [this](Chooser& chooser) { sketch(program_, request_.target, chooser); },
             request.seed + static_cast<uint64_t>(earlier_trials_))),
         referee_(request.worker,
-                 {request.program, request.sizes, request.target, request.inputs, request.seed},
+                 {request.program, request.sizes, request.target, request.inputs, request.seed,
+                  request.cache},
                  request.deadlines,
                  [this] { return interrupted() || (searching_ && out_of_time()); }) {}
 
   TuneResult run() {
     recall_trials();
     report_progress();
-    roofline_seconds_ = roofline_seconds(host_limits(database_, request_.target), program_);
+    if (!request_.target.gpu) {
+      roofline_seconds_ = roofline_seconds(host_limits(database_, request_.target), program_);
+    }
 
     TuneEnd end = search_until_cancelled();
     if (end != TuneEnd::Interrupted && failures_ > 0 && !referee_.has_incumbent()) {

@@ -11,6 +11,7 @@
 #include "core/ir/program.h"
 #include "core/schedule/step.h"
 #include "core/target/target.h"
+#include "measure/cache_state.h"
 #include "measure/deadlines.h"
 #include "measure/worker.h"
 #include "search/strategy/strategy.h"
@@ -31,7 +32,8 @@ struct TuneRequest {
   std::string source;  ///< The text that it came from, for the database to keep.
   std::string source_name;
   Sizes sizes;
-  Target target;
+  Target target;  ///< A GPU's is from `resolve_target`.
+  CacheState cache = CacheState::Warm;
   Budget budget;
   uint64_t seed = 0;
   StrategyKind strategy = StrategyKind::Evolutionary;
@@ -46,7 +48,7 @@ struct TuneProgress {
   int64_t earlier_trials = 0;  ///< What the database already held for the workload.
   std::optional<double> best_seconds;
   std::optional<double> default_seconds;  ///< At the pace of the best. Known only at the end.
-  std::optional<double> share_of_peak;    ///< The roofline's time over the best, so 1 at the limit.
+  std::optional<double> share_of_peak;    ///< The roofline's time over the best. A GPU has none.
   double elapsed_seconds = 0;
   std::optional<double> seconds_left;
   std::optional<int64_t> trials_left;

@@ -10,4 +10,4 @@ target_include_directories(scripted_worker_path INTERFACE ${CMAKE_CURRENT_BINARY
 add_dependencies(scripted_worker_path scripted_worker)
 
 strop_test(measure measure frontend)
-target_link_libraries(measure_test PRIVATE scripted_worker_path)
+target_link_libraries(measure_test PRIVATE scripted_worker_path test_devices)

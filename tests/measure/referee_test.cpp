@@ -78,6 +78,17 @@ TEST_F(RefereeTest, ReplacesTheIncumbentByAFasterCandidateAlone) {
   EXPECT_GT(slower.ratio.value(), 1);
 }
 
+TEST_F(RefereeTest, RefusesACandidateThatSpillsMoreThanTheIncumbent) {
+  EXPECT_TRUE(judge("spills").won);
+  EXPECT_EQ(judge("spills").status, TrialStatus::Ok);
+
+  restart(task_for(kScale));
+  judge("ok");
+  const Measurement spilling = judge("spills");
+  EXPECT_EQ(spilling.status, TrialStatus::Refused);
+  EXPECT_THAT(spilling.reason, HasSubstr("spills 24 bytes"));
+}
+
 TEST_F(RefereeTest, TakesALongCallOfTheCheckAsASlowCandidatesOnlySample) {
   judge("ok");
   const Measurement slow = judge("very_slow");

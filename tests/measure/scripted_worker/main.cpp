@@ -69,13 +69,15 @@ int call_spoilt(const std::string& word, const KernelCall& kernel, Pointers poin
   return kernel(pointers, sizes);
 }
 
-/// Its objects are the real ones, after the word and a space.
+/// Its objects are the real ones, on a CPU after the word and a space.
 WorkerBackend scripted_backend(const std::string& script) {
-  const WorkerBackend real = cpu_backend();
+  const WorkerBackend real = real_backend();
   const auto compile = [=](const Program& program, const Steps& steps, const Target& target) {
+    if (target.gpu) return real.compile(program, steps, target);
     const std::string word = next_word(script);
     spoil_compile(word);
-    return word + ' ' + real.compile(program, steps, target);
+    return CandidateCode{.object = word + ' ' + real.compile(program, steps, target).object,
+                         .spill_bytes = word == "spills" ? 24 : 0};
   };
   const auto load = [=](const std::string& object) -> KernelCall {
     const std::string word = object.substr(0, object.find(' '));

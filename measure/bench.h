@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "measure/checker.h"
+#include "measure/protocol.h"
+#include "measure/worker_task.h"
+
+namespace strop {
+
+/// Where a worker runs its two kernels. The methods throw CandidateFailure.
+class Bench {
+ public:
+  virtual ~Bench() = default;
+
+  /// Afterwards a call of the kernel does no more building.
+  virtual void load(Slot slot, const std::string& object) = 0;
+
+  virtual Verdict check(Slot slot, Rigor rigor, double slow_seconds) = 0;
+
+  /// The seconds of one call.
+  virtual double time(Slot slot, Batch batch) = 0;
+};
+
+using KernelLoader = std::function<KernelCall(const std::string& object)>;
+
+// The checker must outlive a bench.
+
+/// Threads that keep to their cores, and the host's clock.
+std::unique_ptr<Bench> make_cpu_bench(Checker& checker, int threads, KernelLoader load);
+
+/// A context on the device, and the device's clock. Throws InputError if there is no such device.
+std::unique_ptr<Bench> make_gpu_bench(Checker& checker, const Gpu& gpu, CacheState cache);
+
+}  // namespace strop

@@ -1,0 +1,87 @@
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "core/runtime/abi.h"
+#include "measure/bench.h"
+#include "measure/device_check.h"
+
+namespace strop {
+namespace {
+
+/// What comes between calls that are timed one by one can take far longer than they do.
+constexpr int64_t kMostSeparateCalls = 4;
+
+/// Writing this much leaves nothing else in the cache. OpenCL may report a nearer level's size.
+int64_t flush_bytes(const DeviceInfo& device) {
+  constexpr int64_t kLeast = int64_t{64} << 20;
+  return std::min(std::max(2 * device.cache_bytes, kLeast), device.memory_bytes / 4);
+}
+
+class GpuBench final : public Bench {
+ public:
+  GpuBench(Checker& checker, const Gpu& gpu, CacheState cache)
+      : checker_(checker),
+        device_(gpu.api, gpu.ordinal),
+        arguments_(checker.timing_arguments(), device_, Fit::Guarded) {
+    if (cache == CacheState::Cold) flush_ = device_.allocate(flush_bytes(device_.info()));
+  }
+
+  void load(Slot slot, const std::string& object) override {
+    kernel(slot).emplace(object, device_);
+    if (device_.info().gpu.api != GpuApi::OpenCl) return;
+    // A driver may put off most of the build until the first launch, as PoCL does.
+    arguments_.restore();
+    launch(slot, 1);
+    await_kernels(device_);
+  }
+
+  /// A check's time is mostly that of its copies, so it cannot tell that a kernel is slow.
+  Verdict check(Slot slot, Rigor rigor, double /*slow_seconds*/) override {
+    return check_on_device(checker_, kernel(slot).value(), device_, rigor);
+  }
+
+  double time(Slot slot, Batch batch) override {
+    if (flush_ || !checker_.is_repeatable()) {
+      return time_separately(slot, std::min(batch.timed_calls, kMostSeparateCalls));
+    }
+    arguments_.restore();
+    launch(slot, batch.untimed_calls);
+    return device_.time([&] { launch(slot, batch.timed_calls); }) /
+           static_cast<double>(batch.timed_calls);
+  }
+
+ private:
+  std::optional<GpuKernel>& kernel(Slot slot) { return kernels_.at(static_cast<size_t>(slot)); }
+
+  void launch(Slot slot, int64_t calls) {
+    for (int64_t call = 0; call < calls; ++call) {
+      const int status = arguments_.launch(kernel(slot).value());
+      if (status != STROP_OK) fail_on_device(status);
+    }
+  }
+
+  double time_separately(Slot slot, int64_t calls) {
+    double seconds = 0;
+    for (int64_t call = 0; call < calls; ++call) {
+      arguments_.restore();
+      if (flush_) flush_->fill(static_cast<std::byte>(call + 1));
+      seconds += device_.time([&] { launch(slot, 1); });
+    }
+    return seconds / static_cast<double>(calls);
+  }
+
+  Checker& checker_;
+  Device device_;
+  DeviceArguments arguments_;  ///< For timing. Each check has its own.
+  std::optional<DeviceBuffer> flush_;
+  std::array<std::optional<GpuKernel>, 2> kernels_;
+};
+
+}  // namespace
+
+std::unique_ptr<Bench> make_gpu_bench(Checker& checker, const Gpu& gpu, CacheState cache) {
+  return std::make_unique<GpuBench>(checker, gpu, cache);
+}
+
+}  // namespace strop

@@ -1,0 +1,112 @@
+// Checking and refereeing on a GPU. CUDA is emulated here, so nothing gets a time.
+#include <gmock/gmock.h>
+
+#include "core/compile/kernel.h"
+#include "core/frontend/notation.h"
+#include "core/schedule/text.h"
+#include "measure/candidate_code.h"
+#include "measure/device_check.h"
+#include "measure/referee.h"
+#include "tests/emulator/devices.h"
+#include "tests/measure/scripted_worker/script.h"
+
+namespace strop {
+namespace {
+
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::ThrowsMessage;
+
+constexpr const char* kScale = "def scale(float a, float(N) X) -> (Y) { Y(i) = a * X(i) }";
+
+Program parsed(const std::string& text) { return parse_notation({"test.tc", text}).front(); }
+
+class DeviceTest : public testing::Test {
+ protected:
+  static Target emulated_target() {
+    use_emulated_cuda();
+    return resolve_target("cuda:1", 1);
+  }
+
+  /// Holds the code of `text`, for that many elements, to what `kScale` computes for 100.
+  Verdict check(const std::string& text, int64_t count) const {
+    const GpuKernel kernel(compile_object(specialize(parsed(text), {{"N", count}}), {}, target_),
+                           device_);
+    Checker checker(parsed(kScale), {{"N", 100}});
+    return check_on_device(checker, kernel, device_, Rigor::Thorough);
+  }
+
+  WorkerTask task() const {
+    return {.program = parsed(kScale), .sizes = {{"N", 100}}, .target = target_};
+  }
+
+  const Target target_ = emulated_target();
+  const Device device_{GpuApi::Cuda, 1};
+  WorkerScript script_;
+};
+
+TEST_F(DeviceTest, TheCheckerSeesWrongValuesMissedElementsAndStrayWrites) {
+  const Verdict right = check(kScale, 100);
+  EXPECT_TRUE(right.ok) << right.message;
+  EXPECT_EQ(right.seconds, 0);
+  EXPECT_FALSE(check("def scale(float a, float(N) X) -> (Y) { Y(i) = a + X(i) }", 100).ok);
+  EXPECT_THAT(check(kScale, 99).message, HasSubstr("99"));
+  EXPECT_THAT(check(kScale, 101).message, HasSubstr("past the end of `Y`"));
+}
+
+TEST_F(DeviceTest, UnalignedDataStaysUnalignedOnTheDevice) {
+  const Program program = parsed(kScale);
+  const Inputs inputs{{"a", Array(Type::float32(), {})}, {"X", Array(Type::float32(), {100})}};
+  Arguments arguments(program, {{"N", 100}});
+  for (const auto& [alignment, offset] :
+       {std::pair(Alignment::CacheLine, 0), {Alignment::Element, 4}}) {
+    arguments.load(inputs, alignment);
+    const DeviceArguments copy(arguments, device_, Fit::Guarded);
+    EXPECT_EQ(reinterpret_cast<uintptr_t>(copy.pointers()[2]) % 64, offset);
+  }
+}
+
+TEST_F(DeviceTest, AFaultOrAHangCostsOneRequestAndTheNextGetsAFreshContext) {
+  for (const auto& [kind, status] :
+       {std::pair(Mishap::Fault, TrialStatus::Crash), {Mishap::Hang, TrialStatus::Timeout}}) {
+    const Mishap mishap(kind);
+    WorkerClient worker(script_.command(), task(), {});
+    worker.load(Slot::First, worker.compile({}, 60).object, 60);
+    mishap.arm();
+    try {
+      worker.check(Slot::First, Rigor::Quick, 60, kind == Mishap::Hang ? 0.3 : 60);
+      ADD_FAILURE() << "the check passed";
+    } catch (const CandidateFailure& failure) {
+      EXPECT_EQ(failure.status, status) << failure.what();
+    }
+    EXPECT_TRUE(worker.check(Slot::First, Rigor::Quick, 60, 60).ok);
+  }
+}
+
+TEST_F(DeviceTest, TheEmulatorNeverYieldsATime) {
+  const Measurement measurement = Referee(script_.command(), task()).judge({});
+  EXPECT_EQ(measurement.status, TrialStatus::Crash);
+  EXPECT_THAT(measurement.reason, HasSubstr("cannot time"));
+  EXPECT_THAT(measurement.samples, IsEmpty());
+}
+
+TEST_F(DeviceTest, ABlockPastTheDevicesLimitsIsRefusedUnrun) {
+  const Mishap mishap(Mishap::Fault);
+  mishap.arm();
+  WorkerTask large = task();
+  large.sizes = {{"N", 2000}};
+  const Measurement measurement =
+      Referee(script_.command(), large).judge(parse_steps({"", "Y: bind i to threadIdx.x"}));
+  EXPECT_EQ(measurement.status, TrialStatus::Refused);
+  EXPECT_THAT(measurement.reason, HasSubstr("1024"));
+}
+
+TEST(Residency, CountsRegistersInEightsForWholeWarps) {
+  const Gpu gpu = cuda_gpu(80);
+  EXPECT_NO_THROW(require_residency({.threads = 1024, .registers = 64}, gpu));
+  EXPECT_THAT([&] { require_residency({.threads = 900, .registers = 65}, gpu); },
+              ThrowsMessage<InputError>(HasSubstr("needs 66816 of a multiprocessor's 65536")));
+}
+
+}  // namespace
+}  // namespace strop

@@ -111,8 +111,6 @@ TEST_F(BadInput, ReadingAMissingDatabaseDoesNotCreateIt) {
 }
 
 TEST_F(BadInput, WhatIsStillToComeSaysSo) {
-  expect_refused("show matmul --target cuda:1", {"`cuda:1` is not supported yet"});
-  expect_refused("show matmul --emit ptx", {"not supported yet"});
   expect_refused("tune plan.json", {"not supported yet"});
 }
 

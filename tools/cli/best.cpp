@@ -36,9 +36,9 @@ int best_command(const CommonOptions& common) {
     if (!best) continue;
     const double seconds = best->seconds.value_or(0);
     items.push_back(trial_json(workload, *best));
-    table.add_row({workload.kernel(), workload.sizes_text(), workload.record.target,
-                   std::to_string(workload.record.threads), format_seconds(seconds),
-                   rate_text(workload, seconds), std::to_string(best->id),
+    table.add_row({workload.kernel(), workload.sizes_text(), workload.target_text(),
+                   workload.threads_text(), format_seconds(seconds), rate_text(workload, seconds),
+                   std::to_string(best->id),
                    std::to_string(database.count_trials(workload.record.id))});
   }
 

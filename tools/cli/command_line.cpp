@@ -67,6 +67,7 @@ class CommandLine {
   void add_selection(CLI::App& command);
   void add_sizes(CLI::App& command, const std::string& help);
   void add_schedule(CLI::App& command, const std::string& help);
+  void add_cache(CLI::App& command, const std::string& help);
 
   void add_check();
   void add_run();
@@ -135,9 +136,10 @@ CLI::App& CommandLine::add_command(const std::string& name, const std::string& s
     common_.seed = parse_count("--seed", text, 0, std::numeric_limits<uint64_t>::max());
   };
   for (CLI::Option* option : {
-           add_value(command, "--target", "TARGET", "cpu (default), or one such as cpu:avx2",
+           add_value(command, "--target", "TARGET",
+                     "cpu (default), cuda, opencl; or cpu:avx2, cuda:1, cuda:sm_90",
                      store_in(common_.target)),
-           add_value(command, "--threads", "N", "Threads a kernel uses (default: every core)",
+           add_value(command, "--threads", "N", "CPU threads a kernel uses (default: every core)",
                      read_threads),
            add_value(command, "--db", "PATH", "The database (default: $STROP_DB, or strop.db)",
                      store_in(common_.database)),
@@ -165,6 +167,7 @@ void CommandLine::add_selection(CLI::App& command) {
   add_value(command, "NAME", "", "Short for --kernel NAME", store_in(common_.kernel_name));
   add_value(command, "--kernel", "NAME", "Only this kernel", store_in(common_.kernel_name));
   add_sizes(command, "Only workloads with these sizes; repeat for alternatives");
+  add_cache(command, "Only workloads that were timed with this cache");
   command.get_option("--target")->description("Only this target");
   command.get_option("--threads")->description("Only this thread count");
   hide(command, {"--seed"});
@@ -177,6 +180,11 @@ void CommandLine::add_sizes(CLI::App& command, const std::string& help) {
 
 void CommandLine::add_schedule(CLI::App& command, const std::string& help) {
   add_value(command, "--schedule", "WHICH", help, store_in(common_.schedule));
+}
+
+void CommandLine::add_cache(CLI::App& command, const std::string& help) {
+  add_value(command, "--cache", "warm|cold", help,
+            [this](const std::string& text) { common_.cache = parse_cache_state(text); });
 }
 
 void CommandLine::add_check() {
@@ -204,7 +212,8 @@ void CommandLine::add_show() {
                                   "strop show matmul --size M=128,N=768,K=768 --emit loops",
                                   [this] { return show_command(common_, show_); });
   add_kernel(command, "Values of some or all sizes");
-  add_value(command, "--emit", "STAGE", "program, schedule (default), loops, llvm or asm",
+  add_value(command, "--emit", "STAGE",
+            "program, schedule (default), loops, llvm, asm, cuda, ptx or opencl",
             store_in(show_.stage));
   add_schedule(command, "best (default), default, naive, random:SEED or a file");
   hide(command, {"--seed"});
@@ -236,6 +245,7 @@ void CommandLine::add_tune() {
             });
   add_value(command, "--strategy", "NAME", "evolutionary (default), random or exhaustive",
             store_in(tune_.strategy));
+  add_cache(command, "cold flushes a GPU's L2 before each timed call (default: warm)");
   add_assignments(command, "--in", "NAME=VALUE", "Real data for an input", tune_.inputs);
 }
 
@@ -269,7 +279,7 @@ void CommandLine::add_export() {
 }
 
 void CommandLine::add_devices() {
-  hide(add_command("devices", "List this machine's targets, with their measured limits",
+  hide(add_command("devices", "List this machine's processor and GPUs, and what is missing",
                    "strop devices --threads 1", [this] { return devices_command(common_); }),
        {"--db", "--seed", "--verbose"});
 }

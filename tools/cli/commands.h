@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/ir/program.h"
+#include "measure/cache_state.h"
 #include "tools/cli/input/values.h"
 
 namespace strop::cli {
@@ -24,6 +25,7 @@ struct CommonOptions {
   std::vector<Sizes> sizes;  ///< One for each `--size`.
   std::optional<std::string> target;
   std::optional<int> threads;
+  std::optional<CacheState> cache;
   std::optional<std::string> schedule;
   std::string database = "strop.db";
   uint64_t seed = 0;

@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <map>
+
+#include "core/compile/gpus.h"
 #include "core/target/host.h"
 #include "measure/limits.h"
 #include "tools/cli/commands.h"
@@ -11,9 +14,10 @@
 namespace strop::cli {
 namespace {
 
-/// The one that `--target` names, or else all that this machine runs, widest first.
+/// The CPU target that `--target` names, or without it all that this machine runs, widest first.
 std::vector<Target> listed_targets(const CommonOptions& common) {
   const Target chosen = choose_runnable_target(common);
+  if (chosen.gpu) return {};
   if (common.target) return {chosen};
   std::vector<Target> targets;
   for (const Isa& isa : all_isas()) {
@@ -62,19 +66,74 @@ void print_table(const std::vector<Target>& targets) {
              format_bytes(caches.l2), format_bytes(caches.l3), table.to_string());
 }
 
+/// By the name of the API: the GPU that `--target` names, or without it all that there is.
+using Surveys = std::map<std::string, GpuSurvey>;
+
+Surveys listed_gpus(const CommonOptions& common) {
+  Surveys surveys;
+  const std::optional<Gpu> chosen = choose_runnable_target(common).gpu;
+  for (const auto& [name, api] : {std::pair("cuda", GpuApi::Cuda), {"opencl", GpuApi::OpenCl}}) {
+    if (common.target && (!chosen || chosen->api != api)) continue;
+    GpuSurvey& survey = surveys[name] = survey_gpus(api);
+    if (chosen) survey.devices = {find_gpu(api, chosen->ordinal)};
+  }
+  return surveys;
+}
+
+std::string gpu_target(const std::string& api, const DeviceInfo& device) {
+  return fmt::format("{}:{}", api, device.gpu.ordinal);
+}
+
+Json gpu_json(const std::string& api, const DeviceInfo& device) {
+  const Gpu& gpu = device.gpu;
+  return Json::object({{"name", device.name},
+                       {"target", gpu_target(api, device)},
+                       {"architecture", gpu.api == GpuApi::Cuda ? Json(gpu.architecture) : Json()},
+                       {"driver", device.driver},
+                       {"multiprocessors", gpu.multiprocessors},
+                       {"memory_bytes", device.memory_bytes},
+                       {"cache_bytes", device.cache_bytes},
+                       {"block_threads", gpu.most_threads},
+                       {"shared_bytes", gpu.shared_bytes}});
+}
+
+void print_gpu(const std::string& api, const DeviceInfo& device) {
+  const Gpu& gpu = device.gpu;
+  fmt::print("{}: {}{}\n  {}\n", gpu_target(api, device), device.name,
+             gpu.api == GpuApi::Cuda ? fmt::format(", sm_{}", gpu.architecture) : "",
+             device.driver);
+  fmt::print("  {}, {} of memory, {} of cache; a block has up to {} threads and {} shared\n",
+             format_count(gpu.multiprocessors, "multiprocessor"), format_bytes(device.memory_bytes),
+             format_bytes(device.cache_bytes), gpu.most_threads, format_bytes(gpu.shared_bytes));
+}
+
+void print_text(const std::vector<Target>& targets, const Surveys& surveys) {
+  if (!targets.empty()) print_table(targets);
+  for (const auto& [api, survey] : surveys) {
+    if (!targets.empty()) fmt::print("\n");
+    for (const DeviceInfo& device : survey.devices) print_gpu(api, device);
+    for (const std::string& part : survey.missing) fmt::print("{}: {}\n", api, part);
+  }
+}
+
+/// What is missing goes to standard error, as it is no device.
+void print_array(const std::vector<Target>& targets, const Surveys& surveys) {
+  std::vector<Json> devices;
+  devices.reserve(targets.size());
+  for (const Target& target : targets) {
+    devices.push_back(device_json(target, measure_limits(target)));
+  }
+  for (const auto& [api, survey] : surveys) {
+    for (const DeviceInfo& device : survey.devices) devices.push_back(gpu_json(api, device));
+    for (const std::string& part : survey.missing) print_note(fmt::format("{}: {}", api, part));
+  }
+  print_json(devices);
+}
+
 }  // namespace
 
 int devices_command(const CommonOptions& common) {
-  const std::vector<Target> targets = listed_targets(common);
-  if (common.json) {
-    std::vector<Json> devices;
-    devices.reserve(targets.size());
-    for (const Target& target : targets)
-      devices.push_back(device_json(target, measure_limits(target)));
-    print_json(devices);
-  } else {
-    print_table(targets);
-  }
+  (common.json ? print_array : print_text)(listed_targets(common), listed_gpus(common));
   return kExitDone;
 }
 

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "core/support/text.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/input/sizes.h"
 #include "tools/cli/library_plan.h"
@@ -14,7 +15,9 @@ namespace strop::cli {
 namespace {
 
 std::string function_name(const LibraryKernel& kernel, const ExportOptions& options) {
-  return options.name + "_" + kernel.program.name;
+  const std::string name = options.name + "_" + kernel.program.name;
+  if (!kernel.gpu) return name;
+  return name + (kernel.gpu->api == GpuApi::Cuda ? "_cuda" : "_opencl");
 }
 
 Json kernel_json(const LibraryKernel& kernel, const ExportOptions& options) {
@@ -39,21 +42,30 @@ Json library_json(const LibraryPlan& plan, const ExportOptions& options) {
                        {"kernels", kernels}});
 }
 
+std::string targets_text(const LibraryPlan& plan) {
+  std::vector<std::string> names;
+  for (const LibraryKernel& kernel : plan.kernels) {
+    const std::string name = Target{.isa = plan.target.isa, .gpu = kernel.gpu}.name();
+    if (names.empty() || names.back() != name) names.push_back(name);
+  }
+  return join(names);
+}
+
 void print_summary(const LibraryPlan& plan, const ExportOptions& options) {
   constexpr auto kRight = Table::Align::Right;
   Table table({{"FUNCTION"}, {"TUNED SIZES"}, {"THREADS", kRight}, {"TIME", kRight}});
   for (const LibraryKernel& kernel : plan.kernels) {
     for (const TunedVariant& variant : kernel.variants) {
-      table.add_row({function_name(kernel, options),
-                     format_sizes(variant.sizes, size_names(kernel.program)),
-                     std::to_string(variant.threads), format_seconds(variant.seconds)});
+      table.add_row(
+          {function_name(kernel, options), format_sizes(variant.sizes, size_names(kernel.program)),
+           kernel.gpu ? "-" : std::to_string(variant.threads), format_seconds(variant.seconds)});
     }
   }
   const std::filesystem::path root = options.directory;
   fmt::print(
       "{0}\nWrote the library for {1}; other sizes work too. To use it:\n"
       "  cc app.c -I{2} {3}/lib{4}.a -lm\n",
-      table.to_string(), plan.target.name(), (root / "include").string(), (root / "lib").string(),
+      table.to_string(), targets_text(plan), (root / "include").string(), (root / "lib").string(),
       options.name);
 }
 

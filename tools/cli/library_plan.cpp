@@ -10,6 +10,7 @@
 #include "core/support/text.h"
 #include "core/target/host.h"
 #include "search/space/sketch.h"
+#include "search/tuner/device.h"
 #include "tools/cli/input/sizes.h"
 #include "tools/cli/output.h"
 #include "tools/cli/records.h"
@@ -52,18 +53,41 @@ std::vector<Entry> usable_entries(const Database& database, const CommonOptions&
   return entries;
 }
 
-/// Returns the name of the target that it keeps.
-std::string keep_one_target(std::vector<Entry>& entries, const std::string& preferred) {
+/// What the functions of one suffix must have in common. OpenCL's one target is any device.
+std::string platform_of(const Entry& entry) {
+  const StoredWorkload& workload = entry.workload;
+  return workload.record.target == "opencl" ? "opencl on " + workload.device.name
+                                            : workload.record.target;
+}
+
+void keep_one_platform(std::vector<Entry>& entries, const std::string& preferred) {
   std::set<std::string> others;
-  for (const Entry& entry : entries) others.insert(entry.workload.record.target);
-  std::string kept = others.contains(preferred) ? preferred : entries.back().workload.record.target;
+  for (const Entry& entry : entries) others.insert(platform_of(entry));
+  const std::string kept = others.contains(preferred) ? preferred : platform_of(entries.back());
   others.erase(kept);
   if (!others.empty()) {
     print_note(fmt::format("exporting for `{}`; --target picks the records for {} instead", kept,
                            quoted_list({others.begin(), others.end()})));
   }
-  std::erase_if(entries, [&](const Entry& entry) { return entry.workload.record.target != kept; });
-  return kept;
+  std::erase_if(entries, [&](const Entry& entry) { return platform_of(entry) != kept; });
+}
+
+using Groups = std::map<std::string, std::vector<Entry>>;
+
+Groups by_kernel(const std::vector<Entry>& entries) {
+  Groups groups;
+  for (const Entry& entry : entries) groups[entry.workload.kernel()].push_back(entry);
+  return groups;
+}
+
+/// Under `cpu`, `cuda` and `opencl`.
+Groups by_family(const std::vector<Entry>& entries) {
+  Groups groups;
+  for (const Entry& entry : entries) {
+    const std::string& target = entry.workload.record.target;
+    groups[target.substr(0, target.find(':'))].push_back(entry);
+  }
+  return groups;
 }
 
 void keep_newest_program(std::vector<Entry>& namesakes) {
@@ -83,7 +107,7 @@ std::vector<TunedVariant> choose_variants(const std::vector<Entry>& entries) {
   std::map<std::pair<Sizes, int>, const Entry*> chosen;
   for (const Entry& entry : entries) {
     const Entry*& holder = chosen[{entry.workload.record.sizes, entry.workload.record.threads}];
-    if (holder == nullptr || holder->workload.device != host) holder = &entry;
+    if (holder == nullptr || holder->workload.device.name != host) holder = &entry;
   }
   std::vector<TunedVariant> variants;
   variants.reserve(chosen.size());
@@ -92,7 +116,7 @@ std::vector<TunedVariant> choose_variants(const std::vector<Entry>& entries) {
                         .threads = key.second,
                         .steps = entry->winner.steps,
                         .seconds = entry->winner.trial.seconds.value_or(0),
-                        .device = entry->workload.device});
+                        .device = entry->workload.device.name});
   }
   return variants;
 }
@@ -117,27 +141,52 @@ Steps choose_fallback(const LibraryKernel& kernel, const Target& target, bool ve
   return general ? largest.steps : default_schedule(kernel.program, target);
 }
 
+LibraryKernel plan_kernel(const std::vector<Entry>& entries, const Target& target, bool verbose) {
+  LibraryKernel kernel{.program = entries.front().workload.stored->program.value(),
+                       .variants = choose_variants(entries),
+                       .gpu = target.gpu};
+  // A GPU's winner relies on its shape for the size of its grid and of its shared memory.
+  kernel.fallback = target.gpu ? default_schedule(kernel.program, target)
+                               : choose_fallback(kernel, target, verbose);
+  return kernel;
+}
+
+/// Leaves one platform of each family, and one program of each name.
+std::vector<Entry> compatible_entries(const std::vector<Entry>& entries,
+                                      const std::string& preferred) {
+  std::vector<Entry> on_platforms;
+  for (auto& [family, members] : by_family(entries)) {
+    keep_one_platform(members, preferred);
+    on_platforms.insert(on_platforms.end(), members.begin(), members.end());
+  }
+  std::vector<Entry> kept;
+  for (auto& [name, namesakes] : by_kernel(on_platforms)) {
+    keep_newest_program(namesakes);
+    kept.insert(kept.end(), namesakes.begin(), namesakes.end());
+  }
+  return kept;
+}
+
 }  // namespace
 
 LibraryPlan plan_library(const Database& database, const CommonOptions& common) {
   const Target preferred = choose_target(common);
-  std::vector<Entry> entries = usable_entries(database, common);
+  const std::vector<Entry> entries = usable_entries(database, common);
   if (entries.empty()) {
     throw InputError(
         "nothing to export: {} has no tuned workload that matches; `strop best` lists "
         "those that it has",
         common.database);
   }
-  LibraryPlan plan{parse_target(keep_one_target(entries, preferred.name()), preferred.threads)};
-
-  std::map<std::string, std::vector<Entry>> by_name;
-  for (const Entry& entry : entries) by_name[entry.workload.kernel()].push_back(entry);
-  for (auto& [name, namesakes] : by_name) {
-    keep_newest_program(namesakes);
-    LibraryKernel kernel{.program = namesakes.front().workload.stored->program.value(),
-                         .variants = choose_variants(namesakes)};
-    kernel.fallback = choose_fallback(kernel, plan.target, common.verbose);
-    plan.kernels.push_back(std::move(kernel));
+  LibraryPlan plan;
+  for (const auto& [family, members] : by_family(compatible_entries(entries, preferred.name()))) {
+    const StoredWorkload& workload = members.back().workload;
+    Target target = parse_target(workload.record.target, preferred.threads);
+    if (target.gpu) recall_block_limits(workload.device, *target.gpu);
+    if (plan.kernels.empty()) plan.target = target;
+    for (const auto& [name, namesakes] : by_kernel(members)) {
+      plan.kernels.push_back(plan_kernel(namesakes, target, common.verbose));
+    }
   }
   return plan;
 }

@@ -11,13 +11,14 @@
 namespace strop::cli {
 
 struct LibraryPlan {
-  Target target;
-  std::vector<LibraryKernel> kernels;  ///< By name.
+  Target target;                       ///< That of the CPU's functions, or else of the first GPU's.
+  std::vector<LibraryKernel> kernels;  ///< The CPU's, CUDA's and OpenCL's, each by name.
 };
 
-/// Takes the winners of the workloads that the common flags select. A library has one target: this
-/// machine's own if any of them has it, or else that of the newest. It has one program of each
-/// name: the newest. All that is left out is named in a note. Throws InputError if nothing is left.
+/// Takes the winners of the workloads that the common flags select. A library has one CPU target:
+/// this machine's own if any of them has it, or else that of the newest. For each GPU API it has
+/// the newest's device, and it has one program of each name: the newest. All that is left out is
+/// named in a note. Throws InputError if nothing is left.
 LibraryPlan plan_library(const Database& database, const CommonOptions& common);
 
 }  // namespace strop::cli

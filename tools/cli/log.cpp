@@ -58,7 +58,7 @@ void print_table(const CommonOptions& common, const LogOptions& options) {
   visit_trials(common, options, [&](const StoredWorkload& workload, const TrialRecord& trial) {
     empty = false;
     table.add_row({std::to_string(trial.id), workload.kernel(), workload.sizes_text(),
-                   workload.record.target, std::to_string(workload.record.threads), trial.status,
+                   workload.target_text(), workload.threads_text(), trial.status,
                    trial.seconds ? format_seconds(*trial.seconds) : "-",
                    trial.ratio ? fmt::format("{:.2f}", *trial.ratio) : "-", remark(trial)});
   });

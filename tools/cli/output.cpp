@@ -45,8 +45,8 @@ std::string describe_shape(const Program& program, const Sizes& sizes) {
 }
 
 std::string describe_workload(const Program& program, const Sizes& sizes, const Target& target) {
-  return fmt::format("{} on {}, {}", describe_shape(program, sizes), target.name(),
-                     format_count(target.threads, "thread"));
+  return fmt::format("{} on {}{}", describe_shape(program, sizes), target.name(),
+                     target.gpu ? "" : ", " + format_count(target.threads, "thread"));
 }
 
 std::string describe_rate(const Program& program, const Sizes& sizes, double seconds) {

@@ -20,7 +20,7 @@ void print_note(std::string_view message);
 /// `matmul M=128,K=768,N=768`.
 std::string describe_shape(const Program& program, const Sizes& sizes);
 
-/// `matmul M=128,K=768,N=768 on cpu:avx2, 2 threads`.
+/// `matmul M=128,K=768,N=768 on cpu:avx2, 2 threads`, or `on opencl`.
 std::string describe_workload(const Program& program, const Sizes& sizes, const Target& target);
 
 /// The speed of one call, in GFLOP/s or GB/s.

@@ -1,15 +1,17 @@
 #include "tools/cli/records.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <utility>
 
+#include "core/compile/gpus.h"
 #include "core/ir/serialize.h"
 #include "core/schedule/text.h"
 #include "core/support/error.h"
+#include "search/tuner/device.h"
 #include "tools/cli/input/sizes.h"
 #include "tools/cli/output.h"
-#include "tools/cli/workload.h"
 
 namespace strop::cli {
 namespace {
@@ -28,6 +30,21 @@ std::map<RecordId, std::shared_ptr<const StoredProgram>> read_programs(const Dat
   return programs;
 }
 
+using DeviceTest = std::function<bool(const StoredWorkload&)>;
+
+DeviceTest device_test(const std::optional<std::string>& name) {
+  if (!name) return [](const StoredWorkload&) { return true; };
+  const std::optional<Gpu> named = parse_target(*name, 1).gpu;  // A misspelling is an error.
+  if (named && name->ends_with(fmt::format(":{}", named->ordinal))) {
+    return [gpu = host_device(resolve_target(*name, 1))](const StoredWorkload& workload) {
+      return workload.record.target == gpu.target && workload.device.name == gpu.name;
+    };
+  }
+  return [prefix = *name + ":"](const StoredWorkload& workload) {
+    return (workload.record.target + ":").starts_with(prefix);
+  };
+}
+
 bool is_selected(const StoredWorkload& workload, const CommonOptions& common) {
   const WorkloadRecord& record = workload.record;
   const auto has_sizes = [&](const Sizes& sizes) {
@@ -35,8 +52,8 @@ bool is_selected(const StoredWorkload& workload, const CommonOptions& common) {
   };
   return (common.kernel_name.empty() || common.kernel_name == workload.kernel()) &&
          (common.sizes.empty() || std::ranges::any_of(common.sizes, has_sizes)) &&
-         (!common.target || (record.target + ":").starts_with(*common.target + ":")) &&
-         (!common.threads || *common.threads == record.threads);
+         (!common.threads || workload.is_on_gpu() || *common.threads == record.threads) &&
+         (!common.cache || to_string(*common.cache) == record.cache);
 }
 
 void note_damage(const TrialRecord& trial, std::string_view cause) {
@@ -50,6 +67,15 @@ std::string StoredWorkload::sizes_text() const {
                          : format_sizes(record.sizes);
 }
 
+std::string StoredWorkload::target_text() const {
+  const bool is_usual = record.cache == to_string(CacheState::Warm);
+  return is_usual ? record.target : record.target + ", " + record.cache;
+}
+
+std::string StoredWorkload::threads_text() const {
+  return is_on_gpu() ? "-" : std::to_string(record.threads);
+}
+
 Database open_database(const CommonOptions& common) {
   std::optional<Database> database = Database::open_existing(common.database);
   if (!database) {
@@ -61,13 +87,13 @@ Database open_database(const CommonOptions& common) {
 
 std::vector<StoredWorkload> select_workloads(const Database& database,
                                              const CommonOptions& common) {
-  if (common.target) choose_target(common);  // A misspelt target is an error, not an empty list.
+  const DeviceTest is_on_target = device_test(common.target);
 
   // Workloads come first: a tuner may be adding some, and it adds their programs before them.
   const std::vector<WorkloadRecord> records = database.workloads();
   const auto programs = read_programs(database);
-  std::map<RecordId, std::string> devices;
-  for (const DeviceRecord& device : database.devices()) devices[device.id] = device.name;
+  std::map<RecordId, DeviceRecord> devices;
+  for (const DeviceRecord& device : database.devices()) devices[device.id] = device;
 
   std::vector<StoredWorkload> selected;
   for (const WorkloadRecord& record : records) {
@@ -78,7 +104,9 @@ std::vector<StoredWorkload> select_workloads(const Database& database,
       continue;
     }
     StoredWorkload workload{record, program->second, devices[record.device]};
-    if (is_selected(workload, common)) selected.push_back(std::move(workload));
+    if (is_on_target(workload) && is_selected(workload, common)) {
+      selected.push_back(std::move(workload));
+    }
   }
   return selected;
 }
@@ -117,7 +145,9 @@ Json trial_json(const StoredWorkload& workload, const TrialRecord& trial) {
                        {"schedule", trial.schedule},
                        {"workload", trial.workload},
                        {"run", trial.run},
-                       {"device", workload.device},
+                       {"device", workload.device.name},
+                       {"driver", workload.is_on_gpu() ? Json(workload.device.driver) : Json()},
+                       {"cache", workload.record.cache},
                        {"message", trial.message},
                        {"ratio", trial.ratio},
                        {"against", trial.against},

@@ -26,19 +26,27 @@ struct StoredProgram {
 struct StoredWorkload {
   WorkloadRecord record;
   std::shared_ptr<const StoredProgram> stored;
-  std::string device;
+  DeviceRecord device;
 
   const std::string& kernel() const { return stored->record.name; }
 
   /// In the kernel's own order: `M=128,K=768,N=768`.
   std::string sizes_text() const;
+
+  /// `cpu:avx2`, or `cuda:sm_90, cold`.
+  std::string target_text() const;
+
+  /// A dash for a GPU.
+  std::string threads_text() const;
+
+  bool is_on_gpu() const { return !record.target.starts_with("cpu"); }
 };
 
 /// Opens `--db` for reading. Throws InputError if there is no such database.
 Database open_database(const CommonOptions& common);
 
-/// The workloads that `--kernel`, `--size`, `--target` and `--threads` leave, oldest first.
-/// The target `cpu` stands for every instruction set.
+/// The workloads that `--kernel`, `--size`, `--target`, `--threads` and `--cache` leave, oldest
+/// first. `cpu` and `cuda` stand for every instruction set, and an ordinal for that GPU's model.
 std::vector<StoredWorkload> select_workloads(const Database& database, const CommonOptions& common);
 
 /// The latest incumbent that is not damaged. Each damaged one that it passes is named in a note.

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "core/compile/kernel.h"
+#include "core/compile/staged_call.h"
 #include "core/interp/interpreter.h"
 #include "core/runtime/runtime.h"
 #include "core/support/error.h"
@@ -61,23 +62,49 @@ Tensors copy_in_place_inputs(const Program& program, const Tensors& inputs) {
   throw InputError("`{}` cannot run on these inputs: {}", sized.name, cause);
 }
 
-/// Adds the outputs that the kernel does not read to `tensors`, and calls it on all of them.
-void call_kernel(const Kernel& kernel, const Program& sized, const Sizes& sizes, Tensors& tensors) {
-  Tensors originals = copy_in_place_inputs(sized, tensors);
+// These two return a StropStatus.
+
+int call_on_cpu(const std::string& object, int threads, const Program& sized, const Sizes& sizes,
+                Tensors& tensors) {
   std::vector<void*> arguments;
+  arguments.reserve(sized.parameters.size());
+  for (const Parameter& parameter : sized.parameters) {
+    arguments.push_back(tensors.at(parameter.name).data());
+  }
+  strop_set_threads(threads);
+  return Kernel(object)(arguments, size_values(sized, sizes));
+}
+
+int call_on_gpu(const std::string& object, const Gpu& gpu, const Program& sized, const Sizes& sizes,
+                Tensors& tensors) {
+  const Device device(gpu.api, gpu.ordinal);
+  const GpuKernel kernel(object, device);
+  StagedCall call(device);
+  for (const Parameter& parameter : sized.parameters) {
+    Array& array = tensors.at(parameter.name);
+    call.add_host(parameter, {array.data(), array.size_bytes()});
+  }
+  return call.run(kernel, size_values(sized, sizes));
+}
+
+/// Adds the outputs that the kernel does not read to `tensors`, and calls it on all of them.
+void call_kernel(const std::string& object, const Target& target, const Program& sized,
+                 const Sizes& sizes, Tensors& tensors) {
+  Tensors originals = copy_in_place_inputs(sized, tensors);
   for (const Parameter& parameter : sized.parameters) {
     const Tensor& tensor = sized.tensor(parameter.tensor());
-    const auto entry =
-        tensors.try_emplace(parameter.name, tensor.type, constant_shape(tensor)).first;
-    arguments.push_back(entry->second.data());
+    tensors.try_emplace(parameter.name, tensor.type, constant_shape(tensor));
   }
   const CrashReport crash_report(fmt::format("strop: internal error: `{}` crashed", sized.name));
-  const int status = kernel(arguments, size_values(sized, sizes));
+  const int status = target.gpu ? call_on_gpu(object, *target.gpu, sized, sizes, tensors)
+                                : call_on_cpu(object, target.threads, sized, sizes, tensors);
   if (status == STROP_OUT_OF_RANGE) {
     originals.merge(tensors);
     explain_out_of_range(sized, sizes, originals);
   }
-  if (status != STROP_OK) throw Error("`{}` failed: {}", sized.name, strop_error_string(status));
+  if (status == STROP_OK) return;
+  throw Error("`{}` failed: {}", sized.name,
+              target.gpu ? describe_gpu_status(status) : strop_error_string(status));
 }
 
 /// Writes the outputs that have a path, prints a line for each unless `quiet`, and describes them.
@@ -113,10 +140,8 @@ int run_command(const CommonOptions& common, const RunOptions& options) {
   const Sizes sizes = bind_sizes(program, tensors, single_shape(common.sizes));
 
   const Program sized = specialize(program, sizes);
-  const Kernel kernel(
-      compile_object(sized, choose_schedule(program, sizes, target, common), target));
-  strop_set_threads(target.threads);
-  call_kernel(kernel, sized, sizes, tensors);
+  const Steps steps = choose_schedule(program, sizes, target, common);
+  call_kernel(compile_object(sized, steps, target), target, sized, sizes, tensors);
 
   const std::vector<Json> outputs = save_outputs(program, tensors, options.outputs, common.json);
   if (common.json) {

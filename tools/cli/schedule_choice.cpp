@@ -9,9 +9,9 @@
 
 #include "core/ir/serialize.h"
 #include "core/schedule/text.h"
-#include "core/target/host.h"
 #include "search/space/random_schedule.h"
 #include "search/space/sketch.h"
+#include "search/tuner/device.h"
 #include "tools/cli/output.h"
 #include "tools/cli/records.h"
 
@@ -20,7 +20,8 @@ namespace {
 
 constexpr std::string_view kRandomPrefix = "random:";
 
-/// The workloads that differ from the one in hand at most in threads and device, nearest first.
+/// The workloads that differ from the one in hand at most in threads, device and cache, nearest
+/// first.
 std::vector<WorkloadRecord> similar_workloads(const Database& database, RecordId program,
                                               const Sizes& sizes, const Target& target) {
   std::vector<WorkloadRecord> workloads = database.workloads();
@@ -28,7 +29,7 @@ std::vector<WorkloadRecord> similar_workloads(const Database& database, RecordId
     return workload.program != program || workload.sizes != sizes ||
            workload.target != target.name();
   });
-  const std::optional<DeviceRecord> host = database.find_device(host_cpu_name(), target.name());
+  const std::optional<DeviceRecord> host = find_host_device(database, target);
   std::ranges::sort(workloads, {}, [&](const WorkloadRecord& workload) {
     const bool foreign = !host || workload.device != host->id;
     return std::tuple(std::abs(workload.threads - target.threads), foreign, -workload.id);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/codegen/llvm/emit.h"
+#include "core/compile/gpu_code.h"
 #include "core/ir/print.h"
 #include "core/lower/lower.h"
 #include "core/schedule/text.h"
@@ -15,11 +16,28 @@ namespace strop::cli {
 namespace {
 
 void require_known_stage(const std::string& stage) {
-  const std::vector<std::string> stages{"program", "schedule", "loops", "llvm", "asm"};
+  const std::vector<std::string> stages{"program", "schedule", "loops", "llvm",
+                                        "asm",     "cuda",     "ptx",   "opencl"};
   if (std::ranges::find(stages, stage) != stages.end()) return;
-  const bool for_gpu = stage == "cuda" || stage == "ptx" || stage == "opencl";
-  throw InputError("--emit {} is {}; the stages are {}", stage,
-                   for_gpu ? "not supported yet" : "unknown", quoted_list(stages));
+  throw InputError("--emit {} is unknown; the stages are {}", stage, quoted_list(stages));
+}
+
+/// The one of `cpu`, `cuda` and `opencl` that has the stage. Empty if all do.
+std::optional<std::string> family_of(const std::string& stage) {
+  if (stage == "llvm" || stage == "asm") return "cpu";
+  if (stage == "cuda" || stage == "ptx") return "cuda";
+  if (stage == "opencl") return "opencl";
+  return std::nullopt;
+}
+
+Target choose_target_for(const std::string& stage, CommonOptions common) {
+  const std::optional<std::string> family = family_of(stage);
+  if (!common.target) common.target = family;
+  const Target target = choose_target(common);
+  if (family && !target.name().starts_with(*family)) {
+    throw InputError("--emit {} is for the target `{}`, not `{}`", stage, *family, *common.target);
+  }
+  return target;
 }
 
 /// Compiles as far as the stage and no further.
@@ -30,6 +48,8 @@ std::string stage_text(const std::string& stage, const Program& program, const S
 
   const Steps steps = choose_schedule(program, sizes, target, common);
   if (stage == "schedule") return to_string(steps);
+  if (stage == "cuda" || stage == "opencl") return gpu_source(sized, steps, target);
+  if (stage == "ptx") return compile_for_gpu(sized, steps, target).ptx;
 
   const Function function = lower(sized, steps, target);
   if (stage == "loops") return to_string(function);
@@ -44,7 +64,7 @@ std::string stage_text(const std::string& stage, const Program& program, const S
 int show_command(const CommonOptions& common, const ShowOptions& options) {
   require_known_stage(options.stage);
   const Program program = load_program(load_source(common), common);
-  const Target target = choose_target(common);
+  const Target target = choose_target_for(options.stage, common);
   const Sizes sizes = single_shape(common.sizes);
   require_known_sizes(program, sizes);
 

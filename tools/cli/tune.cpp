@@ -3,9 +3,9 @@
 #include <map>
 
 #include "core/ir/serialize.h"
-#include "core/target/host.h"
 #include "db/database.h"
 #include "measure/checker.h"
+#include "search/tuner/device.h"
 #include "search/tuner/tuner.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/output.h"
@@ -35,6 +35,7 @@ TuneRequest make_request(const CommonOptions& common, const TuneOptions& options
                       .source = source.text,
                       .source_name = source.name,
                       .target = choose_runnable_target(common),
+                      .cache = common.cache.value_or(CacheState::Warm),
                       .seed = common.seed,
                       .worker = {"/proc/self/exe", "worker"}};
   request.inputs = load_inputs(request.program, options.inputs);
@@ -45,13 +46,13 @@ TuneRequest make_request(const CommonOptions& common, const TuneOptions& options
 /// The latest run of each shape that had this request's kernel, target and budget.
 std::map<Sizes, RunState> earlier_runs(const Database& database, const TuneRequest& request) {
   const auto program = database.find_program(serialize(request.program));
-  const auto device = database.find_device(host_cpu_name(), request.target.name());
+  const auto device = find_host_device(database, request.target);
   if (!program || !device) return {};
 
   std::map<Sizes, RunState> states;
   for (const WorkloadRecord& workload : database.workloads()) {
     if (workload.program != program->id || workload.device != device->id ||
-        workload.threads != request.target.threads) {
+        workload.threads != request.target.threads || workload.cache != to_string(request.cache)) {
       continue;
     }
     const std::vector<RunRecord> runs = database.runs(workload.id);

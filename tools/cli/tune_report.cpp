@@ -76,6 +76,7 @@ Json summary_json(const TuneRequest& request, const TuneResult& result) {
                        {"sizes", request.sizes},
                        {"target", request.target.name()},
                        {"threads", request.target.threads},
+                       {"cache", to_string(request.cache)},
                        {"workload", result.workload},
                        {"end", end_key(result.end)},
                        {"trials", progress.trials},

@@ -7,6 +7,8 @@
 #include "core/schedule/text.h"
 #include "core/support/text.h"
 #include "measure/checker.h"
+#include "measure/device_check.h"
+#include "measure/status.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/input/sizes.h"
 #include "tools/cli/output.h"
@@ -40,7 +42,9 @@ class Verifier {
         options_(options),
         program_(load_program(load_source(common), common)),
         target_(choose_runnable_target(common)),
-        inputs_(load_inputs(program_, options.inputs)) {}
+        inputs_(load_inputs(program_, options.inputs)) {
+    if (target_.gpu) device_.emplace(target_.gpu->api, target_.gpu->ordinal);
+  }
 
   void check_all() {
     const uint64_t count = common_.schedule ? 1 : options_.schedules.value_or(kDefaultSchedules);
@@ -55,6 +59,7 @@ class Verifier {
         CommonOptions flags = common_;
         if (!flags.schedule) flags.schedule = fmt::format("random:{}", common_.seed + i);
         check_one(checker, sizes, flags, progress);
+        if (device_lost_) return;
       }
     }
   }
@@ -104,11 +109,20 @@ class Verifier {
                                       {"command", command}}));
   }
 
-  Verdict judge(Checker& checker, const Sizes& sizes, const Steps& steps) const {
+  Verdict judge(Checker& checker, const Sizes& sizes, const Steps& steps) {
     try {
-      const Kernel kernel(compile_object(specialize(program_, sizes), steps, target_));
+      const std::string object = compile_object(specialize(program_, sizes), steps, target_);
+      if (device_) {
+        return check_on_device(checker, GpuKernel(object, *device_), *device_, Rigor::Thorough);
+      }
+      const Kernel kernel(object);
       return checker.check(std::cref(kernel), Rigor::Thorough);
-    } catch (const InternalError& error) {
+    } catch (const CandidateFailure& failure) {
+      device_lost_ = failure.status == TrialStatus::Crash;
+      return {.ok = false, .message = failure.what()};
+    } catch (const InputError&) {
+      throw;
+    } catch (const Error& error) {  // Of the compiler or of a driver.
       return {.ok = false, .message = error.what()};
     }
   }
@@ -124,8 +138,8 @@ class Verifier {
     for (const auto& [name, value] : options_.inputs)
       add("--in", fmt::format("{}={}", name, value));
     add("--size", format_sizes(sizes, size_names(program_)));
-    add("--target", target_.name());
-    add("--threads", std::to_string(target_.threads));
+    add("--target", target_.gpu ? common_.target.value() : target_.name());
+    if (!target_.gpu) add("--threads", std::to_string(target_.threads));
     add("--seed", std::to_string(common_.seed));
     add("--schedule", schedule);
     if (schedule == "best") add("--db", common_.database);
@@ -137,6 +151,8 @@ class Verifier {
   Program program_;
   Target target_;
   Tensors inputs_;
+  std::optional<Device> device_;
+  bool device_lost_ = false;  ///< After a fault, this process can check no more on it.
 
   int64_t checked_ = 0;
   double worst_error_ = 0;

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "core/compile/gpus.h"
 #include "core/frontend/notation.h"
 #include "core/frontend/ops.h"
 #include "core/runtime/runtime.h"
@@ -17,6 +18,10 @@ std::string list_names(const std::vector<Program>& programs) {
   std::vector<std::string> names(programs.size());
   std::ranges::transform(programs, names.begin(), &Program::name);
   return quoted_list(names);
+}
+
+int choose_threads(const CommonOptions& common) {
+  return common.threads.value_or(strop_available_cores());
 }
 
 }  // namespace
@@ -67,16 +72,15 @@ std::vector<Sizes> choose_shapes(const Program& program, const Tensors& inputs,
 }
 
 Target choose_target(const CommonOptions& common) {
-  const std::string name = common.target.value_or("cpu");
-  const std::string family = name.substr(0, name.find(':'));
-  if (family == "cuda" || family == "opencl") {
-    throw InputError("the target `{}` is not supported yet: Strop compiles for `cpu` alone", name);
+  try {
+    return resolve_target(common.target.value_or("cpu"), choose_threads(common));
+  } catch (const InputError&) {
+    return parse_target(common.target.value_or("cpu"), choose_threads(common));
   }
-  return parse_target(name, common.threads.value_or(strop_available_cores()));
 }
 
 Target choose_runnable_target(const CommonOptions& common) {
-  const Target target = choose_target(common);
+  const Target target = resolve_target(common.target.value_or("cpu"), choose_threads(common));
   if (!host_runs(target.isa)) {
     throw InputError(
         "this processor cannot run code for `{}`; `strop devices` lists the targets "

@@ -25,6 +25,7 @@ Program load_program(const Source& source, const CommonOptions& common);
 std::vector<Sizes> choose_shapes(const Program& program, const Tensors& inputs,
                                  const CommonOptions& common);
 
+/// A GPU has the limits of the real device if it is here, and else typical ones.
 Target choose_target(const CommonOptions& common);
 
 /// Like choose_target, and throws InputError if this machine cannot run its code.

@@ -5,7 +5,9 @@
 #include <functional>
 #include <string>
 #include <utility>
+#include <vector>
 
+#include "core/compile/device.h"
 #include "core/ir/array.h"
 #include "core/ir/program.h"
 #include "core/schedule/step.h"
@@ -39,6 +41,9 @@ Type to_internal(dsl::Type type);
 /// Takes any type, also those of over 64 bits that only an expression can have.
 dsl::Type to_public(Type type);
 
+/// Throws dsl::Error if no buffer can have that type and shape.
+int64_t count_elements(dsl::Type type, const std::vector<int64_t>& shape, dsl::Where where);
+
 Array to_internal(const dsl::Buffer& buffer);  ///< A copy.
 dsl::Buffer to_public(const Array& array);     ///< A copy.
 
@@ -55,6 +60,13 @@ struct Access {
   static const Target& target(const dsl::Target& target);
   static const auto& value(const dsl::Argument& argument) { return argument.value_; }
   static const Steps& steps(const dsl::Schedule& schedule);
+
+  /// Throws InputError, with what is missing, unless this machine runs the target's code.
+  static void require_available(const dsl::Target& target);
+
+  /// Opened on first use, and the same object for copies of a target. Throws InputError if the
+  /// target is no GPU, or is not available.
+  static const Device& device(const dsl::Target& target);
 
   /// `make_steps` is given the function with those sizes. Its steps are blamed on `where`.
   static dsl::Schedule schedule(const dsl::Function& function, const Sizes& sizes, dsl::Where where,

@@ -28,25 +28,6 @@ namespace {
 
 constexpr size_t kAlignment = 64;  // A cache line, and the widest vector.
 
-int64_t count_elements(Type type, const std::vector<int64_t>& shape, Where where) {
-  if (type.bits() > strop::Type::kMostStoredBits) {
-    throw Error(fmt::format("a buffer cannot hold {}: its elements have at most {} bits",
-                            to_string(type), strop::Type::kMostStoredBits),
-                where);
-  }
-  if (std::ranges::any_of(shape, [](int64_t extent) { return extent < 0; })) {
-    throw Error(fmt::format("the shape {} has a negative extent", shape), where);
-  }
-  if (std::ranges::count(shape, 0) > 0) return 0;
-  int64_t bytes = type.bytes();
-  for (const int64_t extent : shape) {
-    if (__builtin_mul_overflow(bytes, extent, &bytes)) {
-      throw Error(fmt::format("the shape {} is too large to address", shape), where);
-    }
-  }
-  return bytes / type.bytes();
-}
-
 void copy_bytes(const void* from, size_t count, void* to) {
   std::copy_n(static_cast<const std::byte*>(from), count, static_cast<std::byte*>(to));
 }
@@ -73,7 +54,9 @@ std::vector<Value> values_of(const Buffer& buffer) {
 }  // namespace
 
 Buffer::Impl::Impl(Type element_type, std::vector<int64_t> extents, Where where)
-    : type(element_type), shape(std::move(extents)), size(count_elements(type, shape, where)) {}
+    : type(element_type),
+      shape(std::move(extents)),
+      size(api::count_elements(type, shape, where)) {}
 
 void Buffer::Impl::allocate(Where where) {
   // calloc leaves a large block's pages untouched, which an aligned allocation and a fill do not.
@@ -174,6 +157,25 @@ void Buffer::expect_type(Type type, Where where) const {
 }  // namespace strop::dsl
 
 namespace strop::api {
+
+int64_t count_elements(dsl::Type type, const std::vector<int64_t>& shape, dsl::Where where) {
+  if (type.bits() > Type::kMostStoredBits) {
+    throw dsl::Error(fmt::format("a buffer cannot hold {}: its elements have at most {} bits",
+                                 to_string(type), Type::kMostStoredBits),
+                     where);
+  }
+  if (std::ranges::any_of(shape, [](int64_t extent) { return extent < 0; })) {
+    throw dsl::Error(fmt::format("the shape {} has a negative extent", shape), where);
+  }
+  if (std::ranges::count(shape, 0) > 0) return 0;
+  int64_t bytes = type.bytes();
+  for (const int64_t extent : shape) {
+    if (__builtin_mul_overflow(bytes, extent, &bytes)) {
+      throw dsl::Error(fmt::format("the shape {} is too large to address", shape), where);
+    }
+  }
+  return bytes / type.bytes();
+}
 
 Array to_internal(const dsl::Buffer& buffer) {
   Array array(to_internal(buffer.type()), buffer.shape());

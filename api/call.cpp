@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "api/bridge.h"
+#include "core/compile/staged_call.h"
 #include "core/ir/print.h"
 #include "core/support/overloaded.h"
 #include "core/support/text.h"
@@ -44,9 +45,10 @@ const Index& without_clamp(const Index& extent) {
 
 }  // namespace
 
-Call::Call(const Program& program, const Sizes& fixed)
+Call::Call(const Program& program, const Sizes& fixed, const dsl::Target& target)
     : program_(program),
       fixed_(fixed),
+      target_(target),
       slots_(program.parameters.size()),
       addresses_(program.parameters.size()),
       sizes_(program.sizes.size(), kUnknown) {
@@ -94,7 +96,8 @@ void Call::give_size(size_t position, int64_t value) {
 
 void Call::give(size_t parameter, const dsl::Argument& argument) {
   lend(parameter, argument);
-  if (program_.parameters[parameter].written && buffer(parameter)->is_read_only()) {
+  const dsl::Buffer* host = buffer(parameter);
+  if (program_.parameters[parameter].written && host != nullptr && host->is_read_only()) {
     throw InputError("`{}` is written, but the buffer is a view of const memory", name(parameter));
   }
 }
@@ -102,6 +105,7 @@ void Call::give(size_t parameter, const dsl::Argument& argument) {
 void Call::lend(size_t parameter, const dsl::Argument& argument) {
   std::visit(Overloaded{
                  [&](const dsl::Buffer& buffer) { give_buffer(parameter, buffer); },
+                 [&](const dsl::DeviceBuffer& buffer) { give_buffer(parameter, buffer); },
                  [&](int64_t number) { give_number(parameter, Number::int64(number)); },
                  [&](uint64_t number) { give_number(parameter, Number::uint64(number)); },
                  [&](double number) { give_number(parameter, Number::float64(number)); },
@@ -110,17 +114,44 @@ void Call::lend(size_t parameter, const dsl::Argument& argument) {
 }
 
 void Call::give_buffer(size_t parameter, const dsl::Buffer& buffer) {
-  const Tensor& expected = tensor(parameter);
-  if (to_internal(buffer.type()) != expected.type) {
-    throw InputError("`{}` must hold {}, but the buffer holds {}", name(parameter),
-                     to_string(expected.type), to_string(buffer.type()));
-  }
-  if (buffer.shape().size() != expected.shape.size()) {
-    throw InputError("`{}` must have rank {}, but the buffer has the shape {}",
-                     declaration(parameter), expected.shape.size(), buffer.shape());
-  }
+  give_layout(parameter, buffer.type(), buffer.shape());
   slots_[parameter].buffer = &buffer;
   addresses_[parameter] = const_cast<void*>(buffer.data());
+}
+
+void Call::give_buffer(size_t parameter, const dsl::DeviceBuffer& buffer) {
+  if (program_.parameters[parameter].scalar) {
+    throw InputError("`{}` is passed by value, so it cannot be on a device", name(parameter));
+  }
+  if (!target_.is_gpu() || &Access::device(buffer.target()) != &Access::device(target_)) {
+    throw InputError(
+        "`{}` is a device buffer of another `Target` object: make it with this one or a copy of "
+        "it, "
+        "or pass its `to_host()`",
+        name(parameter));
+  }
+  give_layout(parameter, buffer.type(), buffer.shape());
+  slots_[parameter].device_buffer = &buffer;
+  give_handle(parameter, buffer.handle());
+}
+
+void Call::give_layout(size_t parameter, dsl::Type type, const std::vector<int64_t>& shape) {
+  const Tensor& expected = tensor(parameter);
+  if (to_internal(type) != expected.type) {
+    throw InputError("`{}` must hold {}, but the buffer holds {}", name(parameter),
+                     to_string(expected.type), to_string(type));
+  }
+  if (shape.size() != expected.shape.size()) {
+    throw InputError("`{}` must have rank {}, but the buffer has the shape {}",
+                     declaration(parameter), expected.shape.size(), shape);
+  }
+  slots_[parameter].shape = &shape;
+}
+
+void Call::give_handle(size_t parameter, void* handle) {
+  const bool is_pointer = to_internal(target_).gpu.value().api == GpuApi::Cuda;
+  slots_[parameter].space = is_pointer ? Space::DevicePointer : Space::MemoryObject;
+  addresses_[parameter] = handle;
 }
 
 void Call::give_number(size_t parameter, const Number& number) {
@@ -182,8 +213,8 @@ void Call::solve_shapes() {
   for (bool progress = true; progress && std::ranges::count(sizes_, kUnknown) > 0;) {
     progress = false;
     for (size_t i = 0; i < slots_.size(); ++i) {
-      if (buffer(i) == nullptr) continue;
-      const std::vector<int64_t>& actual = buffer(i)->shape();
+      if (slots_[i].shape == nullptr) continue;
+      const std::vector<int64_t>& actual = *slots_[i].shape;
       for (size_t d = 0; d < actual.size(); ++d) progress |= solve(tensor(i).shape[d], actual[d]);
     }
   }
@@ -197,8 +228,8 @@ void Call::check_all_known() const {
 }
 
 void Call::check_shape(size_t parameter) const {
-  if (buffer(parameter) == nullptr) return;
-  const std::vector<int64_t>& actual = buffer(parameter)->shape();
+  if (slots_[parameter].shape == nullptr) return;
+  const std::vector<int64_t>& actual = *slots_[parameter].shape;
   for (size_t d = 0; d < actual.size(); ++d) {
     const Index& extent = tensor(parameter).shape[d];
     if (value(extent) == actual[d]) continue;
@@ -237,6 +268,7 @@ std::vector<int64_t> Call::shape(size_t parameter) const {
 }
 
 Array Call::copy_of(size_t parameter) const {
+  if (device_buffer(parameter) != nullptr) return to_internal(device_buffer(parameter)->to_host());
   Array array(tensor(parameter).type, shape(parameter));
   std::copy_n(static_cast<const std::byte*>(addresses_[parameter]), array.size_bytes(),
               array.data());
@@ -245,21 +277,40 @@ Array Call::copy_of(size_t parameter) const {
 
 std::span<void* const> Call::checked_addresses() const {
   const auto begin = [&](size_t i) { return reinterpret_cast<uintptr_t>(addresses_[i]); };
-  const auto end = [&](size_t i) { return begin(i) + slots_[i].bytes; };
+  // All that OpenCL's handles can tell is whether they are the same.
+  const auto is_opaque = [&](size_t i) { return slots_[i].space == Space::MemoryObject; };
+  const auto end = [&](size_t i) {
+    return begin(i) + (is_opaque(i) ? std::min<int64_t>(slots_[i].bytes, 1) : slots_[i].bytes);
+  };
   for (size_t i = 0; i < slots_.size(); ++i) {
     if (slots_[i].bytes == 0) continue;
     if (addresses_[i] == nullptr) throw InputError("the address of `{}` is null", name(i));
-    if (const int bytes = tensor(i).type.bytes(); begin(i) % bytes != 0) {
+    if (const int bytes = tensor(i).type.bytes(); !is_opaque(i) && begin(i) % bytes != 0) {
       throw InputError("the address of `{}` is not a multiple of {}", name(i), bytes);
     }
     if (!program_.parameters[i].written) continue;
     for (size_t j = 0; j < slots_.size(); ++j) {
-      if (j != i && std::max(begin(i), begin(j)) < std::min(end(i), end(j))) {
+      if (j != i && slots_[j].space == slots_[i].space &&
+          std::max(begin(i), begin(j)) < std::min(end(i), end(j))) {
         throw InputError("the output `{}` overlaps `{}` in memory", name(i), name(j));
       }
     }
   }
   return addresses_;
+}
+
+int Call::launch(const GpuKernel& kernel, void* stream) const {
+  const std::span<void* const> addresses = checked_addresses();
+  StagedCall call(Access::device(target_));
+  for (size_t i = 0; i < slots_.size(); ++i) {
+    if (slots_[i].space == Space::Host) {
+      call.add_host(program_.parameters[i],
+                    {static_cast<std::byte*>(addresses[i]), static_cast<size_t>(slots_[i].bytes)});
+    } else {
+      call.add_handle(addresses[i]);
+    }
+  }
+  return call.run(kernel, sizes_, stream);
 }
 
 std::string Call::declaration(size_t parameter) const {
@@ -276,8 +327,8 @@ std::string Call::describe_size(size_t position) const {
   std::string text = fmt::format("{}={}", program_.name_of(size), sizes_[position]);
   if (fixed_.contains(program_.name_of(size))) return text + " from the schedule";
   for (size_t i = 0; i < slots_.size(); ++i) {
-    for (size_t d = 0; buffer(i) != nullptr && d < tensor(i).shape.size(); ++d) {
-      if (tensor(i).shape[d].as_var() == size && buffer(i)->shape()[d] == sizes_[position]) {
+    for (size_t d = 0; slots_[i].shape != nullptr && d < tensor(i).shape.size(); ++d) {
+      if (tensor(i).shape[d].as_var() == size && slots_[i].shape->at(d) == sizes_[position]) {
         return text + fmt::format(" from `{}`", name(i));
       }
     }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/compile/device.h"
 #include "core/ir/array.h"
 #include "core/ir/program.h"
 #include "strop/kernel.h"
@@ -16,7 +17,7 @@ namespace strop::api {
 class Call {
  public:
   /// `program` has symbolic sizes, of which `fixed` gives those that the code was built for.
-  Call(const Program& program, const Sizes& fixed);
+  Call(const Program& program, const Sizes& fixed, const dsl::Target& target);
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
 
@@ -28,6 +29,7 @@ class Call {
   /// The same for an argument that will only be copied, so it may be const memory.
   void lend(size_t parameter, const dsl::Argument& argument);
   void give_address(size_t parameter, void* address) { addresses_[parameter] = address; }
+  void give_handle(size_t parameter, void* handle);  ///< Of a tensor on the target's GPU.
 
   /// Solves the buffers' shapes for the sizes that are left, and checks all of them.
   void settle_sizes();
@@ -40,19 +42,33 @@ class Call {
   /// One for each parameter. None that is written overlaps another.
   std::span<void* const> checked_addresses() const;
 
-  /// The buffer that was given, or null.
+  /// Runs the kernel, and returns a StropStatus.
+  int launch(const GpuKernel& kernel, void* stream) const;
+
+  // The buffer that was given, or null.
   const dsl::Buffer* buffer(size_t parameter) const { return slots_[parameter].buffer; }
+  const dsl::DeviceBuffer* device_buffer(size_t parameter) const {
+    return slots_[parameter].device_buffer;
+  }
 
  private:
   static constexpr int64_t kUnknown = -1;
 
+  /// What kind of thing an argument's address is.
+  enum class Space : uint8_t { Host, DevicePointer, MemoryObject };
+
   struct Slot {
     const dsl::Buffer* buffer = nullptr;
+    const dsl::DeviceBuffer* device_buffer = nullptr;
+    const std::vector<int64_t>* shape = nullptr;  ///< Of either.
+    Space space = Space::Host;
     uint64_t number = 0;  ///< The memory of an argument that was a number.
     int64_t bytes = 0;
   };
 
   void give_buffer(size_t parameter, const dsl::Buffer& buffer);
+  void give_buffer(size_t parameter, const dsl::DeviceBuffer& buffer);
+  void give_layout(size_t parameter, dsl::Type type, const std::vector<int64_t>& shape);
   void give_number(size_t parameter, const Number& number);
   void give_size(size_t position, int64_t value);
 
@@ -74,6 +90,7 @@ class Call {
 
   const Program& program_;
   const Sizes& fixed_;
+  const dsl::Target& target_;
   std::vector<Slot> slots_;
   std::vector<void*> addresses_;
   std::vector<int64_t> sizes_;

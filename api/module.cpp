@@ -4,7 +4,7 @@
 
 #include "api/bridge.h"
 #include "core/compile/library.h"
-#include "core/schedule/schedule.h"
+#include "core/lower/lower.h"
 #include "core/support/text.h"
 #include "search/space/sketch.h"
 
@@ -28,6 +28,16 @@ Schedule schedule_of(const Module::Entry& entry, const Target& target, Where whe
   return Schedule::default_for(std::get<Function>(entry), target, {}, where);
 }
 
+/// A GPU also needs the sizes of its blocks and of its shared memory to be constant.
+bool suits_any_sizes(const Program& program, const Steps& steps, const strop::Target& target) {
+  try {
+    lower(program, steps, target);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 /// A library has code for whole shapes and code for any, and nothing between.
 LibraryKernel library_kernel(const Schedule& schedule, const strop::Target& target) {
   const Program& program = api::to_internal(schedule.function());
@@ -38,7 +48,7 @@ LibraryKernel library_kernel(const Schedule& schedule, const strop::Target& targ
             .variants = {{.sizes = sizes, .threads = target.threads, .steps = steps}},
             .fallback = default_schedule(program, target)};
   }
-  if (!is_legal(program, steps)) {
+  if (!sizes.empty() && !suits_any_sizes(program, steps, target)) {
     throw InputError(
         "cannot export `{}`: its schedule relies on some fixed sizes, so it must fix all of {}",
         program.name, quoted_list(schedule.function().sizes()));

@@ -146,6 +146,22 @@ Schedule Schedule::prefetch(std::string tensor, std::string loop, std::string ah
                      where);
 }
 
+Schedule Schedule::bind(std::string loop, std::string index, Where where) const {
+  return impl_->then(BindTo{std::move(loop), std::move(index)}, where);
+}
+
+Schedule Schedule::share(std::string tensor, std::string loop, const ShareOptions& options,
+                         Where where) const {
+  return impl_->then(
+      Share{std::move(tensor), std::move(loop), options.pad, options.buffers, options.transposed},
+      where);
+}
+
+Schedule Schedule::tensorize(std::string rows, std::string columns, std::string depth,
+                             Where where) const {
+  return impl_->then(Tensorize{std::move(rows), std::move(columns), std::move(depth)}, where);
+}
+
 void Schedule::check() const {
   if (impl_->steps.empty()) return;
   api::guarded(impl_->places.back(), [&] {

@@ -9,6 +9,7 @@
 #include "api/worker.h"
 #include "core/support/text.h"
 #include "db/database.h"
+#include "measure/checker.h"
 #include "search/tuner/tuner.h"
 
 namespace strop::dsl {
@@ -41,7 +42,7 @@ size_t find_input(const Program& program, const std::string& name) {
 void add_workload(const TuneOptions& options, TuneRequest& request) {
   const Program& program = request.program;
   const Sizes none;
-  api::Call call(program, none);
+  api::Call call(program, none, options.target);
   call.give_sizes(options.sizes);
   for (const auto& [name, input] : options.inputs) call.lend(find_input(program, name), input);
   call.settle_sizes();
@@ -59,11 +60,14 @@ TuneRequest make_request(const Function& function, const TuneOptions& options, W
                       .source = to_string(function),
                       .source_name = fmt::format("{}:{}", where.file_name(), where.line()),
                       .target = api::to_internal(options.target),
+                      .cache = options.cold_cache ? CacheState::Cold : CacheState::Warm,
                       .seed = options.seed,
                       .worker = api::worker_command()};
   try {
     request.budget = budget_of(options);
+    api::Access::require_available(options.target);
     add_workload(options, request);
+    require_room_to_check(specialize(request.program, request.sizes));
   } catch (const InputError& error) {
     throw InputError("cannot tune `{}`: {}", function.name(), error.what());
   }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "strop/buffer.h"
+#include "strop/device_buffer.h"
 #include "strop/error.h"
 #include "strop/function.h"
 #include "strop/schedule.h"
@@ -21,6 +22,7 @@ namespace strop::dsl {
 class Argument {
  public:
   Argument(const Buffer& buffer) : value_(buffer) {}
+  Argument(const DeviceBuffer& buffer) : value_(buffer) {}
 
   template <Element T>
   Argument(T number) : value_(static_cast<Widest<T>>(number)) {}
@@ -32,17 +34,20 @@ class Argument {
   using Widest = std::conditional_t<std::is_floating_point_v<T>, double,
                                     std::conditional_t<std::is_signed_v<T>, int64_t, uint64_t>>;
 
-  std::variant<int64_t, uint64_t, double, Buffer> value_;
+  std::variant<int64_t, uint64_t, double, Buffer, DeviceBuffer> value_;
 };
 
-/// The forms of a kernel's generated code.
-enum class Code : uint8_t { Loops, Llvm, Asm };
+/// The forms of a kernel's generated code. Every target has the first; the rest are each of one.
+enum class Code : uint8_t { Loops, Llvm, Asm, Cuda, Ptx, OpenCl };
 
 /// One compiled function of a module, which it may outlive. Any thread may call it at any time.
 ///
 /// A call takes its sizes from the schedule and the buffers' shapes. `sizes` gives those that
 /// neither settles. A bad call throws Error before anything is written. A subscript that is found
 /// out of range as the kernel runs also throws, and leaves no result in the outputs.
+///
+/// On a GPU, a call whose tensors are all `DeviceBuffer`s only joins the target's stream. One with
+/// a tensor in host memory copies it in or out, and waits.
 class Kernel {
  public:
   // There is no move, so that a handle is never empty.
@@ -57,12 +62,13 @@ class Kernel {
                   Where where = Where::current()) const;
 
   /// Takes an argument for each parameter that is read, allocates the rest, and returns every
-  /// output in the order of the parameters.
+  /// output in host memory, in the order of the parameters.
   std::vector<Buffer> run(const std::vector<Argument>& inputs, const Sizes& sizes = {},
                           Where where = Where::current()) const;
 
   /// Takes an address for each parameter, scalars included, and a value for each of
   /// `function().sizes()`. The caller vouches for the memory. On a CPU the stream must be null.
+  /// On a GPU a tensor is a `DeviceBuffer::handle`, and a null stream is the target's.
   void call_packed(std::span<void* const> arguments, std::span<const int64_t> sizes,
                    void* stream = nullptr, Where where = Where::current()) const;
 

@@ -14,6 +14,12 @@
 
 namespace strop::dsl {
 
+struct ShareOptions {
+  int64_t pad = 0;          ///< Elements after each row.
+  int64_t buffers = 0;      ///< With several, the copies run ahead of the loop.
+  bool transposed = false;  ///< Swaps the last two dimensions.
+};
+
 /// A function, the sizes that are fixed at build time, and the steps that say how its loops run.
 ///
 /// It is immutable: each step gives a new schedule. A step that cannot be applied throws Error at
@@ -67,6 +73,12 @@ class [[nodiscard]] Schedule {
                    Where where = Where::current()) const;
   Schedule prefetch(std::string tensor, std::string loop, std::string ahead, int64_t distance,
                     Where where = Where::current()) const;
+  /// `index` is one of `blockIdx.x` to `threadIdx.z`.
+  Schedule bind(std::string loop, std::string index, Where where = Where::current()) const;
+  Schedule share(std::string tensor, std::string loop, const ShareOptions& options = {},
+                 Where where = Where::current()) const;
+  Schedule tensorize(std::string rows, std::string columns, std::string depth,
+                     Where where = Where::current()) const;
 
   /// Throws Error unless the steps are legal as a whole.
   void check() const;

@@ -3,6 +3,7 @@
 
 #include "strop/buffer.h"
 #include "strop/builder.h"
+#include "strop/device_buffer.h"
 #include "strop/error.h"
 #include "strop/expr.h"
 #include "strop/function.h"

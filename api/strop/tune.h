@@ -25,6 +25,9 @@ struct TuneProgress {
 struct TuneOptions {
   Target target{};
 
+  /// On a GPU, flushes L2 before each timed call.
+  bool cold_cache = false;
+
   /// The sizes that the shapes of `inputs` do not settle.
   Sizes sizes{};
 

@@ -14,7 +14,8 @@ TEST(Vectors, AddIsBuiltOnceForEverySize) {
   const Tensor a = k.placeholder({n}, "A");
   const Tensor b = k.placeholder({n}, "B");
   const Tensor c = k.compute({n}, [&](const Expr& i) { return a[i] + b[i]; }, "C");
-  const Kernel add = Module({k.function("vector_add", {a, b, c})}).kernel("vector_add");
+  const Kernel add =
+      Module({k.function("vector_add", {a, b, c})}, test_target()).kernel("vector_add");
 
   for (const int64_t size : {10, 1'000'003, 0}) {
     const auto from = [&](size_t first, size_t step) {
@@ -60,7 +61,7 @@ TEST(ElementwiseFunctions, MatchTheHostsUnderTheirOwnNames) {
   std::vector<Function> functions;
   for (const Elementwise& each : elementwise_cases())
     functions.push_back(mapping(each.name, each.build));
-  const Module module(functions);
+  const Module module(functions, test_target());
 
   for (const Elementwise& each : elementwise_cases()) {
     SCOPED_TRACE(each.name);

@@ -194,6 +194,17 @@ class ConstantSums {
   std::vector<Tensor> outputs_;
 };
 
+/// Each width is a launch to build on a GPU, so there it is the ends and those round 8, 16 and 32.
+std::vector<int> widths_from(int least) {
+  std::vector<int> widths;
+  for (int bits = least; bits <= 59; ++bits) {
+    const auto is_near = [&](int stored) { return std::abs(bits - stored) <= 1; };
+    const bool is_edge = bits == least || bits == 59 || is_near(8) || is_near(16) || is_near(32);
+    if (is_edge || !test_target().is_gpu()) widths.push_back(bits);
+  }
+  return widths;
+}
+
 class Constants : public testing::TestWithParam<std::tuple<Extents, bool>> {
  protected:
   const Extents shape_ = std::get<0>(GetParam());
@@ -219,7 +230,7 @@ class Constants : public testing::TestWithParam<std::tuple<Extents, bool>> {
 
 TEST_P(Constants, IntegersOfEveryWidthAddExactlyAndWrap) {
   std::vector<std::vector<int64_t>> expected;
-  for (int bits = 6; bits <= 59; ++bits) {
+  for (const int bits : widths_from(6)) {
     const Type type = signed_ ? Int(bits) : UInt(bits);
     const std::vector<int64_t> a = raw_integers(bits);
     const std::vector<int64_t> b = raw_integers(bits);
@@ -238,17 +249,18 @@ TEST_P(Constants, FloatsAndFixedPointOfEveryWidthAddWithinTheirResolution) {
   a[0] = b[0] = signed_ ? -8 : 15.5;
   a[1] = signed_ ? -0.3 : 8;
   sums_.add(Buffer::from_float64(float32, a, shape_), b, float32);
-  for (int bits = 10; bits <= 59; ++bits) {
+  const std::vector<int> widths = widths_from(10);
+  for (const int bits : widths) {
     sums_.add(
         Buffer::from_float64(signed_ ? Fixed(bits, bits - 4) : UFixed(bits, bits - 4), a, shape_),
         b, float32);
   }
   const std::vector<Buffer> results = sums_.run();
   for (int i = 0; i < std::ssize(results); ++i) {
-    const double tolerance = (i == 0 ? 0 : std::ldexp(2.0, -(i + 5))) + 1e-6;
+    const double tolerance = (i == 0 ? 0 : std::ldexp(2.0, 4 - widths[i - 1])) + 1e-6;
     const Floats sums = contents<float>(results[i]);
     for (size_t at = 0; at < sums.size(); ++at)
-      ASSERT_NEAR(sums[at], a[at] + b[at], tolerance) << i + 9 << " bits, at " << at;
+      ASSERT_NEAR(sums[at], a[at] + b[at], tolerance) << "output " << i << ", at " << at;
   }
 }
 

@@ -262,13 +262,13 @@ class Generator {
 };
 
 TEST(RandomStatements, DoWhatTheHostDoes) {
-  const unsigned cases = std::getenv("STROP_FULL_TESTS") != nullptr ? 1500 : 60;
+  const bool many = std::getenv("STROP_FULL_TESTS") != nullptr && !test_target().is_gpu();
+  const unsigned cases = many ? 1500 : 60;
   for (unsigned seed = 0; seed < cases; ++seed) {
     SCOPED_TRACE(testing::Message() << "seed " << seed);
     Action run;
     const Function function = Generator(seed).function(run);
-    const Kernel kernel =
-        compiled(seed % 2 == 0 ? Schedule::naive(function) : Schedule::default_for(function));
+    const Kernel kernel = seed % 2 == 0 ? compiled(Schedule::naive(function)) : compiled(function);
     for (unsigned data = 0; data < 8; data += 2) {
       Machine host{{{0, random_digits(kLength, data)}, {1, random_digits(kLength, data + 1)}}};
       const Buffer a(host.tensors[0]);

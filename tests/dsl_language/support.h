@@ -11,6 +11,8 @@
 #include <string>
 #include <vector>
 
+#include "tests/test_target.h"
+
 namespace strop::dsl {
 
 using Extents = std::vector<int64_t>;
@@ -20,10 +22,10 @@ using Floats = std::vector<float>;
 inline constexpr Type kInt = Int(32);
 
 inline Kernel compiled(const Schedule& schedule) {
-  return Module({schedule}).kernel(schedule.function().name());
+  return Module({schedule}, test_target()).kernel(schedule.function().name());
 }
 inline Kernel compiled(const Function& function) {
-  return compiled(Schedule::default_for(function));
+  return compiled(Schedule::default_for(function, test_target()));
 }
 
 inline Buffer poisoned(Type type, const Extents& shape) {

@@ -1,7 +1,13 @@
 strop_test(dsl_modules api support)
+target_link_libraries(dsl_modules_test PRIVATE test_devices)
 add_dependencies(dsl_modules_test strop)
 set_property(SOURCE tune_test.cpp PROPERTY COMPILE_DEFINITIONS
              STROP_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/strop" STROP_CC="${CMAKE_C_COMPILER}")
+
+set(both Module.HoldsTheDefs* ApiLayerNorm.FusesByDefault*)
+set(cpu_memory Call.ChecksWhatItCanOfPacked*)
+strop_test_on_gpu(dsl_modules opencl QUICK ${both} ALL ${both} Call.* ApiLayerNorm.* EXCEPT ${cpu_memory})
+strop_test_on_gpu(dsl_modules cuda QUICK ${both} ALL ${both} Call.* EXCEPT ${cpu_memory})
 
 set(page ${PROJECT_SOURCE_DIR}/docs/cpp.md)
 set(extract ${CMAKE_CURRENT_SOURCE_DIR}/extract_examples.cmake)

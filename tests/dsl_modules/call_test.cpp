@@ -34,7 +34,7 @@ TEST(Module, HoldsTheDefsOfOneSourceByName) {
   const Notation source(R"(
     def matmul(float(M,K) A, float(K,N) B) -> (C) { C(m,n) +=! A(m,k) * B(k,n) }
     def abs(float(M,N) A) -> (O) { O(m,n) = fabs(A(m,n)) })");
-  const Module module(source.functions());
+  const Module module(source.functions(), test_target());
   EXPECT_THAT(module.names(), ElementsAre("matmul", "abs"));
 
   const Buffer a = small_integers({3, 4}, 1);
@@ -51,9 +51,14 @@ TEST(Module, HoldsTheDefsOfOneSourceByName) {
   EXPECT_EQ(magnitudes.to_float64(), expected);
 
   EXPECT_THAT(absolute.source(Code::Loops), AllOf(HasSubstr("for "), HasSubstr("fabs(")));
+  EXPECT_THAT(refusal([&] { module.kernel("add"); }), HasSubstr("it has `matmul` and `abs`"));
+  if (test_target().is_gpu()) {
+    const Code form = test_target().name() == "opencl" ? Code::OpenCl : Code::Cuda;
+    EXPECT_THAT(absolute.source(form), HasSubstr("fabs"));
+    return;
+  }
   EXPECT_THAT(absolute.source(Code::Llvm), AllOf(HasSubstr("@strop_abs("), HasSubstr("llvm.fabs")));
   EXPECT_THAT(absolute.source(Code::Asm), HasSubstr("strop_abs:"));
-  EXPECT_THAT(refusal([&] { module.kernel("add"); }), HasSubstr("it has `matmul` and `abs`"));
 }
 
 TEST(Module, NeedsDistinctNames) {
@@ -94,7 +99,8 @@ TEST(Module, UsesTheThreadsOfItsOwnTarget) {
 }
 
 TEST(Call, IsSafeFromSeveralThreads) {
-  const Kernel matmul = build(op("matmul"), Target("cpu", 2));
+  const Kernel matmul =
+      build(op("matmul"), test_target().is_gpu() ? test_target() : Target("cpu", 2));
   std::atomic<int> right = 0;
   std::vector<std::jthread> callers;
   for (int caller = 0; caller < 4; ++caller) {

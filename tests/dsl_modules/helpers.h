@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "tests/test_target.h"
+
 namespace strop::dsl {
 
 using testing::AllOf;
@@ -18,7 +20,7 @@ using testing::Not;
 
 inline Function def(const std::string& text) { return Notation(text).function(); }
 
-inline Kernel build(const Module::Entry& entry, const Target& target = {}) {
+inline Kernel build(const Module::Entry& entry, const Target& target = test_target()) {
   const Module module({entry}, target);
   return module.kernel(module.names().front());
 }

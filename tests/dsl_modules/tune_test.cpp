@@ -83,29 +83,45 @@ std::vector<std::string> passes(const Schedule& schedule) {
   return stages;
 }
 
-TEST(ApiTune, FusesALayerNormWhoseIntermediatesAreOutputs) {
-  const Function layernorm = Notation(kLayerNorm, {{"eps", "1e-05"}}).function();
-  const Buffer input(float32, {7, 32, 64});
-  std::mt19937 random(14);
-  for (float& value : input.elements<float>()) {
-    value = std::uniform_real_distribution<float>(0, 2)(random);
+class ApiLayerNorm : public testing::Test {
+ protected:
+  ApiLayerNorm() {
+    std::mt19937 random(14);
+    for (float& value : input_.elements<float>()) {
+      value = std::uniform_real_distribution<float>(0, 2)(random);
+    }
   }
-  const TuneResult tuned = tune(layernorm, {.inputs = {{"I", input}}, .trials = 6});
+
+  void expect_right_in_one_pass(const Schedule& schedule) const {
+    EXPECT_THAT(passes(schedule), ElementsAre("O")) << schedule;
+    const std::vector<Buffer> outputs{poisoned({7, 32, 64}), poisoned({7, 32}),
+                                      poisoned({7, 32, 64}), poisoned({7, 32})};
+    build(schedule)({input_, outputs[0], outputs[1], outputs[2], outputs[3]});
+    const auto expected = plain_layernorm(input_.to_float64(), 64);
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      EXPECT_THAT(outputs[i].to_float64(),
+                  testing::Pointwise(testing::DoubleNear(1e-5), expected[i]));
+    }
+  }
+
+  const Function layernorm_ = Notation(kLayerNorm, {{"eps", "1e-05"}}).function();
+  const Sizes sizes_{{"T", 7}, {"B", 32}, {"C", 64}};
+  const Buffer input_{float32, {7, 32, 64}};
+};
+
+TEST_F(ApiLayerNorm, FusesByDefaultThoughItsIntermediatesAreOutputs) {
+  expect_right_in_one_pass(Schedule::default_for(layernorm_, test_target(), sizes_));
+}
+
+TEST_F(ApiLayerNorm, StaysFusedWhenTuned) {
+  const TuneResult tuned =
+      tune(layernorm_, {.target = test_target(), .inputs = {{"I", input_}}, .trials = 6});
   EXPECT_EQ(tuned.trials, 6);
   EXPECT_EQ(tuned.failures, 0);
   EXPECT_GT(tuned.seconds, 0);
   EXPECT_GT(tuned.default_seconds.value(), 0);
-  EXPECT_EQ(tuned.schedule.sizes(), (Sizes{{"T", 7}, {"B", 32}, {"C", 64}}));
-  EXPECT_THAT(passes(tuned.schedule), ElementsAre("O")) << tuned.schedule;
-
-  const std::vector<Buffer> outputs{poisoned({7, 32, 64}), poisoned({7, 32}), poisoned({7, 32, 64}),
-                                    poisoned({7, 32})};
-  build(tuned.schedule)({input, outputs[0], outputs[1], outputs[2], outputs[3]});
-  const auto expected = plain_layernorm(input.to_float64(), 64);
-  for (size_t i = 0; i < outputs.size(); ++i) {
-    EXPECT_THAT(outputs[i].to_float64(),
-                testing::Pointwise(testing::DoubleNear(1e-5), expected[i]));
-  }
+  EXPECT_EQ(tuned.schedule.sizes(), sizes_);
+  expect_right_in_one_pass(tuned.schedule);
 }
 
 TEST(ApiTune, LeavesTheCallersDataAlone) {
@@ -154,6 +170,8 @@ TEST(ApiTune, RefusesBadOptions) {
   EXPECT_THAT(cause({.sizes = sizes, .seconds = NAN}), HasSubstr("positive number of seconds"));
   EXPECT_THAT(cause({.sizes = sizes, .trials = 0}), HasSubstr("at least 1 trial"));
   EXPECT_THAT(cause({.sizes = sizes, .database = folder.path()}), HasSubstr("is a folder"));
+  EXPECT_THAT(cause({.cold_cache = true, .sizes = sizes}), HasSubstr("only a GPU's"));
+  EXPECT_THAT(cause({.sizes = {{"M", 1 << 24}, {"K", 1 << 24}, {"N", 1}}}), HasSubstr("not fit"));
 }
 
 TEST(ApiTune, StoresWhatTheProgramListsAndExports) {
@@ -184,6 +202,13 @@ TEST(ApiExport, WritesALibraryForAnySizes) {
             "0: 2 4 6");
   EXPECT_THAT(read_file(folder / "dist/manifest.json"), HasSubstr("Y: unroll i by 2"));
   EXPECT_THAT(read_file(folder / "dist/include/k.h"), HasSubstr("rows=2, columns=3"));
+}
+
+TEST(ApiExport, GivesAGpusFunctionsTheirSuffix) {
+  const TempFolder folder;
+  Module({op("relu")}, stand_in_target("cuda:sm_90")).export_library(folder / "dist", "k");
+  EXPECT_THAT(read_file(folder / "dist/include/k.h"), HasSubstr("int k_relu_cuda("));
+  EXPECT_THAT(read_file(folder / "dist/manifest.json"), HasSubstr("cuda:sm_90"));
 }
 
 TEST(ApiExport, RefusesWhatALibraryCannotHold) {

@@ -169,10 +169,12 @@ EMULATED_ACCESSES(16)
 
 EMULATED_HOOK void __tsan_init() {}
 
-/// The assignment of a struct. One of a vector's size is a single move on a GPU.
+/// The assignment of a struct, which at a vector's size is a single move on a GPU. Or else the
+/// poisoning of a local array, from a constant.
 EMULATED_HOOK void* __tsan_memcpy(void* to, const void* from, __SIZE_TYPE__ bytes) {
   const auto addresses = __cvta_generic_to_global(to) | __cvta_generic_to_global(from);
-  if (16 % bytes == 0 && addresses % bytes != 0) {
+  const bool is_constant = from >= __ehdr_start && from < _etext;
+  if (!is_constant && 16 % bytes == 0 && addresses % bytes != 0) {
     strop::emulator::machine->trap("a misaligned move of a vector", 0);
   }
   return emulated_memcpy(to, from, bytes);

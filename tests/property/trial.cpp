@@ -14,7 +14,6 @@
 #include "core/runtime/runtime.h"
 #include "core/schedule/schedule.h"
 #include "core/schedule/text.h"
-#include "measure/checker.h"
 #include "search/space/dice.h"
 #include "search/space/random_schedule.h"
 #include "tests/property/targets.h"
@@ -71,16 +70,15 @@ std::string run_isolated(const std::function<std::string()>& work) {
   return status == 0 ? report : fmt::format("it exited with {}", WEXITSTATUS(status));
 }
 
-std::string compare_with_reference(const PropertyCase& subject, const KernelCall& kernel) {
-  Checker checker(subject.program, subject.sizes, {}, subject.seed);
-  const Verdict verdict = checker.check(kernel, Rigor::Thorough);
+std::string fault_of(const Verdict& verdict) {
   return verdict.ok ? std::string() : "wrong: " + verdict.message;
 }
 
 std::string try_on_processor(const PropertyCase& subject) {
   const Kernel kernel(compile_object(subject.program, subject.steps, subject.target));
   strop_set_threads(subject.target.threads);
-  return compare_with_reference(subject, std::cref(kernel));
+  Checker checker(subject.program, subject.sizes, {}, subject.seed);
+  return fault_of(checker.check(std::cref(kernel), Rigor::Thorough));
 }
 
 PropertyCase draw_case(const Program& program, uint64_t seed, const std::optional<Target>& target) {

@@ -8,7 +8,7 @@
 #include "core/ir/program.h"
 #include "core/schedule/step.h"
 #include "core/target/target.h"
-#include "measure/arguments.h"
+#include "measure/checker.h"
 
 namespace strop {
 
@@ -35,8 +35,8 @@ PropertyCase draw_case(const std::string& notation, uint64_t seed,
 /// What `work` returns in a child process, so that a crash or a hang is a report like any other.
 std::string run_isolated(const std::function<std::string()>& work);
 
-/// How the compiled case differs from the reference, or nothing.
-std::string compare_with_reference(const PropertyCase& subject, const KernelCall& kernel);
+/// Nothing, if it is ok.
+std::string fault_of(const Verdict& verdict);
 
 /// Compiles and runs a case in this process, and returns its fault or nothing.
 using Trial = std::function<std::string(const PropertyCase&)>;

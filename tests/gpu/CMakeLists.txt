@@ -1,0 +1,2 @@
+strop_test(gpu)
+target_link_libraries(gpu_test PRIVATE emulator property_trials test_devices)

@@ -1,0 +1,192 @@
+// The schedules that matter on a GPU, written out, at whole, ragged and symbolic sizes. The checker
+// also gives each of them unaligned pointers.
+
+#include <gmock/gmock.h>
+
+#include "core/compile/gpu_code.h"
+#include "core/compile/kernel.h"
+#include "core/frontend/ops.h"
+#include "tests/emulator/devices.h"
+#include "tests/gpu/stand_ins.h"
+
+namespace strop {
+namespace {
+
+using testing::HasSubstr;
+
+struct Written {
+  std::string name;
+  std::string op;
+  Defines parameters;
+  std::string steps;
+  std::string sign;  ///< What its CUDA must hold, to be what its name says.
+};
+
+const std::string kTiles = R"(
+    split m by 32 into mb m; split n by 32 into nb n; split m by 4 into mt m; split n by 4 into nt n
+    split k by 8 into ko k; reorder mb nb ko mt nt k m n
+    bind mb to blockIdx.y; bind nb to blockIdx.x; bind mt to threadIdx.y; bind nt to threadIdx.x
+    unroll m; vectorize n
+)";
+
+const std::string kWarps = R"(
+    split m by 64 into mb m; split n by 32 into nb n; split m by 32 into mw m
+    split n by 16 into nw n; split k by 32 into ko k; reorder mb nb ko mw nw m n k
+    bind mb to blockIdx.y; bind nb to blockIdx.x; bind mw to threadIdx.z; bind nw to threadIdx.y
+    tensorize m n k
+)";
+
+/// The threads of a block take turns along a row, 16 bytes at a time.
+std::string across_row(const std::string& stage, int threads) {
+  return fmt::format(
+      "{}: split c by 4 into c cv; split c by {} into co ct; reorder ct co cv;"
+      "bind ct to threadIdx.x; vectorize cv;",
+      stage, threads);
+}
+
+std::vector<Written> written_schedules() {
+  const Defines half{{"type", "float16"}};
+  const Defines brain{{"type", "bfloat16"}};
+  const std::string rows = "Y: bind r to blockIdx.x;";
+  return {
+      {"SharedTiles",
+       "matmul",
+       {},
+       "C:" + kTiles + "share A at ko pad 1; share B at ko",
+       "__syncthreads"},
+      {"DoubleBuffers",
+       "matmul",
+       {},
+       "C:" + kTiles + "share A at ko pad 4 buffers 2 transposed; share B at ko buffers 2",
+       "cp.async"},
+      {"DeepPipeline",
+       "matmul",
+       {},
+       "C:" + kTiles + "share A at ko buffers 4; share B at ko pad 4 buffers 4",
+       "cp.async"},
+      {"SplitK",
+       "matmul",
+       {},
+       "C: rfactor k by 32 into P; split n by 32 into nb n; reorder m nb n; bind m to blockIdx.y;"
+       "bind nb to blockIdx.x; bind n to threadIdx.x; P:" +
+           kTiles +
+           "reorder k.block mb nb; bind k.block to blockIdx.z; share A at ko; share B at ko",
+       "blockIdx.z"},
+      {"TensorCores", "matmul", half,
+       "C:" + kWarps + "share A at ko pad 8 buffers 3; share B at ko pad 8 buffers 3", ".f16.f16"},
+      {"TensorCoresTransposed", "matmul_transposed", brain,
+       "C:" + kWarps + "share A at ko pad 8 buffers 2; share B at ko buffers 2", ".bf16.bf16"},
+      {"TensorCoresFromTransposedTiles", "matmul", brain,
+       "C:" + kWarps + "share A at ko transposed; share B at ko pad 8 transposed", "ldmatrix"},
+      {"WarpReduction", "sum", {}, rows + across_row("Y", 32), "__shfl_xor_sync"},
+      {"BlockReduction",
+       "sum",
+       {{"type", "float64"}},
+       rows + across_row("Y", 128),
+       "__syncthreads"},
+      {"ReductionOverAnOddBlock", "sum", half, rows + across_row("Y", 21), "__syncthreads"},
+      {"FusedLayernorm",
+       "layernorm",
+       {},
+       rows + across_row("Y", 64) + "mean: inline; rstd: inline; squares: compute_at Y r;" +
+           across_row("squares", 64) + "sum: compute_at Y r;" + across_row("sum", 64),
+       "__shfl_xor_sync"},
+  };
+}
+
+std::vector<Written> portable_schedules() {
+  std::vector<Written> all = written_schedules();
+  std::erase_if(all, [](const Written& each) { return each.name.starts_with("TensorCores"); });
+  return all;
+}
+
+enum class Shape : uint8_t { Whole, Ragged, Small };
+
+Sizes sizes_of(const Written& written, Shape shape) {
+  const bool is_product = written.op.starts_with("matmul");
+  switch (shape) {
+    case Shape::Whole:
+      return is_product ? Sizes{{"M", 64}, {"N", 64}, {"K", 128}} : Sizes{{"R", 2}, {"C", 1024}};
+    case Shape::Ragged:
+      return is_product ? Sizes{{"M", 67}, {"N", 37}, {"K", 75}} : Sizes{{"R", 3}, {"C", 1031}};
+    default:
+      return is_product ? Sizes{{"M", 9}, {"N", 35}, {"K", 43}} : Sizes{{"R", 2}, {"C", 531}};
+  }
+}
+
+PropertyCase case_of(const Written& written, StandIn stand_in, Shape shape, bool symbolic) {
+  return written_case(stand_in, op_program(written.op, written.parameters),
+                      sizes_of(written, shape), symbolic, written.steps);
+}
+
+void PrintTo(const Written& written, std::ostream* out) { *out << written.name; }
+
+class WrittenSchedule : public testing::TestWithParam<Written> {
+ protected:
+  static void expect_right(StandIn stand_in, Shape shape, bool symbolic) {
+    const std::string fault = fault_on(stand_in, case_of(GetParam(), stand_in, shape, symbolic));
+    if (!fault.empty()) ADD_FAILURE() << "on " << testing::PrintToString(stand_in) << ", " << fault;
+  }
+
+  static void expect_right_at_all_sizes(StandIn stand_in) {
+    expect_right(stand_in, Shape::Whole, false);
+    expect_right(stand_in, Shape::Ragged, false);
+    expect_right(stand_in, Shape::Ragged, true);
+    if (is_full_run()) expect_right(stand_in, Shape::Whole, true);
+  }
+
+  static void expect_right_at_some_sizes(StandIn stand_in) {
+    if (is_full_run()) expect_right_at_all_sizes(stand_in);
+    expect_right(stand_in, Shape::Small, false);
+  }
+};
+
+TEST_P(WrittenSchedule, PassesOnEmulatedCuda) {
+  const PropertyCase whole = case_of(GetParam(), StandIn::Emulator, Shape::Whole, false);
+  EXPECT_THAT(gpu_source(whole.program, whole.steps, whole.target), HasSubstr(GetParam().sign));
+  expect_right_at_all_sizes(StandIn::Emulator);
+}
+
+TEST_P(WrittenSchedule, CompilesWithNvrtc) { expect_right_at_some_sizes(StandIn::Nvrtc); }
+
+class PortableSchedule : public WrittenSchedule {};
+
+TEST_P(PortableSchedule, PassesOnOclgrind) { expect_right_at_some_sizes(StandIn::Oclgrind); }
+TEST_P(PortableSchedule, PassesOnPocl) { expect_right_at_some_sizes(StandIn::Pocl); }
+
+INSTANTIATE_TEST_SUITE_P(Each, WrittenSchedule, testing::ValuesIn(written_schedules()),
+                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Each, PortableSchedule, testing::ValuesIn(portable_schedules()),
+                         testing::PrintToStringParamName());
+
+/// The fault of a small product once each `text` in its source is blanked out or overwritten.
+std::string fault_with_change(StandIn stand_in, const Written& written, const std::string& text,
+                              std::string replacement = "") {
+  const PropertyCase subject = written_case(
+      stand_in, op_program(written.op), {{"M", 32}, {"N", 32}, {"K", 40}}, false, written.steps);
+  replacement.resize(text.size(), ' ');
+  return run_isolated([&] {
+    if (stand_in == StandIn::Emulator) use_emulated_cuda();
+    std::string object = compile_object(subject.program, subject.steps, subject.target);
+    // The source lies in the object as it is.
+    size_t position = object.find(text);
+    if (position == std::string::npos) return "the source has no " + text;
+    for (; position != std::string::npos; position = object.find(text, position)) {
+      object.replace(position, text.size(), replacement);
+    }
+    return try_object(stand_in, subject, object);
+  });
+}
+
+TEST(PlantedFault, TheEmulatorFindsRemovedBarriers) {
+  EXPECT_THAT(fault_with_change(StandIn::Emulator, written_schedules()[0], "__syncthreads()"),
+              HasSubstr("a race"));
+}
+
+TEST(PlantedFault, OclgrindFindsRemovedBarriers) {
+  EXPECT_THAT(fault_with_change(StandIn::Oclgrind, written_schedules()[0], "barrier(", "(void)("),
+              HasSubstr("data race"));
+}
+
+}  // namespace
+}  // namespace strop

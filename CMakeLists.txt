@@ -15,7 +15,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 if(STROP_SANITIZE)
-  add_compile_options(-fsanitize=${STROP_SANITIZE} -fno-sanitize-recover=all -g)
+  add_compile_options(-fsanitize=${STROP_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${STROP_SANITIZE})
 endif()
 
@@ -39,6 +39,7 @@ include(cmake/Install.cmake)
 
 if(STROP_BENCHMARKS)
   add_subdirectory(tools/bench)
+  add_subdirectory(tools/gpu_kit)
 endif()
 
 if(STROP_TESTS)

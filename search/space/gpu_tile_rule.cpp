@@ -307,6 +307,14 @@ class TileRule {
     if (!steps.empty()) staging_.write_shares(steps.back());
   }
 
+  bool is_ragged() const {
+    const auto divides = [](int64_t size, const Axis& axis) {
+      return floor_mod(axis.extent, size) == 0;
+    };
+    return !divides(rows_.size(), *rows_.axis) || !divides(columns_.size(), *columns_.axis) ||
+           !std::ranges::equal(staging_.steps(), shape_.depth, divides);
+  }
+
   void write_unrolling(const Names& depth) const {
     constexpr int64_t kMostOperations = 1024;
     const int64_t most = kMostOperations / (rows_.each * columns_.each);
@@ -319,8 +327,11 @@ class TileRule {
         window > 1 ? std::vector{int64_t{1}, staging_.steps().back(), window}
                    : powers_of_two(1, std::min<int64_t>(staging_.depth, 32));
     // A processor may run all threads through each iteration of a loop between barriers, and so
-    // keep their tiles in memory.
-    const int64_t preferred = window > 1 ? window : gpu_.is_processor ? staging_.depth : 8;
+    // keep their tiles in memory. But it takes very long to compile many copies that have guards.
+    const int64_t whole = window > 1 ? window : staging_.depth;
+    const int64_t preferred = gpu_.is_processor ? (is_ragged() ? 1 : whole)
+                              : window > 1      ? whole
+                                                : 8;
     unroll_inner(own_, depth, staging_.steps(),
                  own_.choose("unroll", capped(options, most), preferred));
   }

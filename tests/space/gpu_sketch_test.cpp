@@ -238,6 +238,14 @@ TEST(GpuDefault, FoldsOnlyTheWindowsThatAThreadStores) {
               HasSubstr("local float32 sum[4]"));
 }
 
+TEST(GpuDefault, UnrollsTheDepthForAProcessorOnlyIfTilesAreFull) {
+  const Program program = op_program("matmul");
+  const Target target = opencl_processor();
+  EXPECT_THAT(untuned(with_typical_sizes(program), target), HasSubstr("unroll k"));
+  EXPECT_THAT(untuned(with_typical_sizes(program, true), target), Not(HasSubstr("unroll k")));
+  EXPECT_THAT(untuned(program, target), Not(HasSubstr("unroll k")));
+}
+
 TEST(GpuDefault, FollowsStructureAndNotNames) {
   const Program shortest_paths =
       kernel("def paths(float(M,K) A, float(K,N) B) -> (C) { C(m,n) min=! A(m,k) + B(k,n) }");

@@ -17,7 +17,7 @@ Stmt simplify(const Stmt& stmt, const Facts& facts);
 enum class Tails : uint8_t {
   Versioned,              ///< Its other sides get versions too.
   Guarded,                ///< It keeps all its guards, which makes far less code.
-  GuardedInsideBarriers,  ///< Likewise, and a loop that holds a barrier has one version only.
+  GuardedInsideBarriers,  ///< Likewise, and only what holds no barrier gets versions.
 };
 
 /// Separates full tiles from ragged ones, by peeling serial loops and branching in parallel ones.

@@ -10,14 +10,15 @@ namespace {
 /// Each split can double the code under it. Past this many, tiles keep their guards.
 constexpr int kMostNestedSplits = 4;
 
-/// Finds the conditions under which a loop's body holds only full tiles.
+/// Finds the conditions under which a statement holds only full tiles.
 class FullTileConditions {
  public:
-  FullTileConditions(const For& loop, const Facts& facts) : var_(loop.var), facts_(facts) {
-    collect(loop.body);
+  FullTileConditions(const Stmt& stmt, std::optional<Var> var, const Facts& facts)
+      : var_(var), facts_(facts) {
+    collect(stmt);
   }
 
-  /// Those that the loop's variable decides, and that do not vary within its body.
+  /// Those that do not vary within it, and that the variable, if one is given, decides.
   const std::vector<Index>& found() const { return found_; }
 
  private:
@@ -59,20 +60,22 @@ class FullTileConditions {
     if (std::ranges::any_of(variables(slack), in_tile)) add(slack);
   }
 
+  bool is_decisive(const Index& slack) const { return !var_ || slack.uses(*var_); }
+
   void add(const Index& slack) {
-    if (!slack.uses(var_)) return;
+    if (!is_decisive(slack)) return;
     for (const Index& part : conjuncts(slack)) {
       const std::optional<Range> range = range_over(part, tile_, facts_);
       if (!range) continue;
       const Index& worst = range->low;
-      if (worst.uses(var_) && std::ranges::count(found_, worst) == 0 &&
+      if (is_decisive(worst) && std::ranges::count(found_, worst) == 0 &&
           std::ranges::none_of(inner_, [&](Var var) { return worst.uses(var); })) {
         found_.push_back(worst);
       }
     }
   }
 
-  Var var_;
+  std::optional<Var> var_;
   const Facts& facts_;
   std::vector<Var> inner_;
   std::map<Var, Range> tile_;
@@ -88,11 +91,34 @@ bool has_barrier(const Stmt& stmt) {
   return found;
 }
 
+/// Each stretch with no barrier asks once whether all of its tiles are full.
+Stmt version_between_barriers(const Stmt& stmt, const Facts& facts) {
+  if (has_barrier(stmt)) {
+    const auto* loop = as<For>(stmt);
+    const Facts known = loop != nullptr ? inside(facts, *loop) : facts;
+    return map_children(stmt,
+                        [&](const Stmt& child) { return version_between_barriers(child, known); });
+  }
+  Facts full = facts;
+  std::optional<Index> all;
+  const FullTileConditions conditions(stmt, std::nullopt, facts);
+  for (const Index& slack : conditions.found()) {
+    if (full.proves(slack) || full.proves(-slack - 1)) continue;
+    full.assume(slack);
+    all = all ? min(*all, slack) : slack;
+  }
+  return all ? if_then(*all, simplify(stmt, full), stmt) : stmt;
+}
+
 class Versioner {
  public:
   explicit Versioner(Tails tails) : tails_(tails) {}
 
   Stmt version(const Stmt& stmt, const Facts& facts) const {
+    if (tails_ == Tails::GuardedInsideBarriers && as<Launch>(stmt) != nullptr &&
+        has_barrier(stmt)) {
+      return version_between_barriers(stmt, facts);
+    }
     if (const auto* loop = as<For>(stmt)) return version_loop(*loop, facts);
     if (const auto* branch = as<If>(stmt)) {
       return if_then(branch->slack, version(branch->then, given(facts, branch->slack)),
@@ -134,9 +160,8 @@ class Versioner {
   std::optional<Index> next_condition(const For& loop, const Facts& facts) const {
     if (is_done_ || has_capacity(loop.kind) || std::ssize(split_on_) >= kMostNestedSplits)
       return std::nullopt;
-    if (tails_ == Tails::GuardedInsideBarriers && has_barrier(loop.body)) return std::nullopt;
     const Facts known = inside(facts, loop);
-    const FullTileConditions conditions(loop, known);
+    const FullTileConditions conditions(loop.body, loop.var, known);
     for (const Index& slack : conditions.found()) {
       if (!split_on_.contains(slack) && !known.proves(slack) && !known.proves(-slack - 1)) {
         return slack;

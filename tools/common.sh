@@ -57,6 +57,7 @@ install_packages() {
 }
 
 # Builds a preset with a job for each core. Ninja's own default is two more, which only costs memory.
+# Further arguments go to CMake.
 build_preset() {
-  (cd "$root" && cmake --build --preset "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}")
+  (cd "$root" && cmake --build --preset "$@" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}")
 }

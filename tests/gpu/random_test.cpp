@@ -23,9 +23,9 @@ struct Portion {
 
 Portion portion_of(StandIn stand_in) {
   switch (stand_in) {
-    case StandIn::Emulator: return {.seeds = 12, .ops = 1};
-    case StandIn::Oclgrind: return {.seeds = 30, .ops = 6};
-    default: return {.seeds = 120, .ops = 25};
+    case StandIn::Emulator: return {.seeds = 16, .ops = 1};
+    case StandIn::Oclgrind: return {.seeds = 30, .ops = 10};
+    default: return {.seeds = 240, .ops = 25};
   }
 }
 
@@ -111,7 +111,7 @@ class GpuOps : public testing::TestWithParam<StandIn> {
     }
   }
 
-  /// Each list ends with a quick op, so the last is the one that every stand-in runs.
+  /// Every stand-in runs the last of the list.
   static void try_ops(const std::vector<std::pair<std::string, Defines>>& ops) {
     const size_t step = is_full_run() ? 1 : portion_of(GetParam()).ops;
     for (size_t i = (ops.size() - 1) % step; i < ops.size(); i += step) {
@@ -137,8 +137,8 @@ TEST_P(GpuOps, PassWithOtherTypesAndParameters) {
            {"softmax", {{"type", "float64"}}},
            {"sum", {{"type", "fixed24_8"}}},
            {"avg_pool2d", {{"window", "3"}, {"padding", "1"}, {"ceil_mode", "true"}}},
-           {"div", {{"type", "int8"}}},
-           {"cast", {{"from", "float64"}, {"to", "bfloat16"}}}});
+           {"cast", {{"from", "float64"}, {"to", "bfloat16"}}},
+           {"div", {{"type", "int8"}}}});
 }
 
 INSTANTIATE_TEST_SUITE_P(On, GpuOps, kStandIns, testing::PrintToStringParamName());

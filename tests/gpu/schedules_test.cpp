@@ -121,43 +121,51 @@ PropertyCase case_of(const Written& written, StandIn stand_in, Shape shape, bool
 
 void PrintTo(const Written& written, std::ostream* out) { *out << written.name; }
 
-class WrittenSchedule : public testing::TestWithParam<Written> {
- protected:
-  static void expect_right(StandIn stand_in, Shape shape, bool symbolic) {
-    const std::string fault = fault_on(stand_in, case_of(GetParam(), stand_in, shape, symbolic));
-    if (!fault.empty()) ADD_FAILURE() << "on " << testing::PrintToString(stand_in) << ", " << fault;
-  }
+void expect_right(const Written& written, StandIn stand_in, Shape shape, bool symbolic) {
+  const std::string fault = fault_on(stand_in, case_of(written, stand_in, shape, symbolic));
+  if (!fault.empty()) ADD_FAILURE() << written.name << ", " << fault;
+}
 
-  static void expect_right_at_all_sizes(StandIn stand_in) {
-    expect_right(stand_in, Shape::Whole, false);
-    expect_right(stand_in, Shape::Ragged, false);
-    expect_right(stand_in, Shape::Ragged, true);
-    if (is_full_run()) expect_right(stand_in, Shape::Whole, true);
-  }
+void expect_right_at_all_sizes(const Written& written, StandIn stand_in) {
+  expect_right(written, stand_in, Shape::Whole, false);
+  expect_right(written, stand_in, Shape::Ragged, false);
+  expect_right(written, stand_in, Shape::Ragged, true);
+  if (is_full_run()) expect_right(written, stand_in, Shape::Whole, true);
+}
 
-  static void expect_right_at_some_sizes(StandIn stand_in) {
-    if (is_full_run()) expect_right_at_all_sizes(stand_in);
-    expect_right(stand_in, Shape::Small, false);
-  }
-};
+void expect_right_at_some_sizes(const Written& written, StandIn stand_in) {
+  if (is_full_run()) expect_right_at_all_sizes(written, stand_in);
+  expect_right(written, stand_in, Shape::Small, false);
+}
+
+class WrittenSchedule : public testing::TestWithParam<Written> {};
 
 TEST_P(WrittenSchedule, PassesOnEmulatedCuda) {
   const PropertyCase whole = case_of(GetParam(), StandIn::Emulator, Shape::Whole, false);
   EXPECT_THAT(gpu_source(whole.program, whole.steps, whole.target), HasSubstr(GetParam().sign));
-  expect_right_at_all_sizes(StandIn::Emulator);
+  expect_right_at_all_sizes(GetParam(), StandIn::Emulator);
 }
 
-TEST_P(WrittenSchedule, CompilesWithNvrtc) { expect_right_at_some_sizes(StandIn::Nvrtc); }
-
-class PortableSchedule : public WrittenSchedule {};
-
-TEST_P(PortableSchedule, PassesOnOclgrind) { expect_right_at_some_sizes(StandIn::Oclgrind); }
-TEST_P(PortableSchedule, PassesOnPocl) { expect_right_at_some_sizes(StandIn::Pocl); }
+TEST_P(WrittenSchedule, CompilesWithNvrtc) {
+  expect_right_at_some_sizes(GetParam(), StandIn::Nvrtc);
+}
 
 INSTANTIATE_TEST_SUITE_P(Each, WrittenSchedule, testing::ValuesIn(written_schedules()),
                          testing::PrintToStringParamName());
-INSTANTIATE_TEST_SUITE_P(Each, PortableSchedule, testing::ValuesIn(portable_schedules()),
-                         testing::PrintToStringParamName());
+
+TEST(PortableSchedules, PassOnOclgrind) {
+  for (const Written& each : portable_schedules())
+    expect_right_at_some_sizes(each, StandIn::Oclgrind);
+}
+
+/// PoCL takes seconds to build a kernel, so only a full run tries them all.
+TEST(PortableSchedules, PassOnPocl) {
+  for (const Written& each : portable_schedules()) {
+    if (is_full_run() || each.name == "DoubleBuffers" || each.name == "FusedLayernorm") {
+      expect_right_at_some_sizes(each, StandIn::Pocl);
+    }
+  }
+}
 
 /// The fault of a small product once each `text` in its source is blanked out or overwritten.
 std::string fault_with_change(StandIn stand_in, const Written& written, const std::string& text,

@@ -35,7 +35,7 @@ bool survives(const Number& number, Type type) {
 }
 
 /// `x` of `max(x, 0)`, or else the extent itself.
-const Index& without_clamp(const Index& extent) {
+Index without_clamp(const Index& extent) {
   if (extent.constant() != 0 || extent.terms().size() != 1) return extent;
   const auto& [atom, coefficient] = extent.terms().front();
   if (coefficient != 1 || atom.kind != Atom::Kind::Max) return extent;

@@ -196,7 +196,7 @@ Steps gpu_sketch(const Program& program, const Target& target, Chooser& chooser)
 
 Steps default_gpu_schedule(const Program& program, const Target& target) {
   PreferredChooser chooser;
-  const Steps steps = gpu_sketch(program, target, chooser);
+  Steps steps = gpu_sketch(program, target, chooser);
   if (can_lower(program, steps, target)) return steps;
   return draft_launches(program, target, chooser, draft_sound_launch);
 }

@@ -102,7 +102,7 @@ TEST(HandSchedule, RefusesAStepAtOnceIfItCannotApply) {
   EXPECT_THAT(refusal([&] { (void)s.split("n", 2, "a b", "c"); }), HasSubstr("letters, digits"));
   EXPECT_THAT(refusal([&] { (void)s.split("n", 2, "a", "b#"); }), HasSubstr("letters, digits"));
   EXPECT_THAT(refusal([&] { (void)s.compute_inline(); }), HasSubstr("cannot apply `C: inline`"));
-  const Function f = s.function();
+  const Function& f = s.function();
   EXPECT_THAT(refusal([&] { (void)Schedule::naive(f, {{"Q", 1}}); }), HasSubstr("no size `Q`"));
 }
 

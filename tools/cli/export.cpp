@@ -15,7 +15,7 @@ namespace strop::cli {
 namespace {
 
 std::string function_name(const LibraryKernel& kernel, const ExportOptions& options) {
-  const std::string name = options.name + "_" + kernel.program.name;
+  std::string name = options.name + "_" + kernel.program.name;
   if (!kernel.gpu) return name;
   return name + (kernel.gpu->api == GpuApi::Cuda ? "_cuda" : "_opencl");
 }

@@ -1,36 +1,16 @@
 #include "core/builder/value.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "core/frontend/characters.h"
 #include "core/frontend/limits.h"
+#include "core/frontend/operators.h"
 
 namespace strop::builder {
 namespace {
 
 using Kind = Spelling::Kind;
-
-struct InfixOperator {
-  std::string_view symbol;
-  Op op;
-  bool swapped = false;
-};
-
-constexpr auto kInfixOperators = std::to_array<InfixOperator>({{"+", Op::Add},
-                                                               {"-", Op::Sub},
-                                                               {"*", Op::Mul},
-                                                               {"/", Op::Div},
-                                                               {"%", Op::Mod},
-                                                               {"==", Op::Equal},
-                                                               {"!=", Op::NotEqual},
-                                                               {"<", Op::Less},
-                                                               {"<=", Op::LessEqual},
-                                                               {">", Op::Less, true},
-                                                               {">=", Op::LessEqual, true},
-                                                               {"&&", Op::And},
-                                                               {"||", Op::Or}});
 
 Value call(std::string_view name, std::vector<Value> operands,
            const std::function<typing::Value()>& rule) {

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/frontend/limits.h"
+#include "core/frontend/operators.h"
 #include "core/frontend/vocabulary.h"
 #include "core/support/overloaded.h"
 
@@ -19,26 +20,6 @@ using typing::Value;
 
 constexpr std::string_view kSplitHint = "split it over several statements";
 constexpr std::string_view kRenameHint = "give one of them another name";
-
-struct InfixOperator {
-  std::string_view symbol;
-  Op op;
-  bool swapped = false;
-};
-
-constexpr auto kInfixOperators = std::to_array<InfixOperator>({{"+", Op::Add},
-                                                               {"-", Op::Sub},
-                                                               {"*", Op::Mul},
-                                                               {"/", Op::Div},
-                                                               {"%", Op::Mod},
-                                                               {"==", Op::Equal},
-                                                               {"!=", Op::NotEqual},
-                                                               {"<", Op::Less},
-                                                               {"<=", Op::LessEqual},
-                                                               {">", Op::Less, true},
-                                                               {">=", Op::LessEqual, true},
-                                                               {"&&", Op::And},
-                                                               {"||", Op::Or}});
 
 template <typename Number>
 Number parse_number(const Node& node, const Scope& scope, std::string_view hint) {

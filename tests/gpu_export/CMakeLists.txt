@@ -2,4 +2,5 @@ strop_test(gpu_export compile frontend)
 target_link_libraries(gpu_export_test PRIVATE test_devices nlohmann_json::nlohmann_json)
 target_compile_definitions(gpu_export_test PRIVATE
   STROP_CC="${CMAKE_C_COMPILER}" STROP_CXX="${CMAKE_CXX_COMPILER}"
-  STROP_CUDA_DOUBLE="$<TARGET_FILE:emulated_driver>")
+  STROP_CUDA_DOUBLE="$<TARGET_FILE:emulated_driver>"
+  STROP_SANITIZE_FLAG="$<$<BOOL:${STROP_SANITIZE}>:-fsanitize=${STROP_SANITIZE}>")

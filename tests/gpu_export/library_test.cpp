@@ -54,20 +54,20 @@ TEST_F(GpuLibrary, RunsTunedUntunedAndEmptySizesOnOpenCl) {
 
 TEST_F(GpuLibrary, RunsTunedUntunedAndEmptySizesOnEmulatedCuda) {
   export_as("k", {gpu_matmul("cuda:sm_80")});
-  build_caller("-DCUDA dist/lib/libk.a -lm " STROP_CUDA_DOUBLE);
+  build_caller("-DCUDA dist/lib/libk.a -lm " STROP_CUDA_DOUBLE " " STROP_SANITIZE_FLAG);
   EXPECT_EQ(shell("DEVICE=0 ./a.out  32 8 4  7 5 3  0 5 3  3 0 2  32 8 5"),
             std::string("right\nright\nright\nright\n") + kTooManyBlocks);
 }
 
 TEST_F(GpuLibrary, TakesThePtxOnALaterDeviceInTheCurrentContext) {
   export_as("k", {gpu_matmul("cuda:sm_80")});
-  build_caller("-DCUDA dist/lib/libk.a -lm " STROP_CUDA_DOUBLE);
+  build_caller("-DCUDA dist/lib/libk.a -lm " STROP_CUDA_DOUBLE " " STROP_SANITIZE_FLAG);
   EXPECT_EQ(shell("DEVICE=1 DEFAULT_STREAM=1 ./a.out 7 5 3"), "right\n");
 }
 
 TEST_F(GpuLibrary, RefusesAnEarlierDevice) {
   export_as("k", {gpu_matmul("cuda:sm_90")});
-  build_caller("-DCUDA dist/lib/libk.a -lm " STROP_CUDA_DOUBLE);
+  build_caller("-DCUDA dist/lib/libk.a -lm " STROP_CUDA_DOUBLE " " STROP_SANITIZE_FLAG);
   EXPECT_EQ(shell("DEVICE=0 ./a.out 7 5 3"),
             "this GPU or its driver cannot run the kernel's code\n");
 }

@@ -1,6 +1,9 @@
 strop_test(gpu_export compile frontend)
 target_link_libraries(gpu_export_test PRIVATE test_devices nlohmann_json::nlohmann_json)
+if(STROP_SANITIZE)
+  set(sanitize_flag -fsanitize=${STROP_SANITIZE})
+endif()
 target_compile_definitions(gpu_export_test PRIVATE
   STROP_CC="${CMAKE_C_COMPILER}" STROP_CXX="${CMAKE_CXX_COMPILER}"
   STROP_CUDA_DOUBLE="$<TARGET_FILE:emulated_driver>"
-  STROP_SANITIZE_FLAG="$<$<BOOL:${STROP_SANITIZE}>:-fsanitize=${STROP_SANITIZE}>")
+  STROP_SANITIZE_FLAG="${sanitize_flag}")

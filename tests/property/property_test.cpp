@@ -61,9 +61,7 @@ INSTANTIATE_TEST_SUITE_P(Each, Examples,
                          [](const auto& test) { return test.param; });
 
 TEST(RandomPrograms, GetALegalScheduleFromTheSketch) {
-  class Preferring : public Chooser {
-    int64_t choose(const Choice& choice) override { return choice.preferred; }
-  } chooser;
+  PreferredChooser chooser;
   for (uint64_t seed = first_seed(); seed < first_seed() + case_count(); ++seed) {
     for (const PropertyCase& drawn :
          {draw_case(random_kernel(seed), seed), draw_case(random_program(seed), seed)}) {

@@ -9,6 +9,7 @@
 #include <string>
 #include <utility>
 
+#include "core/runtime/runtime.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
 #include "measure/worker.h"
@@ -17,7 +18,7 @@
 namespace strop::cli {
 namespace {
 
-constexpr uint64_t kMostThreads = 1024;
+constexpr uint64_t kMostThreads = STROP_MOST_THREADS;
 
 /// Takes the text of a flag. Strop reads its own values, to say exactly what is wrong with one.
 using Reader = std::function<void(const std::string&)>;

@@ -10,10 +10,10 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# Programs get -fPIC too, as they share the libraries' precompiled header.
+add_compile_options(-fPIC -Wall -Wextra -Wno-missing-field-initializers)
 if(STROP_SANITIZE)
   add_compile_options(-fsanitize=${STROP_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${STROP_SANITIZE})
@@ -24,6 +24,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
 include(GNUInstallDirs)
+include(cmake/Precompiled.cmake)
 include(cmake/Layers.cmake)
 include(cmake/Embed.cmake)
 

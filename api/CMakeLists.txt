@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h strop/*.h)
 add_library(strop_api SHARED ${sources})
+strop_use_precompiled(strop_api)
 add_library(strop::strop ALIAS strop_api)
 
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

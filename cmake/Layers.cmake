@@ -8,6 +8,9 @@ function(strop_layer name)
   file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp *.h)
   add_library(strop_${name} STATIC ${sources})
   set_target_properties(strop_${name} PROPERTIES LINKER_LANGUAGE CXX)
+  if(sources MATCHES "\\.cpp")
+    strop_use_precompiled(strop_${name})
+  endif()
 
   cmake_path(RELATIVE_PATH CMAKE_CURRENT_SOURCE_DIR BASE_DIRECTORY ${PROJECT_SOURCE_DIR}
              OUTPUT_VARIABLE folder)

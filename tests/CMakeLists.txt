@@ -8,8 +8,8 @@ add_compile_definitions(STROP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 add_library(test_main STATIC main.cpp)
 target_link_libraries(test_main PUBLIC GTest::gmock)
-target_precompile_headers(test_main PRIVATE <gmock/gmock.h> <gtest/gtest.h> <fmt/format.h>)
-set_target_properties(test_main PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+target_precompile_headers(test_main PRIVATE <gmock/gmock.h> <gtest/gtest.h> <fmt/format.h>
+                                            <filesystem> <random> <ranges> <span>)
 
 # strop_test(NAME layer... [EXCEPT source...]): the program NAME_test, of the sources in the current
 # folder.
@@ -22,8 +22,6 @@ function(strop_test name)
   target_link_libraries(${name}_test PRIVATE test_main ${layers})
   target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR})
   target_precompile_headers(${name}_test REUSE_FROM test_main)
-  set_target_properties(${name}_test PROPERTIES POSITION_INDEPENDENT_CODE OFF)
-  target_link_options(${name}_test PRIVATE -no-pie)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        PROPERTIES TIMEOUT 900)
 endfunction()

@@ -106,11 +106,11 @@ RecordId Database::add_program(const ProgramRecord& program) {
 RecordId Database::add_workload(const WorkloadRecord& workload) {
   // The update changes nothing, but without one no id would be returned for an existing row.
   return connection_->execute(
-      "INSERT INTO workloads (program, device, sizes, target, threads, cache) "
-      "VALUES (?, ?, ?, ?, ?, ?) "
+      "INSERT INTO workloads (program, device, sizes, target, threads, cache, constants) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?) "
       "ON CONFLICT DO UPDATE SET threads = threads RETURNING id",
       workload.program, workload.device, to_column(workload.sizes), workload.target,
-      workload.threads, workload.cache);
+      workload.threads, workload.cache, to_column(workload.constants));
 }
 
 RecordId Database::add_run(const RunRecord& run) {

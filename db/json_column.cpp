@@ -25,6 +25,7 @@ bool parse(const std::string& text, Value& value) {
 
 std::string to_column(const std::map<std::string, int64_t>& value) { return dump(value); }
 std::string to_column(const std::map<std::string, double>& value) { return dump(value); }
+std::string to_column(const std::set<std::string>& value) { return dump(value); }
 std::string to_column(const std::vector<int64_t>& value) { return dump(value); }
 std::string to_column(const std::vector<double>& value) { return dump(value); }
 
@@ -33,6 +34,10 @@ bool from_column(const std::string& text, std::map<std::string, int64_t>& value)
 }
 
 bool from_column(const std::string& text, std::map<std::string, double>& value) {
+  return parse(text, value);
+}
+
+bool from_column(const std::string& text, std::set<std::string>& value) {
   return parse(text, value);
 }
 

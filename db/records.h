@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -41,7 +42,8 @@ struct WorkloadRecord {
   std::map<std::string, int64_t> sizes;
   std::string target;
   int threads = 1;
-  std::string cache = "warm";  ///< Or `cold`, if it is flushed before each timed call.
+  std::string cache = "warm";       ///< Or `cold`, if it is flushed before each timed call.
+  std::set<std::string> constants;  ///< The inputs that may be packed once, before the timed calls.
 };
 
 /// A run that was killed had no chance to say so, and stays Running.

@@ -33,6 +33,7 @@ WorkloadRecord read_workload(sqlite::Statement& row) {
                           .threads = static_cast<int>(row.integer()),
                           .cache = row.text()};
   from_column(row.text(), workload.sizes);
+  from_column(row.text(), workload.constants);
   return workload;
 }
 
@@ -92,7 +93,8 @@ const RowType<ProgramRecord> kPrograms{
     "SELECT id, name, text, structure, source, source_name FROM programs", read_program};
 
 const RowType<WorkloadRecord> kWorkloads{
-    "SELECT id, program, device, target, threads, cache, sizes FROM workloads", read_workload};
+    "SELECT id, program, device, target, threads, cache, sizes, constants FROM workloads",
+    read_workload};
 
 const RowType<RunRecord> kRuns{
     "SELECT id, workload, budget_seconds, budget_trials, spent_seconds, spent_trials, seed, "

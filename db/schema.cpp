@@ -34,15 +34,17 @@ CREATE TABLE programs (
 CREATE UNIQUE INDEX program_identity ON programs (digest);
 
 CREATE TABLE workloads (
-  id      INTEGER PRIMARY KEY,
-  program INTEGER NOT NULL REFERENCES programs,
-  device  INTEGER NOT NULL REFERENCES devices,
-  sizes   TEXT NOT NULL,
-  target  TEXT NOT NULL,
-  threads INTEGER NOT NULL,
-  cache   TEXT NOT NULL
+  id        INTEGER PRIMARY KEY,
+  program   INTEGER NOT NULL REFERENCES programs,
+  device    INTEGER NOT NULL REFERENCES devices,
+  sizes     TEXT NOT NULL,
+  target    TEXT NOT NULL,
+  threads   INTEGER NOT NULL,
+  cache     TEXT NOT NULL,
+  constants TEXT NOT NULL
 );
-CREATE UNIQUE INDEX workload_identity ON workloads (program, sizes, target, threads, cache, device);
+CREATE UNIQUE INDEX workload_identity
+  ON workloads (program, sizes, target, threads, cache, constants, device);
 
 CREATE TABLE runs (
   id             INTEGER PRIMARY KEY,

@@ -132,11 +132,12 @@ void Database::update_run(const RunRecord& run) {
 RecordId Database::add_trial(const TrialRecord& trial) {
   return connection_->execute(
       "INSERT INTO trials (run, workload, schedule, schedule_digest, choices, code_digest, status, "
-      "  message, seconds, ratio, against, samples, error, compile_seconds, incumbent) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+      "  message, seconds, ratio, against, samples, error, compile_seconds, incumbent, predicted) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
       trial.run, trial.workload, trial.schedule, digest(trial.schedule), to_column(trial.choices),
       trial.code_digest, trial.status, trial.message, trial.seconds, trial.ratio, trial.against,
-      to_column(trial.samples), trial.error, trial.compile_seconds, trial.incumbent);
+      to_column(trial.samples), trial.error, trial.compile_seconds, trial.incumbent,
+      trial.predicted);
 }
 
 RecordId Database::add_trial(const TrialRecord& trial, const RunRecord& run) {

@@ -88,6 +88,7 @@ struct TrialRecord {
   double compile_seconds = 0;
   bool incumbent = false;  ///< It became the best: it was the first, or it won its rematch.
   double created_at = 0;   ///< Given by the database.
+  std::optional<double> predicted;  ///< The `seconds` that the cost model expected beforehand.
 
   bool ok() const { return status == kTrialOk; }
 };

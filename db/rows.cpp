@@ -72,7 +72,8 @@ TrialRecord read_trial(sqlite::Statement& row) {
                     .error = row.optional_real(),
                     .compile_seconds = row.real(),
                     .incumbent = row.integer() != 0,
-                    .created_at = row.real()};
+                    .created_at = row.real(),
+                    .predicted = row.optional_real()};
   // A schedule cut short at the end of a line is still a schedule: only its digest can tell.
   const bool whole = row.text() == digest(trial.schedule) &&
                      from_column(row.text(), trial.choices) &&
@@ -103,7 +104,8 @@ const RowType<RunRecord> kRuns{
 
 const RowType<TrialRecord> kTrials{
     "SELECT id, run, workload, schedule, code_digest, status, message, seconds, ratio, against, "
-    "error, compile_seconds, incumbent, created_at, schedule_digest, choices, samples FROM trials",
+    "error, compile_seconds, incumbent, created_at, predicted, schedule_digest, choices, samples "
+    "FROM trials",
     read_trial};
 
 std::string_view to_column(RunState state) {

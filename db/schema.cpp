@@ -68,6 +68,7 @@ CREATE TABLE trials (
   status          TEXT NOT NULL,
   incumbent       INTEGER NOT NULL,
   seconds         REAL,
+  predicted       REAL,
   ratio           REAL,
   against         INTEGER REFERENCES trials,
   error           REAL,

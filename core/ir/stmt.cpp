@@ -92,6 +92,12 @@ void visit(const Stmt& stmt, const std::function<void(const Stmt&)>& visitor) {
   for_each_child(stmt, [&](const Stmt& child) { visit(child, visitor); });
 }
 
+bool any_nested(const Stmt& stmt, const std::function<bool(const Stmt&)>& test) {
+  bool found = test(stmt);
+  for_each_child(stmt, [&](const Stmt& child) { found = found || any_nested(child, test); });
+  return found;
+}
+
 std::vector<Expr> own_expressions(const Stmt& stmt) {
   std::vector<Expr> found;
   map_own_expressions(stmt, [&](const Expr& expr) { return found.emplace_back(expr); });

@@ -137,10 +137,10 @@ struct Intrinsic {
     AwaitCopies,
     /// (to, from): an element of the lane whose index is this one's xor `number`. A whole subgroup.
     Shuffle,
-    /// (to, from): PTX's `ldmatrix.m8n8.x4.b16` into 8 elements, `.trans` if `number` is 1.
+    /// (to, from): PTX's `ldmatrix.m8n8.x4.b16` into 16 bytes, `.trans` if `number` is 1.
     LoadMatrices,
-    /// (sums, a, b): PTX's `mma.m16n8k16.row.col`, adding to 4 float32 the product of fragments of
-    /// 8 and of 4 float16 or bfloat16.
+    /// (sums, a, b): PTX's `mma.row.col`, adding to 4 float32 the product of fragments of 16 and of
+    /// 8 bytes: `m16n8k16` of float16 or bfloat16, or `m16n8k8` of float32 that hold TF32.
     MultiplyMatrices,
   };
   struct Address {
@@ -183,6 +183,9 @@ Stmt map_children(const Stmt& stmt, const std::function<Stmt(const Stmt&)>& map)
 
 /// Calls `visitor` on the statement and on all those nested in it, outermost first.
 void visit(const Stmt& stmt, const std::function<void(const Stmt&)>& visitor);
+
+/// Whether `test` holds for the statement, or for any that is nested in it.
+bool any_nested(const Stmt& stmt, const std::function<bool(const Stmt&)>& test);
 
 // "Own" parts are those of the statement itself, and not of those nested in it.
 std::vector<Expr> own_expressions(const Stmt& stmt);

@@ -35,14 +35,8 @@ std::vector<Loop> StageLoops::moving_loops(size_t depth,
   });
 }
 
-std::vector<Var> StageLoops::outer_vars(size_t depth) const {
-  std::vector<Var> vars;
-  for (size_t d = 0; d < depth; ++d) vars.push_back(nest_.loops[d].var);
-  return vars;
-}
-
 Stmt StageLoops::wrap(size_t depth, const std::vector<Loop>& loops, Stmt body) const {
-  std::vector<Var> enclosing = outer_vars(depth);
+  std::vector<Var> enclosing = nest_.outer_vars(depth);
   for (const Loop& loop : loops) enclosing.push_back(loop.var);
 
   for (const Loop& loop : std::views::reverse(loops)) {

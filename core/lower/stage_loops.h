@@ -35,9 +35,8 @@ class StageLoops {
 
   /// Those of the loop at `depth`, in the stage's own nest.
   LoopBounds bounds(size_t depth) const {
-    return domain_.bounds(nest_.loops[depth].var, outer_vars(depth));
+    return domain_.bounds(nest_.loops[depth].var, nest_.outer_vars(depth));
   }
-  std::vector<Var> outer_vars(size_t depth) const;
 
   /// Runs `body` over the valid iterations of `loops`, directly inside the first `depth` loops.
   Stmt wrap(size_t depth, const std::vector<Loop>& loops, Stmt body) const;

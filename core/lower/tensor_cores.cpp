@@ -98,7 +98,7 @@ Stmt WarpProduct::write_back() const {
   if (start_) sum = binary(Op::Add, cast(Type::float32(), start_), sum);
   Stmt store = make_stmt(Store{result_->tensor, result_->indices[0], cast(result_->type, sum)});
 
-  std::vector<Var> enclosing = loops_.outer_vars(update_depth());
+  std::vector<Var> enclosing = loops_.nest().outer_vars(update_depth());
   for (const Var loop : {tile_[0], tile_[1]}) {
     store = if_then(loops_.domain().bounds(loop, enclosing).end - 1 - loop, store);
     enclosing.push_back(loop);

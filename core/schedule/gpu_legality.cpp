@@ -117,10 +117,8 @@ class StageRules {
 
   void check_pipeline(const Sharing& share) const {
     const size_t depth = nest_.depth_of(share.loop);
-    std::vector<Var> enclosing;
-    for (size_t d = 0; d < depth; ++d) enclosing.push_back(nest_.loops[d].var);
     if (nest_.loops[depth].kind == LoopKind::Block ||
-        !domain_.bounds(share.loop, enclosing).guards.empty()) {
+        !domain_.bounds(share.loop, nest_.outer_vars(depth)).guards.empty()) {
       throw InputError("several buffers need a loop that one block runs through, skipping nothing");
     }
     const Stage* producer = program_.producer(share.tensor);

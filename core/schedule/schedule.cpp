@@ -46,6 +46,12 @@ bool Nest::reduces_across_threads() const {
       loops, [](const Loop& loop) { return loop.reduced && loop.kind == LoopKind::Thread; });
 }
 
+std::vector<Var> Nest::outer_vars(size_t depth) const {
+  std::vector<Var> vars;
+  for (size_t d = 0; d < depth; ++d) vars.push_back(loops[d].var);
+  return vars;
+}
+
 size_t Nest::accumulator_depth() const {
   if (accumulator) return depth_of(accumulator->value) + 1;
   // Outside every reduced loop that has only a register tile in it.

@@ -99,6 +99,9 @@ struct Nest {
   /// The number of loops outside the loop over `var`.
   size_t depth_of(Var var) const;
 
+  /// The variables of the first `depth` loops.
+  std::vector<Var> outer_vars(size_t depth) const;
+
   /// The number of loops outside a reduction's accumulator.
   size_t accumulator_depth() const;
 

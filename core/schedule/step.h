@@ -124,7 +124,7 @@ struct Share {
   bool operator==(const Share&) const = default;
 };
 
-/// `tensorize mi ni ki`. The three innermost loops of a product of two shared 16-bit operands run
+/// `tensorize mi ni ki`. The three innermost loops of a product of two shared operands run
 /// on the tensor cores of a warp, which is `threadIdx.x`.
 struct Tensorize {
   std::string rows;

@@ -116,24 +116,28 @@ RecordId Database::add_workload(const WorkloadRecord& workload) {
 RecordId Database::add_run(const RunRecord& run) {
   return connection_->execute(
       "INSERT INTO runs (workload, budget_seconds, budget_trials, spent_seconds, spent_trials, "
-      "  seed, strategy, state, version) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+      "  seed, strategy, state, ending, version) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING "
+      "id",
       run.workload, run.budget_seconds, run.budget_trials, run.spent_seconds, run.spent_trials,
-      run.seed, run.strategy, to_column(run.state), run.version);
+      run.seed, run.strategy, to_column(run.state), run.ending, run.version);
 }
 
 void Database::update_run(const RunRecord& run) {
   connection_->execute(
       "UPDATE runs SET budget_seconds = ?, budget_trials = ?, spent_seconds = ?, "
-      "  spent_trials = ?, state = ? WHERE id = ?",
+      "  spent_trials = ?, state = ?, ending = ?, "
+      "  updated_at = (julianday('now') - 2440587.5) * 86400 WHERE id = ?",
       run.budget_seconds, run.budget_trials, run.spent_seconds, run.spent_trials,
-      to_column(run.state), run.id);
+      to_column(run.state), run.ending, run.id);
 }
 
 RecordId Database::add_trial(const TrialRecord& trial) {
   return connection_->execute(
       "INSERT INTO trials (run, workload, schedule, schedule_digest, choices, code_digest, status, "
-      "  message, seconds, ratio, against, samples, error, compile_seconds, incumbent, predicted) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+      "  message, seconds, ratio, against, samples, error, compile_seconds, incumbent, predicted, "
+      "  number) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1 + "
+      "  coalesce((SELECT number FROM trials WHERE workload = ?2 ORDER BY id DESC LIMIT 1), 0)) "
+      "RETURNING id",
       trial.run, trial.workload, trial.schedule, digest(trial.schedule), to_column(trial.choices),
       trial.code_digest, trial.status, trial.message, trial.seconds, trial.ratio, trial.against,
       to_column(trial.samples), trial.error, trial.compile_seconds, trial.incumbent,
@@ -146,6 +150,30 @@ RecordId Database::add_trial(const TrialRecord& trial, const RunRecord& run) {
   const RecordId id = add_trial(trial);
   transaction.commit();
   return id;
+}
+
+void Database::crown_trial(const TrialRecord& trial) {
+  sqlite::Transaction transaction(*connection_);
+  connection_->execute(
+      "UPDATE trials SET incumbent = 0 WHERE workload = ? AND incumbent AND id > ?", trial.workload,
+      trial.id);
+  connection_->execute(
+      "UPDATE trials SET incumbent = 1, seconds = ?, share_of_peak = ? WHERE id = ?", trial.seconds,
+      trial.share_of_peak, trial.id);
+  transaction.commit();
+}
+
+void Database::set_baselines(RecordId trial, const std::vector<BaselineRecord>& baselines) {
+  sqlite::Transaction transaction(*connection_);
+  connection_->execute("DELETE FROM baselines WHERE trial = ?", trial);
+  for (const BaselineRecord& baseline : baselines) {
+    connection_->execute(
+        "INSERT INTO baselines (trial, library, version, ratio, ratio_low, ratio_high, rounds, "
+        "  message) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        trial, baseline.library, baseline.version, baseline.ratio, baseline.ratio_low,
+        baseline.ratio_high, baseline.rounds, baseline.message);
+  }
+  transaction.commit();
 }
 
 DeviceRecord Database::device(RecordId id) const {
@@ -189,6 +217,10 @@ std::vector<RunRecord> Database::runs(RecordId workload) const {
 
 std::vector<TrialRecord> Database::trials(RecordId workload) const {
   return kTrials.all(*connection_, "WHERE workload = ? ORDER BY id", workload);
+}
+
+std::vector<BaselineRecord> Database::baselines(RecordId trial) const {
+  return kBaselines.all(*connection_, "WHERE trial = ? ORDER BY ratio NULLS LAST, library", trial);
 }
 
 void Database::for_each_trial(const std::vector<RecordId>& workloads, std::optional<int64_t> limit,

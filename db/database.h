@@ -44,12 +44,19 @@ class Database {
   RecordId add_workload(const WorkloadRecord& workload);
 
   RecordId add_run(const RunRecord& run);
-  /// Saves the budget, what was spent of it, and the state.
+  /// Saves the budget, what was spent of it, the state and the ending, and stamps the time.
   void update_run(const RunRecord& run);
 
   RecordId add_trial(const TrialRecord& trial);
   /// Adds the trial and updates its run together, so that a kill cannot part them.
   RecordId add_trial(const TrialRecord& trial, const RunRecord& run);
+
+  /// Makes a stored trial its workload's best, with this `seconds` and `share_of_peak`. Any later
+  /// incumbent is one no more.
+  void crown_trial(const TrialRecord& trial);
+
+  /// Replaces all that the trial had.
+  void set_baselines(RecordId trial, const std::vector<BaselineRecord>& baselines);
 
   // These throw InputError if no record has the id.
   DeviceRecord device(RecordId id) const;
@@ -67,6 +74,10 @@ class Database {
   std::vector<RunRecord> runs(RecordId workload) const;
   std::vector<TrialRecord> trials(RecordId workload) const;
   std::vector<TrialRecord> incumbents(RecordId workload) const;
+
+  /// The fastest library first, and those with no ratio last. Empty unless a run ended with this
+  /// trial as its best.
+  std::vector<BaselineRecord> baselines(RecordId trial) const;
 
   /// Visits the trials of these workloads, oldest first, without holding them all in memory.
   /// With a limit, it visits that many of the newest.

@@ -49,6 +49,9 @@ struct WorkloadRecord {
 /// A run that was killed had no chance to say so, and stays Running.
 enum class RunState : uint8_t { Running, Interrupted, Finished };
 
+/// A live tuner saves its run at least this often, even in the middle of a long trial.
+inline constexpr double kHeartbeatSeconds = 2;
+
 /// One budget spent on one workload, perhaps over several invocations of the tuner.
 struct RunRecord {
   RecordId id = 0;
@@ -62,6 +65,15 @@ struct RunRecord {
   RunState state = RunState::Running;
   std::string version;    ///< Of Strop.
   double started_at = 0;  ///< Given by the database.
+  double updated_at = 0;  ///< Given by the database, each time that the run is saved.
+  /// Empty while it runs. Then `time`, `trials`, `converged`, `limit`, `exhausted`, `interrupted`
+  /// or `failed`.
+  std::string ending;
+
+  /// Whether its tuner is at work at the time stamp `now`. If not, a Running one was killed.
+  bool is_live(double now) const {
+    return state == RunState::Running && now - updated_at < 5 * kHeartbeatSeconds;
+  }
 };
 
 /// The status of a trial that ran and gave the right answer. Any other names a kind of failure.
@@ -70,7 +82,7 @@ inline constexpr std::string_view kTrialOk = "ok";
 /// The status that a trial is read with if part of its row is damaged.
 inline constexpr std::string_view kTrialDamaged = "damaged";
 
-/// One attempt at one schedule. It never changes once it is added.
+/// One attempt at one schedule. Once it is added, only `Database::crown_trial` changes it.
 struct TrialRecord {
   RecordId id = 0;
   RecordId run = 0;
@@ -88,9 +100,26 @@ struct TrialRecord {
   double compile_seconds = 0;
   bool incumbent = false;  ///< It became the best: it was the first, or it won its rematch.
   double created_at = 0;   ///< Given by the database.
+  int64_t number = 0;      ///< Among its workload's trials, from 1. Given by the database.
   std::optional<double> predicted;  ///< The `seconds` that the cost model expected beforehand.
+  /// The roofline's time over its own, taken in paired rounds when a run ended with it as the best.
+  std::optional<double> share_of_peak;
 
   bool ok() const { return status == kTrialOk; }
+};
+
+/// A vendor's library timed in paired rounds beside a trial, or the reason why it was not.
+/// The trial and the library identify it.
+struct BaselineRecord {
+  RecordId trial = 0;
+  std::string library;  ///< `OpenBLAS`, `MKL` or `cuBLAS`. Empty if the reason holds for them all.
+  std::string version;  ///< As the library gives it.
+  std::optional<double> ratio;  ///< Its time over the trial's: under 1, the library wins.
+  double ratio_low = 0;         ///< The lower quartile of the rounds' ratios.
+  double ratio_high = 0;        ///< The upper quartile.
+  int64_t rounds = 0;
+  std::string message;    ///< Why there is no ratio.
+  double created_at = 0;  ///< Given by the database.
 };
 
 }  // namespace strop

@@ -55,7 +55,9 @@ RunRecord read_run(sqlite::Statement& row) {
           .strategy = row.text(),
           .state = state_of(row.text()),
           .version = row.text(),
-          .started_at = row.real()};
+          .started_at = row.real(),
+          .updated_at = row.real(),
+          .ending = row.text()};
 }
 
 TrialRecord read_trial(sqlite::Statement& row) {
@@ -73,7 +75,9 @@ TrialRecord read_trial(sqlite::Statement& row) {
                     .compile_seconds = row.real(),
                     .incumbent = row.integer() != 0,
                     .created_at = row.real(),
-                    .predicted = row.optional_real()};
+                    .number = row.integer(),
+                    .predicted = row.optional_real(),
+                    .share_of_peak = row.optional_real()};
   // A schedule cut short at the end of a line is still a schedule: only its digest can tell.
   const bool whole = row.text() == digest(trial.schedule) &&
                      from_column(row.text(), trial.choices) &&
@@ -83,6 +87,18 @@ TrialRecord read_trial(sqlite::Statement& row) {
     trial.message = "its record is not as it was written";
   }
   return trial;
+}
+
+BaselineRecord read_baseline(sqlite::Statement& row) {
+  return {.trial = row.integer(),
+          .library = row.text(),
+          .version = row.text(),
+          .ratio = row.optional_real(),
+          .ratio_low = row.real(),
+          .ratio_high = row.real(),
+          .rounds = row.integer(),
+          .message = row.text(),
+          .created_at = row.real()};
 }
 
 }  // namespace
@@ -99,14 +115,20 @@ const RowType<WorkloadRecord> kWorkloads{
 
 const RowType<RunRecord> kRuns{
     "SELECT id, workload, budget_seconds, budget_trials, spent_seconds, spent_trials, seed, "
-    "strategy, state, version, started_at FROM runs",
+    "strategy, state, version, started_at, updated_at, ending FROM runs",
     read_run};
 
 const RowType<TrialRecord> kTrials{
     "SELECT id, run, workload, schedule, code_digest, status, message, seconds, ratio, against, "
-    "error, compile_seconds, incumbent, created_at, predicted, schedule_digest, choices, samples "
-    "FROM trials",
+    "error, compile_seconds, incumbent, created_at, number, predicted, share_of_peak, "
+    "schedule_digest, "
+    "choices, samples FROM trials",
     read_trial};
+
+const RowType<BaselineRecord> kBaselines{
+    "SELECT trial, library, version, ratio, ratio_low, ratio_high, rounds, message, created_at "
+    "FROM baselines",
+    read_baseline};
 
 std::string_view to_column(RunState state) {
   switch (state) {

@@ -46,6 +46,7 @@ extern const RowType<ProgramRecord> kPrograms;
 extern const RowType<WorkloadRecord> kWorkloads;
 extern const RowType<RunRecord> kRuns;
 extern const RowType<TrialRecord> kTrials;
+extern const RowType<BaselineRecord> kBaselines;
 
 std::string_view to_column(RunState state);
 

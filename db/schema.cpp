@@ -56,8 +56,10 @@ CREATE TABLE runs (
   seed           INTEGER NOT NULL,
   strategy       TEXT NOT NULL,
   state          TEXT NOT NULL,
+  ending         TEXT NOT NULL,
   version        TEXT NOT NULL,
-  started_at     REAL NOT NULL DEFAULT ((julianday('now') - 2440587.5) * 86400)
+  started_at     REAL NOT NULL DEFAULT ((julianday('now') - 2440587.5) * 86400),
+  updated_at     REAL NOT NULL DEFAULT ((julianday('now') - 2440587.5) * 86400)
 );
 CREATE INDEX runs_by_workload ON runs (workload);
 
@@ -65,12 +67,14 @@ CREATE TABLE trials (
   id              INTEGER PRIMARY KEY,
   run             INTEGER NOT NULL REFERENCES runs,
   workload        INTEGER NOT NULL REFERENCES workloads,
+  number          INTEGER NOT NULL,
   status          TEXT NOT NULL,
   incumbent       INTEGER NOT NULL,
   seconds         REAL,
   predicted       REAL,
   ratio           REAL,
   against         INTEGER REFERENCES trials,
+  share_of_peak   REAL,
   error           REAL,
   compile_seconds REAL NOT NULL,
   created_at      REAL NOT NULL DEFAULT ((julianday('now') - 2440587.5) * 86400),
@@ -81,8 +85,24 @@ CREATE TABLE trials (
   choices         TEXT NOT NULL,
   samples         TEXT NOT NULL
 );
-CREATE INDEX trials_by_workload ON trials (workload);
-CREATE INDEX incumbents_by_workload ON trials (workload) WHERE incumbent;
+-- The dashboard counts, filters and thins from these alone, and reads only the rows that it shows.
+CREATE INDEX trials_by_workload ON trials (workload, id, number, run, status);
+CREATE INDEX trials_by_time ON trials (workload, seconds, id, run, status);
+CREATE INDEX incumbents_by_workload ON trials (workload, id, number, run, seconds) WHERE incumbent;
+
+CREATE TABLE baselines (
+  trial      INTEGER NOT NULL REFERENCES trials,
+  library    TEXT NOT NULL,
+  version    TEXT NOT NULL,
+  ratio      REAL,
+  ratio_low  REAL NOT NULL,
+  ratio_high REAL NOT NULL,
+  rounds     INTEGER NOT NULL,
+  message    TEXT NOT NULL,
+  created_at REAL NOT NULL DEFAULT ((julianday('now') - 2440587.5) * 86400)
+);
+CREATE UNIQUE INDEX baseline_identity ON baselines (trial, library);
+CREATE INDEX failures_by_workload ON trials (workload, status, message) WHERE status <> 'ok';
 )sql";
 
 /// Entry N takes a file from version N to N + 1. Append to the list; never edit a released entry.

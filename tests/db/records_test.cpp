@@ -141,6 +141,46 @@ TEST_F(Records, ARunThatWasCutShortKeepsWhatItSpent) {
   EXPECT_FALSE(database.unfinished_run(workload));
 }
 
+TEST_F(Records, ARunThatHasGoneQuietIsNotLive) {
+  RunRecord record = database.runs(workload).at(0);
+  std::this_thread::sleep_for(std::chrono::milliseconds(3));
+  database.update_run(record);
+  record = database.runs(workload).at(0);
+  EXPECT_GT(record.updated_at, record.started_at);
+  EXPECT_TRUE(record.is_live(record.updated_at + 3));
+  EXPECT_FALSE(record.is_live(record.updated_at + 60));
+
+  database.update_run({.id = run, .state = RunState::Finished, .ending = "converged"});
+  record = database.runs(workload).at(0);
+  EXPECT_EQ(record.ending, "converged");
+  EXPECT_FALSE(record.is_live(record.updated_at));
+}
+
+TEST_F(Records, ACrownedTrialDisplacesLaterIncumbents) {
+  const RecordId first = database.add_trial(trial_of(3, true));
+  TrialRecord runner_up = database.trial(database.add_trial(trial_of(3)));
+  database.add_trial(trial_of(2, true));
+  runner_up.seconds = 2;
+  runner_up.share_of_peak = 0.5;
+  database.crown_trial(runner_up);
+
+  EXPECT_THAT(database.incumbents(workload),
+              ElementsAre(Field(&TrialRecord::id, first), Field(&TrialRecord::id, runner_up.id)));
+  EXPECT_EQ(database.best_trial(workload)->seconds, 2);
+  EXPECT_EQ(database.best_trial(workload)->share_of_peak, 0.5);
+}
+
+TEST_F(Records, BaselinesComeFastestFirstAndReplaceTheOldOnes) {
+  const RecordId trial = database.add_trial(trial_of(1, true));
+  database.set_baselines(trial, {{.message = "no library is installed"}});
+  database.set_baselines(trial, {{.library = "A", .message = "it crashed"},
+                                 {.library = "B", .ratio = 1.1},
+                                 {.library = "C", .ratio = 0.9, .ratio_low = 0.8}});
+  const auto named = [](const char* name) { return Field(&BaselineRecord::library, name); };
+  EXPECT_THAT(database.baselines(trial), ElementsAre(named("C"), named("B"), named("A")));
+  EXPECT_EQ(database.baselines(trial).at(0).ratio_low, 0.8);
+}
+
 TEST_F(Records, ATrialThatIsRefusedSpendsNothing) {
   TrialRecord orphan = trial_of(1);
   orphan.workload = 99;

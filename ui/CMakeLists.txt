@@ -1,1 +1,1 @@
-strop_layer(ui USES db LINKS nlohmann_json::nlohmann_json)
+strop_layer(ui USES db ir LINKS nlohmann_json::nlohmann_json)

@@ -6,11 +6,9 @@
 #include <utility>
 
 #include "core/compile/gpus.h"
-#include "core/ir/serialize.h"
 #include "core/schedule/text.h"
 #include "core/support/error.h"
 #include "search/tuner/device.h"
-#include "tools/cli/input/sizes.h"
 #include "tools/cli/output.h"
 
 namespace strop::cli {
@@ -19,12 +17,8 @@ namespace {
 std::map<RecordId, std::shared_ptr<const StoredProgram>> read_programs(const Database& database) {
   std::map<RecordId, std::shared_ptr<const StoredProgram>> programs;
   for (const ProgramRecord& record : database.programs()) {
-    StoredProgram stored{.record = record, .recency = programs.size()};
-    try {
-      stored.program = deserialize_program(record.text);
-    } catch (const InputError& error) {
-      stored.damage = error.what();
-    }
+    StoredProgram stored = read_program(record);
+    stored.recency = programs.size();
     programs.emplace(record.id, std::make_shared<const StoredProgram>(std::move(stored)));
   }
   return programs;
@@ -61,20 +55,6 @@ void note_damage(const TrialRecord& trial, std::string_view cause) {
 }
 
 }  // namespace
-
-std::string StoredWorkload::sizes_text() const {
-  return stored->program ? format_sizes(record.sizes, size_names(*stored->program))
-                         : format_sizes(record.sizes);
-}
-
-std::string StoredWorkload::target_text() const {
-  const bool is_usual = record.cache == to_string(CacheState::Warm);
-  return is_usual ? record.target : record.target + ", " + record.cache;
-}
-
-std::string StoredWorkload::threads_text() const {
-  return is_on_gpu() ? "-" : std::to_string(record.threads);
-}
 
 Database open_database(const CommonOptions& common) {
   std::optional<Database> database = Database::open_existing(common.database);
@@ -132,29 +112,6 @@ std::optional<Winner> load_winner(const Database& database, const WorkloadRecord
     }
   }
   return std::nullopt;
-}
-
-Json trial_json(const StoredWorkload& workload, const TrialRecord& trial) {
-  return Json::object({{"id", trial.id},
-                       {"kernel", workload.kernel()},
-                       {"sizes", workload.record.sizes},
-                       {"target", workload.record.target},
-                       {"threads", workload.record.threads},
-                       {"status", trial.status},
-                       {"seconds", trial.seconds},
-                       {"schedule", trial.schedule},
-                       {"workload", trial.workload},
-                       {"run", trial.run},
-                       {"device", workload.device.name},
-                       {"driver", workload.is_on_gpu() ? Json(workload.device.driver) : Json()},
-                       {"cache", workload.record.cache},
-                       {"message", trial.message},
-                       {"ratio", trial.ratio},
-                       {"against", trial.against},
-                       {"incumbent", trial.incumbent},
-                       {"error", trial.error},
-                       {"compile_seconds", trial.compile_seconds},
-                       {"created_at", trial.created_at}});
 }
 
 }  // namespace strop::cli

@@ -1,1 +1,1 @@
-strop_layer(cli_input USES ir)
+strop_layer(cli_input USES ui)

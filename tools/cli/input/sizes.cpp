@@ -7,13 +7,6 @@
 
 namespace strop::cli {
 
-std::vector<std::string> size_names(const Program& program) {
-  std::vector<std::string> names;
-  names.reserve(program.sizes.size());
-  for (const Var size : program.sizes) names.push_back(program.name_of(size));
-  return names;
-}
-
 Sizes single_shape(const std::vector<Sizes>& flags) {
   Sizes merged;
   for (const Sizes& sizes : flags) {
@@ -49,18 +42,6 @@ void require_all_sizes(const Program& program, const Sizes& sizes) {
                      missing.size() == 1 ? "size" : "sizes", quoted_list(missing), program.name,
                      quoted_list(names), format_sizes(example, names));
   }
-}
-
-std::string format_sizes(const Sizes& sizes, const std::vector<std::string>& order) {
-  std::vector<std::string> parts;
-  Sizes rest = sizes;
-  for (const std::string& name : order) {
-    if (const auto size = rest.extract(name)) {
-      parts.push_back(fmt::format("{}={}", name, size.mapped()));
-    }
-  }
-  for (const auto& [name, value] : rest) parts.push_back(fmt::format("{}={}", name, value));
-  return join(parts, ",");
 }
 
 }  // namespace strop::cli

@@ -33,7 +33,7 @@ struct Kernel::Code {
   __attribute__((no_sanitize("function")))
 #endif
   int call(void* const* arguments, const int64_t* sizes, const StropRuntime* services) const {
-    return entry(arguments, sizes, services);
+    return entry(arguments, sizes, services, nullptr);
   }
 
   LoadedObject object;

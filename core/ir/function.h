@@ -45,6 +45,11 @@ struct Function {
   std::vector<Index> requirements;   ///< It runs only if each is non-negative.
   Stmt body;
 
+  /// The buffers that outlive a call. `packing` fills them once from the constant inputs, which
+  /// `body` then never reads. It uses no size but those in the shapes of these inputs.
+  std::vector<TensorId> packed;
+  Stmt packing;  ///< Null if no input is constant.
+
   Var add_var(std::string var_name);
   TensorId add_buffer(Buffer buffer);
   const Buffer& buffer(TensorId id) const { return buffers.at(static_cast<size_t>(id)); }

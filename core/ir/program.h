@@ -28,6 +28,7 @@ struct Parameter {
   std::optional<TensorId> read;     ///< What the caller's memory holds on entry.
   std::optional<TensorId> written;  ///< What it holds on return.
   bool scalar = false;              ///< Passed by value in C; here, a 0-d tensor.
+  bool constant = false;            ///< Set by `with_constant_inputs`, and never serialized.
 
   TensorId tensor() const { return written ? *written : read.value(); }
 };

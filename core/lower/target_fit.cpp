@@ -10,6 +10,7 @@ void check_steps_fit(const Steps& steps, const Target& target) {
   const Overloaded objection{
       [&](const Parallel&) { return gpu ? "is a GPU: use `bind`" : ""; },
       [&](const PrefetchAt&) { return gpu ? "is a GPU: use `share` with several buffers" : ""; },
+      [&](const Layout&) { return gpu ? "is a GPU: use `share`" : ""; },
       [&](const BindTo&) { return gpu ? "" : "is no GPU: use `parallel`"; },
       [&](const Share&) { return gpu ? "" : "is no GPU: use `pack`"; },
       [&](const Tensorize&) { return gpu && gpu->tensor_cores ? "" : "has no tensor cores"; },

@@ -20,6 +20,7 @@ enum StropStatus {
   STROP_UNSUPPORTED_GPU = 8,  ///< The device refuses the code, or lacks what its blocks need.
   STROP_GRID_TOO_LARGE = 9,   ///< These sizes need more blocks than a launch can have.
   STROP_DEVICE_ERROR = 10,    ///< Any other failure of the driver. The context may be lost.
+  STROP_WRONG_WEIGHTS = 11,   ///< They were packed for other sizes, or by another function.
 };
 
 /// Runs the iterations [begin, end) of a parallel loop, and returns a StropStatus.
@@ -36,8 +37,9 @@ struct StropRuntime {
 
 /// `arguments` has a pointer for each parameter of the program, scalars included, and `sizes` a
 /// value for each size symbol. A kernel does not look at the sizes that it was specialized for.
+/// If it has constant inputs, it reads `packed` in their place, which its packer has filled.
 typedef int (*StropKernel)(void* const* arguments, const int64_t* sizes,
-                           const struct StropRuntime* runtime);
+                           const struct StropRuntime* runtime, void* packed);
 
 #ifdef __cplusplus
 }

@@ -21,6 +21,7 @@ const char* strop_error_string(int status) {
     case STROP_UNSUPPORTED_GPU: return "this GPU or its driver cannot run the kernel's code";
     case STROP_GRID_TOO_LARGE: return "these sizes need more blocks than a GPU launch can have";
     case STROP_DEVICE_ERROR: return "the GPU's driver reported an error";
+    case STROP_WRONG_WEIGHTS: return "the weights were packed for other sizes or another function";
     default: return "unknown error code";
   }
 }

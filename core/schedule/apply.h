@@ -64,6 +64,7 @@ void apply(const Rfactor& rfactor, const StageEditor& editor);
 void apply(const ComputeAt& compute, const StageEditor& editor);
 void apply(const AccumulateAt& accumulate, const StageEditor& editor);
 void apply(const Pack& pack, const StageEditor& editor);
+void apply(const Layout& layout, const StageEditor& editor);
 void apply(const PrefetchAt& prefetch, const StageEditor& editor);
 void apply(const BindTo& bind, const StageEditor& editor);
 void apply(const Share& share, const StageEditor& editor);

@@ -37,7 +37,8 @@ void require_untouched(const StageEditor& editor, std::string_view action) {
     return loop.var == original.var && loop.kind == LoopKind::Serial && loop.unroll == 1 &&
            editor.attachment(loop.var).empty();
   };
-  if (nest.level || !std::ranges::equal(nest.loops, plain.loops, untouched)) {
+  if (nest.level || !nest.layouts.empty() ||
+      !std::ranges::equal(nest.loops, plain.loops, untouched)) {
     throw InputError("`{}` cannot follow other steps on `{}` or at its loops", action,
                      editor.name());
   }

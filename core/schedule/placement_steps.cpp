@@ -32,6 +32,16 @@ TensorId find_read(const StageEditor& editor, const std::string& name,
                    quoted_list(names));
 }
 
+void require_uncopied(const StageEditor& editor, TensorId tensor) {
+  const std::string& name = editor.program().tensor(tensor).name;
+  for (const auto& [earlier, step] : editor.nest().packs) {
+    if (earlier.tensor == tensor) throw InputError("`{}` is already packed", name);
+  }
+  for (const auto& [earlier, step] : editor.nest().layouts) {
+    if (earlier == tensor) throw InputError("`{}` is already laid out", name);
+  }
+}
+
 }  // namespace
 
 void apply(const ComputeAt& compute, const StageEditor& editor) {
@@ -57,10 +67,17 @@ void apply(const AccumulateAt& accumulate, const StageEditor& editor) {
 
 void apply(const Pack& pack, const StageEditor& editor) {
   const TensorId tensor = find_read(editor, pack.tensor);
-  for (const auto& [earlier, step] : editor.nest().packs) {
-    if (earlier.tensor == tensor) throw InputError("`{}` is already packed", pack.tensor);
-  }
+  require_uncopied(editor, tensor);
   editor.nest().packs.push_back(editor.directive(Packing{tensor, editor.loop_var(pack.loop)}));
+}
+
+void apply(const Layout& layout, const StageEditor& editor) {
+  const TensorId tensor = find_read(editor, layout.tensor);
+  if (editor.program().producer(tensor) != nullptr) {
+    throw InputError("`{}` is computed, and only an input is laid out: use `pack`", layout.tensor);
+  }
+  require_uncopied(editor, tensor);
+  editor.nest().layouts.push_back(editor.directive(tensor));
 }
 
 void apply(const Share& share, const StageEditor& editor) {

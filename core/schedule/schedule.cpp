@@ -41,6 +41,11 @@ size_t Nest::depth_of(LoopKind kind) const {
   return std::ranges::find(loops, kind, &Loop::kind) - loops.begin();
 }
 
+const Loop* Nest::vector_loop() const {
+  const size_t depth = depth_of(LoopKind::Vector);
+  return depth < loops.size() ? &loops[depth] : nullptr;
+}
+
 bool Nest::reduces_across_threads() const {
   return std::ranges::any_of(
       loops, [](const Loop& loop) { return loop.reduced && loop.kind == LoopKind::Thread; });

@@ -92,6 +92,7 @@ struct Nest {
   std::optional<Directive<Level>> level;  ///< Where it is computed. Absent: once, at the top.
   std::optional<Directive<Var>> accumulator;
   std::vector<Directive<Packing>> packs;
+  std::vector<Directive<TensorId>> layouts;
   std::vector<Directive<Prefetching>> prefetches;
   std::vector<Directive<Sharing>> shares;
   std::optional<Directive<std::array<Var, 3>>> tensor_cores;  ///< Rows, columns and depth.
@@ -107,6 +108,9 @@ struct Nest {
 
   /// The number of loops outside the first of that kind, or of all the loops if there is none.
   size_t depth_of(LoopKind kind) const;
+
+  /// Null if no loop is vectorized.
+  const Loop* vector_loop() const;
 
   bool reduces_across_threads() const;
 };

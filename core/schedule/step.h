@@ -37,7 +37,8 @@ struct Reorder {
 constexpr int64_t kMostLanes = 512;
 
 /// `vectorize ni`. The innermost loop, of bounded extent, becomes one or more vectors.
-/// A reduced loop keeps a partial result in each lane.
+/// A reduced loop keeps a partial result in each lane. One loop may lie inside it: an unrolled
+/// group of a sum's terms, which makes a dot product in each lane.
 struct Vectorize {
   std::string loop;
   bool operator==(const Vectorize&) const = default;
@@ -83,6 +84,13 @@ struct Pack {
   std::string tensor;
   std::string loop;
   bool operator==(const Pack&) const = default;
+};
+
+/// `layout B`. Before any loop runs, all of an input is laid out in the order in which the stage's
+/// loops read it. For a constant input that is done once, and not in each call.
+struct Layout {
+  std::string tensor;
+  bool operator==(const Layout&) const = default;
 };
 
 /// `rfactor k by 1024 into partial`. A new stage reduces each block of the axis. Its axes are
@@ -133,8 +141,9 @@ struct Tensorize {
   bool operator==(const Tensorize&) const = default;
 };
 
-using Action = std::variant<Split, Fuse, Reorder, Vectorize, Unroll, Parallel, Inline, ComputeAt,
-                            AccumulateAt, Pack, Rfactor, PrefetchAt, BindTo, Share, Tensorize>;
+using Action =
+    std::variant<Split, Fuse, Reorder, Vectorize, Unroll, Parallel, Inline, ComputeAt, AccumulateAt,
+                 Pack, Rfactor, PrefetchAt, BindTo, Share, Tensorize, Layout>;
 
 /// One directive on one stage: `C: split m by 6 into mo mi`.
 struct Step {

@@ -24,6 +24,7 @@ void spell(auto& io, Inline& /*s*/) { io("inline"); }
 void spell(auto& io, ComputeAt& s) { io("compute_at")(s.consumer)(s.loop); }
 void spell(auto& io, AccumulateAt& s) { io("accumulate_at")(s.loop); }
 void spell(auto& io, Pack& s) { io("pack")(s.tensor)("at")(s.loop); }
+void spell(auto& io, Layout& s) { io("layout")(s.tensor); }
 void spell(auto& io, Rfactor& s) { io("rfactor")(s.axis)("by")(s.factor)("into")(s.partial); }
 void spell(auto& io, PrefetchAt& s) {
   io("prefetch")(s.tensor)("at")(s.loop)("ahead")(s.ahead)("by")(s.distance);

@@ -142,10 +142,10 @@ TEST_F(EntryPoint, RunsExactlyWhereTheProcessorHasItsInstructions) {
 TEST_F(EntryPoint, DescribesEveryCodeDifferently) {
   const SharedLibrary library = load({parallel_matmul()});
   std::set<std::string> texts;
-  for (int code = -1; code <= STROP_DEVICE_ERROR; ++code) {
+  for (int code = -1; code <= STROP_WRONG_WEIGHTS; ++code) {
     texts.insert(library.call<const char*>("k_error_string", code));
   }
-  EXPECT_EQ(texts.size(), STROP_DEVICE_ERROR + 2);
+  EXPECT_EQ(texts.size(), STROP_WRONG_WEIGHTS + 2);
 }
 
 TEST_F(EntryPoint, ServesManyThreadsAtOnce) {

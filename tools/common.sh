@@ -56,6 +56,20 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# Usage: install_python_packages FOLDER REQUIREMENT...
+# Installs from PyPI into a virtual environment. It asks PyPI nothing if they are there already.
+install_python_packages() {
+  local folder=$1
+  shift
+  if grep -qsxF "$*" "$folder/installed"; then return; fi
+  install_packages python3-pip || return
+  heading "Installing $* in $folder"
+  /usr/bin/python3 -m venv --without-pip "$folder" &&
+    /usr/bin/python3 -m pip --python "$folder/bin/python" install --quiet --no-compile \
+      --only-binary=:all: "$@" >&2 &&
+    echo "$*" >>"$folder/installed"
+}
+
 # Builds a preset with a job for each core. Ninja's own default is two more, which only costs memory.
 # Further arguments go to CMake.
 build_preset() {

@@ -2,40 +2,45 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
-#include "core/ir/program.h"
+#include "core/frontend/notation.h"
 
 namespace strop::bench {
 
-enum class Operation : uint8_t { Matmul, MatmulTransposed, Layernorm, Softmax, Exp, Tanh };
+/// A set of cases with one target for their ratios to the fastest peer.
+struct Group {
+  std::string_view name;
+  double least_mean = 0;
+  double least_case = 0;
+};
 
-/// One row of the benchmark, in float32. The result is `rows` by `columns`.
+enum class Tier : uint8_t {
+  Short,    ///< One of the few that stand for the suite.
+  Suite,    ///< The rest of the suite.
+  HeldOut,  ///< Kept out of daily work, to show whether the suite's ratios carry over.
+};
+
+/// One row of the benchmark, in float32.
 struct Case {
-  std::string group;
-  Operation operation = Operation::Matmul;
-  int64_t rows = 0;
-  int64_t columns = 1;
-  int64_t depth = 0;  ///< The length of a matmul's sums.
-  bool in_short_suite = false;
+  Group group;
+  std::string kernel;  ///< A library op, or a file under the source folder.
+  std::vector<std::pair<std::string, int64_t>> sizes;
+  Defines defines;
+  Tier tier = Tier::Suite;
 
-  bool is_matmul() const {
-    return operation == Operation::Matmul || operation == Operation::MatmulTransposed;
-  }
+  /// The name of the `def`.
+  std::string operation() const;
 
-  bool is_elementwise() const {
-    return operation == Operation::Exp || operation == Operation::Tanh;
-  }
-
-  /// The name of the `def`. It is a library op if it is elementwise, and otherwise an example.
-  std::string kernel() const;
-  Sizes sizes() const;
-
-  /// `matmul 128x3072x768`, in the order M, N, K.
+  /// The operation, then the sizes: `matmul 128x3072x768`.
   std::string name() const;
 };
 
-/// The cases whose `group/name` holds a match of the regular expression, in the table's order.
-std::vector<Case> select_cases(const std::string& filter, bool short_suite);
+std::vector<Case> all_cases();
+
+/// Throws InputError if there is no such case.
+Case find_case(const std::string& name);
 
 }  // namespace strop::bench

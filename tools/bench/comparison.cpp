@@ -15,29 +15,17 @@ namespace strop::bench {
 namespace {
 
 constexpr int kMinRounds = 9;
-constexpr int kMinRoundsToChoose = 3;
+constexpr int kMinRoundsToChoose = 5;
 
-std::vector<float> answer_of(const Route& route, const Buffers& buffers) {
-  std::ranges::fill(buffers.output(), std::numeric_limits<float>::quiet_NaN());
+std::vector<float> answer_of(const Route& route, std::span<float> output) {
+  std::ranges::fill(output, std::numeric_limits<float>::quiet_NaN());
   route.call();
-  return {buffers.output().begin(), buffers.output().end()};
-}
-
-void check_agreement(const std::vector<float>& ours, const std::vector<float>& theirs,
-                     const std::string& peer) {
-  const auto magnitude = [](float value) { return std::abs(value); };
-  const float tolerance = 1e-4F * std::abs(std::ranges::max(theirs, {}, magnitude));
-  const auto [our, their] = std::ranges::mismatch(
-      ours, theirs, [&](float a, float b) { return std::abs(a - b) <= tolerance; });
-  if (our != ours.end()) {
-    throw Error("element {} is {} from Strop and {} from {}", our - ours.begin(), *our, *their,
-                peer);
-  }
+  return {output.begin(), output.end()};
 }
 
 std::vector<Times> time_routes(const std::vector<Route>& routes, const Cores& cores, double seconds,
                                int min_rounds) {
-  std::vector<std::function<void()>> calls(routes.size());
+  std::vector<Call> calls(routes.size());
   std::ranges::transform(routes, calls.begin(), &Route::call);
   return time_in_rounds(calls, cores, seconds, min_rounds);
 }
@@ -61,27 +49,32 @@ int busy_task(void* /*closure*/, int64_t begin, int64_t end) {
 
 }  // namespace
 
-Comparison compare(const Case& item, const Contender& strop,
-                   const std::vector<std::unique_ptr<Contender>>& peers, const Cores& cores,
-                   double seconds) {
-  const Buffers buffers(item);
-  std::vector<Route> finalists{strop.routes(item, buffers).front()};
-  std::vector<std::string> names{strop.name()};
-  const std::vector<float> answer = answer_of(finalists.front(), buffers);
-  for (const auto& peer : peers) {
-    const std::vector<Route> routes = peer->routes(item, buffers);
-    if (routes.empty()) continue;
-    for (const Route& route : routes) {
-      check_agreement(answer, answer_of(route, buffers), peer->name() + "'s " + route.name);
+void check_answers(const std::vector<Contender>& contenders, std::span<float> output) {
+  const std::vector<float> expected = answer_of(contenders.front().routes.front(), output);
+  const auto magnitude = [](float value) { return std::abs(value); };
+  const float tolerance = 1e-4F * std::abs(std::ranges::max(expected, {}, magnitude));
+  const auto is_close = [&](float a, float b) { return std::abs(a - b) <= tolerance; };
+  for (const Contender& contender : contenders) {
+    for (const Route& route : contender.routes) {
+      const std::vector<float> answer = answer_of(route, output);
+      const auto [ours, theirs] = std::ranges::mismatch(expected, answer, is_close);
+      if (ours == expected.end()) continue;
+      throw Error("element {} is {} from {}, and {} from {} {}", ours - expected.begin(), *ours,
+                  contenders.front().name, *theirs, contender.name, route.name);
     }
-    finalists.push_back(fastest_route(routes, cores, seconds / 6));
-    names.push_back(peer->name());
   }
+}
 
+Comparison compare(const std::vector<Contender>& contenders, const Cores& cores, double seconds) {
+  std::vector<Route> finalists;
+  for (const Contender& contender : contenders) {
+    finalists.push_back(fastest_route(contender.routes, cores, seconds / 6));
+  }
   const std::vector<Times> times = time_routes(finalists, cores, seconds, kMinRounds);
-  Comparison result{.seconds = median(times.front()), .note = finalists.front().name};
-  for (size_t i = 1; i < finalists.size(); ++i) {
-    result.peers[names[i]] = {finalists[i].name, paired_ratio(times[i], times.front())};
+  Comparison result{.seconds = median(times.front())};
+  for (size_t i = 0; i < finalists.size(); ++i) {
+    result.standings.push_back(
+        {contenders[i].name, finalists[i].name, paired_ratio(times[i], times.front())});
   }
   return result;
 }

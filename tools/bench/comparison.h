@@ -1,7 +1,6 @@
 #pragma once
 
-#include <map>
-#include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -10,22 +9,22 @@
 
 namespace strop::bench {
 
-struct PeerResult {
+struct Standing {
+  std::string contender;
   std::string route;
-  double ratio = 0;  ///< Its time over Strop's: above 1, Strop is faster.
+  double ratio = 0;  ///< Its time over the first contender's.
 };
 
 struct Comparison {
-  double seconds = 0;  ///< Of one call of Strop's kernel.
-  std::string note;
-  std::map<std::string, PeerResult> peers;  ///< Those that offer the operation, by name.
+  double seconds = 0;  ///< Of one call of the first contender.
+  std::vector<Standing> standings;
 };
 
-/// Checks that all answers agree, finds each peer's fastest route, and times those beside Strop for
-/// about `seconds`. Throws Error if an answer differs.
-Comparison compare(const Case& item, const Contender& strop,
-                   const std::vector<std::unique_ptr<Contender>>& peers, const Cores& cores,
-                   double seconds);
+/// Throws Error unless every route leaves in `output` what the first contender does.
+void check_answers(const std::vector<Contender>& contenders, std::span<float> output);
+
+/// Finds each contender's fastest route, and times those together for about `seconds`.
+Comparison compare(const std::vector<Contender>& contenders, const Cores& cores, double seconds);
 
 /// The seconds that Strop's pool adds to a loop in which each thread has a few microseconds' work.
 /// With no work at all, the caller would take the shares back and nothing would fork.

@@ -5,36 +5,38 @@
 #include <string>
 #include <vector>
 
-#include "tools/bench/buffers.h"
-#include "tools/bench/cases.h"
+#include "tools/bench/problem.h"
 
 namespace strop::bench {
 
-/// One way in which a library computes a case, with all that it can prepare already prepared.
+/// Computes something, with all that can be prepared already prepared. Where a library has no way
+/// to compute it, the call is empty.
+using Call = std::function<void()>;
+
+/// One way in which a contender solves a problem.
 struct Route {
   std::string name;
-  std::function<void()> call;
+  Call call;
 };
 
-/// A library under test. It is loaded at run time, so the benchmark builds without any.
-class Contender {
- public:
-  virtual ~Contender() = default;
-
-  virtual std::string name() const = 0;
-
-  /// Its version, and what it chose for this processor.
-  virtual std::string description() const = 0;
-
-  /// None if it does not offer the operation. The fastest one is what it is judged by.
-  virtual std::vector<Route> routes(const Case& item, const Buffers& buffers) const = 0;
+/// A library under test.
+struct Contender {
+  std::string name;
+  std::string description;    ///< Its version, and what it chose for this processor.
+  std::vector<Route> routes;  ///< It is judged by the fastest.
 };
 
-// Each throws Error if its library is not there. `prefix` is a conda environment.
-std::unique_ptr<Contender> load_export(const std::string& directory, int threads);
-std::unique_ptr<Contender> load_openblas();
-std::unique_ptr<Contender> load_mkl(const std::string& prefix);
-std::unique_ptr<Contender> load_onednn(const std::string& prefix);
-std::unique_ptr<Contender> load_sleef(int threads);
+// Each throws Error if its code cannot be loaded.
+
+/// The problem's kernel in a shared library that `strop export --name bench` wrote.
+Contender exported_library(const std::string& name, const std::string& path,
+                           const Problem& problem);
+
+/// A file of steps, or `default`, compiled and run as the tuner does with a candidate.
+Contender compiled_schedule(const std::string& name, const std::string& schedule,
+                            const Problem& problem);
+
+/// Another compiler's code, as `int run(void* const* tensors)` in a shared library.
+Contender foreign_library(const std::string& name, const std::string& path, const Problem& problem);
 
 }  // namespace strop::bench

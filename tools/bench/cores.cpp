@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdlib>
 #include <cstring>
 #include <ctime>
 #include <filesystem>
@@ -48,25 +47,6 @@ void bind_thread(pid_t thread, const std::vector<int>& cores) {
   }
 }
 
-/// Libraries read these when they are loaded.
-void configure_peers(int threads) {
-  for (const char* name : {"OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"}) {
-    setenv(name, std::to_string(threads).c_str(), 1);
-  }
-  // Each library chooses its own kernels, and waits for work in its own way.
-  for (const char* name : {"OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "OMP_WAIT_POLICY",
-                           "OMP_PROC_BIND", "OMP_PLACES", "KMP_AFFINITY"}) {
-    unsetenv(name);
-  }
-  // Idle threads spin for about 5 ms and not 200: enough to bridge the calls of a turn, without
-  // stretching a round to seconds. OpenBLAS counts in powers of two of cycles.
-  setenv("KMP_BLOCKTIME", "5", 1);
-  setenv("OPENBLAS_THREAD_TIMEOUT", "24", 1);
-  // MKL and oneDNN then share LLVM's OpenMP runtime, which conda installs under every name.
-  setenv("MKL_THREADING_LAYER", "INTEL", 1);
-  setenv("MKL_INTERFACE_LAYER", "LP64", 1);
-}
-
 }  // namespace
 
 void wait_for_idle_threads() {
@@ -94,7 +74,6 @@ Cores::Cores(int threads) : cores_(host_cores()) {
   }
   cores_.resize(threads);
   unpin_caller();
-  configure_peers(threads);
 }
 
 void Cores::unpin_caller() const { bind_thread(gettid(), cores_); }

@@ -14,8 +14,7 @@ double seconds_used_by_others();
 
 class Cores {
  public:
-  /// Confines the process to that many cores, and has libraries that are loaded later use as many
-  /// threads. Throws InputError if there are not enough.
+  /// Confines the process to that many cores. Throws InputError if there are not enough.
   explicit Cores(int threads);
 
   int count() const { return static_cast<int>(cores_.size()); }

@@ -1,202 +1,176 @@
-// Times an exported library beside its peers, on one thread count. `tools/benchmark` drives it.
+// Times contenders on one case in paired rounds, and reports in Google Benchmark's formats.
+// `tools/benchmark` drives it, from the source folder.
 
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
-#include <iostream>
-#include <optional>
+#include <map>
 
-#include "core/frontend/notation.h"
-#include "core/frontend/ops.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
 #include "core/target/host.h"
 #include "measure/limits.h"
 #include "measure/stopwatch.h"
 #include "tools/bench/comparison.h"
-#include "tools/bench/table.h"
+#include "tools/bench/peers/peers.h"
 
 namespace strop::bench {
 namespace {
 
-constexpr const char* kUsage =
-    "usage: strop_bench [--filter REGEX] [--short] --list\n"
-    "       strop_bench [--filter REGEX] [--short] --export DIR [--peers PREFIX] [--threads N]\n"
-    "                   [--seconds S] [--benchmark_out=FILE.json]";
+constexpr const char* kUsage = R"(usage: strop_bench --list
+       strop_bench --pool --threads N
+       strop_bench --case NAME [--target cpu:ISA] [--threads N] [--seconds S] [--check] CONTENDER...
+The others' times are given as ratios to the first contender's. --check only compares the answers.
+  --export NAME=LIBRARY     what `strop export --name bench` wrote
+  --schedule NAME=FILE      a schedule, or `default`
+  --foreign NAME=LIBRARY    another compiler's code
+  --peers                   the libraries that the loader finds)";
+
+/// A contender as the command line names it.
+struct Entry {
+  decltype(&exported_library) load;
+  std::string argument;
+};
 
 struct Options {
-  std::string filter;
-  bool short_suite = false;
   bool list = false;
-  std::string export_directory;
-  std::string peers_prefix;
+  bool pool = false;
+  bool check = false;
+  bool peers = false;
+  std::string case_name;
+  std::string target = "cpu";
   int threads = 1;
   double seconds = 3;
+  std::vector<Entry> entries;
 };
 
 Options parse_options(int argc, char** argv) {
   Options options;
+  const std::map<std::string, bool*> switches{{"--list", &options.list},
+                                              {"--pool", &options.pool},
+                                              {"--check", &options.check},
+                                              {"--peers", &options.peers}};
+  const std::map<std::string, std::function<void(const char*)>> setters{
+      {"--case", [&](const char* value) { options.case_name = value; }},
+      {"--target", [&](const char* value) { options.target = value; }},
+      {"--threads", [&](const char* value) { options.threads = std::atoi(value); }},
+      {"--seconds", [&](const char* value) { options.seconds = std::atof(value); }},
+      {"--export",
+       [&](const char* value) { options.entries.push_back({exported_library, value}); }},
+      {"--schedule",
+       [&](const char* value) { options.entries.push_back({compiled_schedule, value}); }},
+      {"--foreign",
+       [&](const char* value) { options.entries.push_back({foreign_library, value}); }}};
   for (int i = 1; i < argc; ++i) {
     const std::string flag = argv[i];
-    const auto value = [&] {
-      return ++i < argc ? argv[i] : throw InputError("{} needs a value", flag);
-    };
-    if (flag == "--short") {
-      options.short_suite = true;
-    } else if (flag == "--list") {
-      options.list = true;
-    } else if (flag == "--filter") {
-      options.filter = value();
-    } else if (flag == "--export") {
-      options.export_directory = value();
-    } else if (flag == "--peers") {
-      options.peers_prefix = value();
-    } else if (flag == "--threads") {
-      options.threads = std::atoi(value());
-    } else if (flag == "--seconds") {
-      options.seconds = std::atof(value());
+    if (switches.contains(flag)) {
+      *switches.at(flag) = true;
+    } else if (setters.contains(flag) && ++i < argc) {
+      setters.at(flag)(argv[i]);
     } else {
-      throw InputError("unknown argument `{}`\n{}", flag, kUsage);
+      throw InputError("`{}` is unknown, or lacks its value\n{}", flag, kUsage);
     }
   }
-  if (!options.list && options.export_directory.empty()) throw InputError(kUsage);
+  if (!options.list && !options.pool && options.entries.empty()) throw InputError(kUsage);
   return options;
 }
 
-/// What `strop tune` takes for the kernel: an op's name or a file.
-std::string kernel_argument(const Case& item) {
-  if (item.is_elementwise()) return item.kernel();
-  return fmt::format("{}/examples/{}.tc", STROP_SOURCE_DIR, item.kernel());
+template <typename Pairs>
+std::string assignments(const Pairs& pairs) {
+  std::vector<std::string> items;
+  for (const auto& [name, value] : pairs) items.push_back(fmt::format("{}={}", name, value));
+  return join(items, ",");
 }
 
-Program program_of(const Case& item) {
-  const std::string kernel = kernel_argument(item);
-  return specialize(
-      item.is_elementwise() ? op_program(kernel) : parse_notation(read_source(kernel)).front(),
-      item.sizes());
-}
-
-/// A line for each case: the value of `strop tune`'s `--size`, then its kernel.
-void list_cases(const std::vector<Case>& cases) {
-  for (const Case& item : cases) {
-    std::vector<std::string> sizes;
-    for (const auto& [name, value] : item.sizes())
-      sizes.push_back(fmt::format("{}={}", name, value));
-    fmt::print("{} {}\n", join(sizes, ","), kernel_argument(item));
+/// A table with tabs between its columns.
+void list_cases() {
+  fmt::print("name\tgroup\tleast_mean\tleast_case\ttier\tkernel\tsizes\tdefines\n");
+  const std::map<Tier, std::string> tiers{
+      {Tier::Short, "short"}, {Tier::Suite, "suite"}, {Tier::HeldOut, "held-out"}};
+  for (const Case& item : all_cases()) {
+    fmt::print("{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\n", item.name(), item.group.name,
+               item.group.least_mean, item.group.least_case, tiers.at(item.tier), item.kernel,
+               assignments(item.sizes), assignments(item.defines));
   }
 }
 
-/// Each benchmark is one Google Benchmark iteration that holds all of a case's paired rounds.
-class Suite {
- public:
-  explicit Suite(const Options& options)
-      : seconds_(options.seconds),
-        cores_(options.threads),
-        limits_(measure_limits(parse_target("cpu", options.threads))),
-        strop_(load_export(options.export_directory, options.threads)) {
-    // OpenBLAS is bound first, as MKL puts its own BLAS symbols in the global scope.
-    add_peer("OpenBLAS", load_openblas);
-    add_peer("MKL", [&] { return load_mkl(options.peers_prefix); });
-    add_peer("oneDNN", [&] { return load_onednn(options.peers_prefix); });
-    add_peer("SLEEF", [&] { return load_sleef(options.threads); });
-  }
+Contender load_entry(const Entry& entry, const Problem& problem) {
+  const size_t split = entry.argument.find('=');
+  if (split == std::string::npos) throw InputError("`{}` is not NAME=PATH", entry.argument);
+  return entry.load(entry.argument.substr(0, split), entry.argument.substr(split + 1), problem);
+}
 
-  /// Returns whether every case ran.
-  bool run(const std::vector<Case>& cases) {
-    for (const Case& item : cases) {
-      add_benchmark(item.name(), [this, item](benchmark::State& state) { time_case(item, state); });
-    }
-    if (cores_.count() > 1) {
-      add_benchmark("fork and join", [this](benchmark::State& state) {
-        fork_and_join_ = fork_and_join_seconds(cores_, seconds_ / 3);
-        state.SetIterationTime(*fork_and_join_);
-      });
-    }
-    benchmark::ConsoleReporter progress(benchmark::ConsoleReporter::OO_None);
-    progress.SetOutputStream(&std::cerr);
+/// Describes each in the report's context, and returns those that can solve the problem.
+std::vector<Contender> load_contenders(const Options& options, const Problem& problem) {
+  std::vector<Contender> contenders;
+  for (const Entry& entry : options.entries) contenders.push_back(load_entry(entry, problem));
+  if (options.peers) std::ranges::move(load_peers(problem), std::back_inserter(contenders));
+  for (Contender& contender : contenders) {
+    benchmark::AddCustomContext("about/" + contender.name, contender.description);
+    std::erase_if(contender.routes, [](const Route& route) { return !route.call; });
+  }
+  std::erase_if(contenders, [](const Contender& contender) { return contender.routes.empty(); });
+  return contenders;
+}
+
+/// One Google Benchmark iteration holds all of the paired rounds. `body` returns the time to
+/// report.
+void run_benchmark(const std::string& name,
+                   const std::function<double(benchmark::UserCounters&)>& body) {
+  const auto iteration = [&](benchmark::State& state) {
     const double others_before = seconds_used_by_others();
     const Stopwatch stopwatch;
-    benchmark::RunSpecifiedBenchmarks(&progress);
-    others_load_ = std::max(0.0, seconds_used_by_others() - others_before) / stopwatch.seconds();
-    return failures_.empty();
-  }
+    while (state.KeepRunning()) state.SetIterationTime(body(state.counters));
+    state.counters["others_load"] =
+        std::max(0.0, seconds_used_by_others() - others_before) / stopwatch.seconds();
+  };
+  benchmark::RegisterBenchmark(name.c_str(), iteration)->Iterations(1)->UseManualTime();
+  benchmark::RunSpecifiedBenchmarks();
+}
 
-  void print_report() const {
-    fmt::print("### {} thread{} of {}\n\n", cores_.count(), cores_.count() == 1 ? "" : "s",
-               host_cpu_name());
-    fmt::print("- Measured limits: {:.1f} GFLOP/s, and {:.1f} GB/s from memory\n",
-               1e-9 * limits_.operations_per_second,
-               1e-9 * limits_.bandwidths.back().bytes_per_second);
-    fmt::print("- Other processes meanwhile used {:.0f}% of a core\n", 100 * others_load_);
-    fmt::print("- {}: {}\n{}{}\n", strop_->name(), strop_->description(), peer_notes_, failures_);
-    fmt::print("A ratio is the peer's time over Strop's: above 1, Strop is faster.\n\n");
-    std::vector<std::string> names;
-    for (const auto& peer : peers_) names.push_back(peer->name());
-    fmt::print("{}\n", format_tables(rows_, names));
-    if (fork_and_join_) {
-      fmt::print("| Thread pool | Time |\n| --- | ---: |\n| Fork and join | {} |\n\n",
-                 format_seconds(*fork_and_join_));
+void add_limits(const Problem& problem, benchmark::UserCounters& counters) {
+  const Limits limits = measure_limits(problem.target());
+  const Work work = count_work(problem.program());
+  counters["operations"] = work.operations;
+  counters["bytes"] = work.bytes;
+  counters["peak_operations"] = limits.operations_per_second;
+  counters["least_seconds"] = roofline_seconds(limits, problem.program());
+}
+
+void run_case(const Options& options, const Cores& cores) {
+  const Problem problem(find_case(options.case_name), parse_target(options.target, cores.count()));
+  if (!host_runs(problem.target().isa) || problem.target().gpu) {
+    throw InputError("this machine's processor cannot run `{}`", options.target);
+  }
+  configure_libraries(problem.target());
+  const std::vector<Contender> contenders = load_contenders(options, problem);
+  check_answers(contenders, problem.output());
+  if (options.check) {
+    for (const Contender& each : contenders) {
+      for (const Route& route : each.routes) fmt::print("{} {}\n", each.name, route.name);
     }
+    return;
   }
-
- private:
-  void add_peer(const char* name, const std::function<std::unique_ptr<Contender>()>& load) {
-    try {
-      std::unique_ptr<Contender> peer = load();
-      peer_notes_ += fmt::format("- {}: {}\n", name, peer->description());
-      peers_.push_back(std::move(peer));
-    } catch (const Error& error) {
-      peer_notes_ += fmt::format("- {} did not run: {}\n", name, error.what());
+  benchmark::AddCustomContext("processor", host_cpu_name() + ", " + problem.target().name());
+  run_benchmark(options.case_name, [&](benchmark::UserCounters& counters) {
+    if (options.peers) add_limits(problem, counters);
+    const Comparison result = compare(contenders, cores, options.seconds);
+    for (const Standing& each : result.standings) {
+      counters[fmt::format("ratio/{}/{}", each.contender, each.route)] = each.ratio;
     }
-  }
+    return result.seconds;
+  });
+}
 
-  void add_benchmark(const std::string& name, const std::function<void(benchmark::State&)>& body) {
-    const auto guarded = [this, name, body](benchmark::State& state) {
-      try {
-        while (state.KeepRunning()) body(state);
-      } catch (const Error& error) {
-        failures_ += fmt::format("- FAILED {}: {}\n", name, error.what());
-        state.SkipWithError(error.what());
-      }
-    };
-    benchmark::RegisterBenchmark(name.c_str(), guarded)
-        ->Iterations(1)
-        ->UseManualTime()
-        ->Unit(benchmark::kMicrosecond);
-  }
-
-  void time_case(const Case& item, benchmark::State& state) {
-    const Program program = program_of(item);
-    const Comparison result = compare(item, *strop_, peers_, cores_, seconds_);
-    rows_.push_back({item, result, count_work(program), roofline_seconds(limits_, program)});
-    state.SetIterationTime(result.seconds);
-    for (const auto& [name, peer] : result.peers) state.counters[name] = peer.ratio;
-  }
-
-  double seconds_;
-  Cores cores_;
-  Limits limits_;
-  std::unique_ptr<Contender> strop_;
-  std::vector<std::unique_ptr<Contender>> peers_;
-  std::string peer_notes_;
-  std::string failures_;
-  std::vector<Row> rows_;
-  double others_load_ = 0;
-  std::optional<double> fork_and_join_;
-};
-
-int run(const Options& options) {
-  const std::vector<Case> cases = select_cases(options.filter, options.short_suite);
-  if (options.list) {
-    list_cases(cases);
-    return 0;
-  }
-  Suite suite(options);
-  const bool complete = suite.run(cases);
-  suite.print_report();
-  return complete ? 0 : 1;
+void run(const Options& options) {
+  if (options.list) return list_cases();
+  const Cores cores(options.threads);
+  if (!options.pool) return run_case(options, cores);
+  run_benchmark("fork and join", [&](benchmark::UserCounters& /*counters*/) {
+    return fork_and_join_seconds(cores, options.seconds);
+  });
 }
 
 }  // namespace
@@ -205,7 +179,8 @@ int run(const Options& options) {
 int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   try {
-    return strop::bench::run(strop::bench::parse_options(argc, argv));
+    strop::bench::run(strop::bench::parse_options(argc, argv));
+    return 0;
   } catch (const std::exception& error) {
     fmt::print(stderr, "error: {}\n", error.what());
     return dynamic_cast<const strop::InputError*>(&error) != nullptr ? 2 : 1;

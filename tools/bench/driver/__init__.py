@@ -1,0 +1,1 @@
+"""What `tools/benchmark` runs: it drives `strop` and `strop_bench`, and writes the tables."""

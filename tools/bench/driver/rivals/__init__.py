@@ -1,0 +1,1 @@
+"""Scripts that have another compiler tune a case. They run in the environment build/tuners."""

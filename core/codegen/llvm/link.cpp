@@ -8,42 +8,17 @@
 #include <llvm/Support/raw_ostream.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdlib>
-#include <cstring>
-#include <filesystem>
 #include <memory>
 #include <mutex>
 
 #include "core/codegen/llvm/expected.h"
 #include "core/support/files.h"
+#include "core/support/temporary_directory.h"
 
 LLD_HAS_DRIVER(elf)
 
 namespace strop {
 namespace {
-
-/// lld reads and writes only files.
-class TemporaryDirectory {
- public:
-  TemporaryDirectory() {
-    const char* parent = std::getenv("TMPDIR");
-    path_ = fmt::format("{}/strop-XXXXXX", parent != nullptr && *parent != 0 ? parent : "/tmp");
-    if (mkdtemp(path_.data()) == nullptr) {
-      throw Error("cannot make the temporary directory {}: {}", path_, std::strerror(errno));
-    }
-  }
-  TemporaryDirectory(const TemporaryDirectory&) = delete;
-  ~TemporaryDirectory() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-
-  std::string file(const std::string& name) const { return path_ + "/" + name; }
-
- private:
-  std::string path_;
-};
 
 /// Asks the dynamic loader, since a machine with no compiler has no `libc.so` for `-lc` to find.
 std::string system_library_path(const char* soname) {
@@ -71,7 +46,7 @@ void run_linker(const std::vector<std::string>& arguments) {
 }  // namespace
 
 std::string link_shared_library(const std::vector<ObjectFile>& objects, const std::string& soname) {
-  const TemporaryDirectory directory;
+  const TemporaryDirectory directory;  // lld reads and writes only files.
   const std::string output = directory.file("linked.so");
   std::vector<std::string> arguments{
       "ld.lld",         "--shared",    "--soname=" + soname, "--output=" + output, "--threads=1",

@@ -81,6 +81,17 @@ std::optional<Database> Database::open_existing(const std::string& path) {
   return Database(std::move(connection));
 }
 
+std::optional<Database> Database::open_untouched(const std::string& path) {
+  if (!probe_file(path)) return std::nullopt;
+  std::error_code no_log;
+  const bool has_log = fs::file_size(path + "-wal", no_log) > 0 && !no_log;
+  auto connection = std::make_unique<sqlite::Connection>(
+      path, has_log ? sqlite::Access::ReadOnly : access_for_reading(path));
+  connection->execute("PRAGMA query_only = ON");
+  if (schema_version(*connection) == 0) return std::nullopt;
+  return Database(std::move(connection));
+}
+
 RecordId Database::add_device(const DeviceRecord& device) {
   return connection_->execute(
       "INSERT INTO devices (name, target, caches, limits, driver) VALUES (?, ?, ?, ?, ?) "

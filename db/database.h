@@ -31,6 +31,9 @@ class Database {
   /// Opens for reading alone, with the same refusals. Empty if the file is missing or empty.
   static std::optional<Database> open_existing(const std::string& path);
 
+  /// Like open_existing, and leaves even a writer's log as it is, for the next writer to fold in.
+  static std::optional<Database> open_untouched(const std::string& path);
+
   Database(Database&&) noexcept;
   Database& operator=(Database&&) noexcept;
   ~Database();
@@ -94,6 +97,8 @@ class Database {
   std::optional<TrialRecord> best_trial(RecordId workload) const;
 
  private:
+  friend class Survey;
+
   explicit Database(std::unique_ptr<sqlite::Connection> connection);
 
   std::unique_ptr<sqlite::Connection> connection_;

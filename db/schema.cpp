@@ -89,6 +89,7 @@ CREATE TABLE trials (
 CREATE INDEX trials_by_workload ON trials (workload, id, number, run, status);
 CREATE INDEX trials_by_time ON trials (workload, seconds, id, run, status);
 CREATE INDEX incumbents_by_workload ON trials (workload, id, number, run, seconds) WHERE incumbent;
+CREATE INDEX failures_by_workload ON trials (workload, status, message) WHERE status <> 'ok';
 
 CREATE TABLE baselines (
   trial      INTEGER NOT NULL REFERENCES trials,
@@ -102,7 +103,6 @@ CREATE TABLE baselines (
   created_at REAL NOT NULL DEFAULT ((julianday('now') - 2440587.5) * 86400)
 );
 CREATE UNIQUE INDEX baseline_identity ON baselines (trial, library);
-CREATE INDEX failures_by_workload ON trials (workload, status, message) WHERE status <> 'ok';
 )sql";
 
 /// Entry N takes a file from version N to N + 1. Append to the list; never edit a released entry.

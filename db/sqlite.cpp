@@ -30,6 +30,7 @@ int flags_of(Access access) {
     case Access::Create:
     case Access::Memory: return SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
     case Access::Existing: return SQLITE_OPEN_READWRITE;
+    case Access::ReadOnly:
     case Access::Frozen: break;
   }
   return SQLITE_OPEN_READONLY;

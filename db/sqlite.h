@@ -53,6 +53,7 @@ class Statement {
 enum class Access : uint8_t {
   Create,    ///< Makes the file if it is missing.
   Existing,  ///< Never makes it.
+  ReadOnly,  ///< Never writes to it, and so cannot fold the log in or remove it when it closes.
   Frozen,    ///< Takes no locks and writes no side files, so the file must not change meanwhile.
   Memory,    ///< There is no file, and the path is only a name.
 };

@@ -18,6 +18,14 @@ std::string to_string(TrialStatus status) {
   throw InternalError("unknown trial status");
 }
 
+std::vector<std::string> trial_status_names() {
+  std::vector<std::string> names;
+  for (int status = 0; status <= static_cast<int>(TrialStatus::Wrong); ++status) {
+    names.push_back(to_string(static_cast<TrialStatus>(status)));
+  }
+  return names;
+}
+
 TrialStatus trial_status_for(int kernel_status) {
   switch (kernel_status) {
     case STROP_OUT_OF_MEMORY: return TrialStatus::OutOfMemory;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "core/support/error.h"
 
@@ -16,11 +17,12 @@ enum class TrialStatus : uint8_t {
   Crash,
   Timeout,  ///< It hangs, or is too slow to be worth waiting for.
   OutOfMemory,
-  Wrong,
+  Wrong,  ///< The last.
 };
 
 /// As databases store it: `ok`, `compile_timeout`.
 std::string to_string(TrialStatus status);
+std::vector<std::string> trial_status_names();
 
 /// What it means for a candidate that it returned this StropStatus, which is not OK.
 TrialStatus trial_status_for(int kernel_status);

@@ -30,6 +30,12 @@ Json Json::object(const std::vector<Member>& members) {
   return Json(Node{std::move(object)});
 }
 
+bool Json::is_null() const { return node_->value.is_null(); }
+
+std::optional<std::string> Json::as_string() const {
+  return node_->value.is_string() ? std::optional(node_->value.get<std::string>()) : std::nullopt;
+}
+
 std::string Json::to_string() const {
   return node_->value.dump(-1, ' ', false, Value::error_handler_t::replace);
 }

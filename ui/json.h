@@ -39,6 +39,11 @@ class Json {
   /// The members keep their order.
   static Json object(const std::vector<Member>& members);
 
+  bool is_null() const;
+
+  /// Empty unless it is a string.
+  std::optional<std::string> as_string() const;
+
   /// On one line. Bytes that are not UTF-8 become U+FFFD.
   std::string to_string() const;
 

@@ -1,6 +1,7 @@
 #include "ui/terminal_text.h"
 
 #include <algorithm>
+#include <cctype>
 
 namespace strop {
 namespace {
@@ -26,6 +27,17 @@ std::string_view fit_to_width(std::string_view text, size_t width) {
 std::string on_one_line(std::string text) {
   std::ranges::replace_if(text, is_control, ' ');
   return text;
+}
+
+std::string shell_word(const std::string& text) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("_-+=.,:/").find(static_cast<char>(letter)) != std::string_view::npos;
+  };
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return text;
+  std::string quoted = "'";
+  for (const char letter : text) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return quoted + "'";
 }
 
 }  // namespace strop

@@ -52,11 +52,15 @@ std::string format_bandwidth(double bytes_per_second) {
   return three_digits(bytes_per_second / kGiga) + " GB/s";
 }
 
-std::string format_rate(double operations, double bytes, double seconds) {
+bool is_compute_bound(double operations, double bytes) {
   constexpr double kOperationsPerByte = 4;  // About where a CPU's arithmetic becomes the limit.
+  return operations > kOperationsPerByte * bytes;
+}
+
+std::string format_rate(double operations, double bytes, double seconds) {
   if (seconds <= 0) return "-";
-  return operations > kOperationsPerByte * bytes ? format_flops(operations / seconds)
-                                                 : format_bandwidth(bytes / seconds);
+  return is_compute_bound(operations, bytes) ? format_flops(operations / seconds)
+                                             : format_bandwidth(bytes / seconds);
 }
 
 std::string format_count(int64_t count, std::string_view noun) {

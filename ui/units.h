@@ -19,8 +19,10 @@ std::string format_bytes(int64_t bytes);
 std::string format_flops(double operations_per_second);
 std::string format_bandwidth(double bytes_per_second);
 
-/// A kernel's speed in the unit that suits it: GFLOP/s if it does much arithmetic on each byte,
-/// and GB/s if it mostly moves memory.
+/// Whether a kernel does much arithmetic on each byte. If not, it mostly moves memory.
+bool is_compute_bound(double operations, double bytes);
+
+/// A kernel's speed in the unit that suits it: GFLOP/s or GB/s.
 std::string format_rate(double operations, double bytes, double seconds);
 
 /// `1 trial`, `2 trials`.

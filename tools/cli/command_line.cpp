@@ -69,6 +69,9 @@ class CommandLine {
   void add_sizes(CLI::App& command, const std::string& help);
   void add_schedule(CLI::App& command, const std::string& help);
   void add_cache(CLI::App& command, const std::string& help);
+  void add_constants(CLI::App& command, const std::string& help);
+  void add_trial(CLI::App& command);
+  void add_address(CLI::App& command);
 
   void add_check();
   void add_run();
@@ -78,6 +81,8 @@ class CommandLine {
   void add_best();
   void add_log();
   void add_export();
+  void add_serve();
+  void add_report();
   void add_devices();
   void add_ops();
 
@@ -94,6 +99,9 @@ class CommandLine {
   TuneOptions tune_;
   LogOptions log_;
   ExportOptions export_;
+  ServeOptions serve_;
+  bool serves_while_tuning_ = false;
+  ReportOptions report_;
 };
 
 CommandLine::CommandLine() {
@@ -116,6 +124,8 @@ CommandLine::CommandLine() {
   add_best();
   add_log();
   add_export();
+  add_serve();
+  add_report();
   add_devices();
   add_ops();
 
@@ -162,13 +172,20 @@ void CommandLine::add_kernel(CLI::App& command, const std::string& size_help) {
   add_assignments(command, "--define", "NAME=VALUE",
                   "Fill {NAME} in the source, or set an op's parameter", common_.defines);
   add_sizes(command, size_help);
+  add_constants(command, "An input that never changes, and so is packed once");
 }
 
 void CommandLine::add_selection(CLI::App& command) {
   add_value(command, "NAME", "", "Short for --kernel NAME", store_in(common_.kernel_name));
   add_value(command, "--kernel", "NAME", "Only this kernel", store_in(common_.kernel_name));
+  add_repeated(
+      command, "--workload", "ID", "Only this workload; repeat for several",
+      [this](const std::string& text) {
+        common_.workloads.push_back(static_cast<int64_t>(parse_count("--workload", text, 1)));
+      });
   add_sizes(command, "Only workloads with these sizes; repeat for alternatives");
   add_cache(command, "Only workloads that were timed with this cache");
+  add_constants(command, "Only workloads in which this input is constant");
   command.get_option("--target")->description("Only this target");
   command.get_option("--threads")->description("Only this thread count");
   hide(command, {"--seed"});
@@ -188,12 +205,39 @@ void CommandLine::add_cache(CLI::App& command, const std::string& help) {
             [this](const std::string& text) { common_.cache = parse_cache_state(text); });
 }
 
+void CommandLine::add_trial(CLI::App& command) {
+  CLI::Option* trial = add_value(
+      command, "--trial", "ID", "Take the kernel, sizes, target and schedule from this trial",
+      [this](const std::string& text) { common_.trial = parse_count("--trial", text, 1); });
+  command.get_option("KERNEL")->required(false);
+  for (const char* flag : {"KERNEL", "--kernel", "--define", "--constant", "--size", "--target",
+                           "--threads", "--schedule", "--schedules"}) {
+    if (CLI::Option* other = command.get_option_no_throw(flag)) trial->excludes(other);
+  }
+}
+
+void CommandLine::add_address(CLI::App& command) {
+  add_value(command, "--port", "N", "The dashboard's port; 0 picks a free one (default: 8080)",
+            [this](const std::string& text) {
+              serve_.port = static_cast<int>(parse_count("--port", text, 0, UINT16_MAX));
+            });
+  add_value(command, "--host", "ADDRESS",
+            "Listen here, and ask for a token unless it is loopback (default: 127.0.0.1)",
+            store_in(serve_.host));
+}
+
+void CommandLine::add_constants(CLI::App& command, const std::string& help) {
+  add_repeated(command, "--constant", "NAME", help, [this](const std::string& name) {
+    common_.constants.insert(name);
+  })->delimiter(',');
+}
+
 void CommandLine::add_check() {
   CLI::App& command = add_command("check", "Parse a kernel, infer its shapes, print its signature",
                                   "strop check examples/matmul.tc --size M=128,N=768,K=768",
                                   [this] { return check_command(common_); });
   add_kernel(command, "Values of some or all sizes");
-  hide(command, {"--target", "--threads", "--db", "--seed", "--verbose"});
+  hide(command, {"--target", "--threads", "--db", "--seed", "--verbose", "--constant"});
 }
 
 void CommandLine::add_run() {
@@ -217,6 +261,7 @@ void CommandLine::add_show() {
             "program, schedule (default), loops, llvm, asm, cuda, ptx or opencl",
             store_in(show_.stage));
   add_schedule(command, "best (default), default, naive, random:SEED or a file");
+  add_trial(command);
   hide(command, {"--seed"});
 }
 
@@ -230,13 +275,16 @@ void CommandLine::add_verify() {
       [this](const std::string& text) { verify_.schedules = parse_count("--schedules", text, 1); });
   add_schedule(command, "Check this one: best, default, naive, random:SEED or a file");
   add_assignments(command, "--in", "NAME=VALUE", "Real data for an input", verify_.inputs);
+  add_trial(command);
 }
 
 void CommandLine::add_tune() {
   CLI::App& command =
       add_command("tune", "Search for a kernel's fastest schedule",
-                  "strop tune examples/matmul.tc --size M=128,N=3072,K=768 --time 2m",
-                  [this] { return tune_command(common_, tune_); });
+                  "strop tune examples/matmul.tc --size M=128,N=3072,K=768 --time 2m", [this] {
+                    const auto tune = [this] { return tune_command(common_, tune_); };
+                    return serves_while_tuning_ ? serve_beside(common_, serve_, tune) : tune();
+                  });
   add_kernel(command, "A shape to tune; repeat for several");
   add_value(command, "--time", "DURATION", "In all, such as 90s or 1h30m (default: 1m a shape)",
             [this](const std::string& text) { tune_.seconds = parse_duration(text); });
@@ -248,6 +296,9 @@ void CommandLine::add_tune() {
             store_in(tune_.strategy));
   add_cache(command, "cold flushes a GPU's L2 before each timed call (default: warm)");
   add_assignments(command, "--in", "NAME=VALUE", "Real data for an input", tune_.inputs);
+  command.add_flag("--serve", serves_while_tuning_, "Serve the dashboard meanwhile, and after");
+  add_address(command);
+  for (const char* flag : {"--port", "--host"}) command.get_option(flag)->needs("--serve");
 }
 
 void CommandLine::add_best() {
@@ -277,6 +328,23 @@ void CommandLine::add_export() {
   add_value(command, "--name", "LIB", "Names its files and symbols (default: kernels)",
             store_in(export_.name));
   add_selection(command);
+}
+
+void CommandLine::add_serve() {
+  CLI::App& command =
+      add_command("serve", "Serve the dashboard, for a browser", "strop serve --port 8080",
+                  [this] { return serve_command(common_, serve_); });
+  add_address(command);
+  hide(command, {"--target", "--threads", "--seed", "--verbose"});
+}
+
+void CommandLine::add_report() {
+  CLI::App& command = add_command("report", "Write the dashboard as one HTML file",
+                                  "strop report --out report.html",
+                                  [this] { return report_command(common_, report_); });
+  add_value(command, "--out", "FILE", "Where to write it (default: report.html)",
+            store_in(report_.path));
+  hide(command, {"--target", "--threads", "--seed", "--verbose"});
 }
 
 void CommandLine::add_devices() {

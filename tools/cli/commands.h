@@ -3,7 +3,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -26,7 +28,10 @@ struct CommonOptions {
   std::optional<std::string> target;
   std::optional<int> threads;
   std::optional<CacheState> cache;
+  std::set<std::string> constants;
   std::optional<std::string> schedule;
+  std::optional<int64_t> trial;  ///< Stands for all of the above.
+  std::vector<int64_t> workloads;
   std::string database = "strop.db";
   uint64_t seed = 0;
   bool json = false;
@@ -45,6 +50,15 @@ struct ShowOptions {
 struct VerifyOptions {
   std::optional<uint64_t> schedules;
   Assignments inputs;
+};
+
+struct ServeOptions {
+  std::string host = "127.0.0.1";
+  int port = 8080;
+};
+
+struct ReportOptions {
+  std::string path = "report.html";
 };
 
 struct TuneOptions {
@@ -71,6 +85,11 @@ int tune_command(const CommonOptions& common, const TuneOptions& options);
 int best_command(const CommonOptions& common);
 int log_command(const CommonOptions& common, const LogOptions& options);
 int export_command(const CommonOptions& common, const ExportOptions& options);
+int serve_command(const CommonOptions& common, const ServeOptions& options);
+/// Serves while `tune` runs, and after it until Ctrl-C. Returns what `tune` did.
+int serve_beside(const CommonOptions& common, const ServeOptions& options,
+                 const std::function<int()>& tune);
+int report_command(const CommonOptions& common, const ReportOptions& options);
 int devices_command(const CommonOptions& common);
 int ops_command(const CommonOptions& common);
 

@@ -44,9 +44,11 @@ bool is_selected(const StoredWorkload& workload, const CommonOptions& common) {
   const auto has_sizes = [&](const Sizes& sizes) {
     return std::ranges::includes(record.sizes, sizes);
   };
-  return (common.kernel_name.empty() || common.kernel_name == workload.kernel()) &&
+  return (common.workloads.empty() || std::ranges::count(common.workloads, record.id) > 0) &&
+         (common.kernel_name.empty() || common.kernel_name == workload.kernel()) &&
          (common.sizes.empty() || std::ranges::any_of(common.sizes, has_sizes)) &&
          (!common.threads || workload.is_on_gpu() || *common.threads == record.threads) &&
+         (workload.is_on_gpu() || std::ranges::includes(record.constants, common.constants)) &&
          (!common.cache || to_string(*common.cache) == record.cache);
 }
 
@@ -56,12 +58,14 @@ void note_damage(const TrialRecord& trial, std::string_view cause) {
 
 }  // namespace
 
+InputError no_database(const CommonOptions& common) {
+  return {"there is no database at {}: `strop tune` makes one, and --db names another",
+          common.database};
+}
+
 Database open_database(const CommonOptions& common) {
   std::optional<Database> database = Database::open_existing(common.database);
-  if (!database) {
-    throw InputError("there is no database at {}: `strop tune` makes one, and --db names another",
-                     common.database);
-  }
+  if (!database) throw no_database(common);
   return *std::move(database);
 }
 

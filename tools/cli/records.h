@@ -6,16 +6,19 @@
 
 #include "core/ir/program.h"
 #include "core/schedule/step.h"
+#include "core/support/error.h"
 #include "db/database.h"
 #include "tools/cli/commands.h"
 #include "ui/stored.h"
 
 namespace strop::cli {
 
-/// Opens `--db` for reading. Throws InputError if there is no such database.
+InputError no_database(const CommonOptions& common);
+
+/// Opens `--db` for reading, or throws no_database.
 Database open_database(const CommonOptions& common);
 
-/// The workloads that `--kernel`, `--size`, `--target`, `--threads` and `--cache` leave, oldest
+/// The workloads that `--workload`, `--kernel`, `--size` and the other filters leave, oldest
 /// first. `cpu` and `cuda` stand for every instruction set, and an ordinal for that GPU's model.
 std::vector<StoredWorkload> select_workloads(const Database& database, const CommonOptions& common);
 

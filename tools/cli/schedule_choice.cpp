@@ -4,9 +4,11 @@
 #include <cstdlib>
 #include <filesystem>
 #include <limits>
+#include <set>
 #include <tuple>
 #include <utility>
 
+#include "core/ir/constant_inputs.h"
 #include "core/ir/serialize.h"
 #include "core/schedule/text.h"
 #include "search/space/random_schedule.h"
@@ -14,15 +16,17 @@
 #include "search/tuner/device.h"
 #include "tools/cli/output.h"
 #include "tools/cli/records.h"
+#include "tools/cli/stored_trial.h"
 
 namespace strop::cli {
 namespace {
 
 constexpr std::string_view kRandomPrefix = "random:";
 
-/// The workloads that differ from the one in hand at most in threads, device and cache, nearest
-/// first.
+/// The workloads that differ from the one in hand at most in constant inputs, threads, device and
+/// cache, nearest first.
 std::vector<WorkloadRecord> similar_workloads(const Database& database, RecordId program,
+                                              const std::set<std::string>& constants,
                                               const Sizes& sizes, const Target& target) {
   std::vector<WorkloadRecord> workloads = database.workloads();
   std::erase_if(workloads, [&](const WorkloadRecord& workload) {
@@ -32,7 +36,8 @@ std::vector<WorkloadRecord> similar_workloads(const Database& database, RecordId
   const std::optional<DeviceRecord> host = find_host_device(database, target);
   std::ranges::sort(workloads, {}, [&](const WorkloadRecord& workload) {
     const bool foreign = !host || workload.device != host->id;
-    return std::tuple(std::abs(workload.threads - target.threads), foreign, -workload.id);
+    return std::tuple(workload.constants != constants, std::abs(workload.threads - target.threads),
+                      foreign, -workload.id);
   });
   return workloads;
 }
@@ -43,7 +48,8 @@ std::optional<Winner> find_winner(const Program& program, const Sizes& sizes, co
   if (!database) return std::nullopt;
   const std::optional<ProgramRecord> stored = database->find_program(serialize(program));
   if (!stored) return std::nullopt;
-  for (const WorkloadRecord& workload : similar_workloads(*database, stored->id, sizes, target)) {
+  for (const WorkloadRecord& workload :
+       similar_workloads(*database, stored->id, constant_inputs(program), sizes, target)) {
     if (std::optional<Winner> winner = load_winner(*database, workload, program)) return winner;
   }
   return std::nullopt;
@@ -65,6 +71,9 @@ Steps best_schedule(const Program& program, const Sizes& sizes, const Target& ta
 
 Steps choose_schedule(const Program& program, const Sizes& sizes, const Target& target,
                       const CommonOptions& common) {
+  if (common.trial) {
+    return parse_schedule(load_trial(common).schedule, specialize(program, sizes));
+  }
   const std::string choice = common.schedule.value_or("best");
   if (choice == "best") return best_schedule(program, sizes, target, common);
   if (choice == "naive") return {};

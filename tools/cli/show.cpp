@@ -10,6 +10,7 @@
 #include "tools/cli/input/sizes.h"
 #include "tools/cli/output.h"
 #include "tools/cli/schedule_choice.h"
+#include "tools/cli/stored_trial.h"
 #include "tools/cli/workload.h"
 
 namespace strop::cli {
@@ -33,7 +34,7 @@ std::optional<std::string> family_of(const std::string& stage) {
 Target choose_target_for(const std::string& stage, CommonOptions common) {
   const std::optional<std::string> family = family_of(stage);
   if (!common.target) common.target = family;
-  const Target target = choose_target(common);
+  const Target target = common.trial ? load_trial(common).target : choose_target(common);
   if (family && !target.name().starts_with(*family)) {
     throw InputError("--emit {} is for the target `{}`, not `{}`", stage, *family, *common.target);
   }
@@ -61,9 +62,10 @@ std::string stage_text(const std::string& stage, const Program& program, const S
 
 }  // namespace
 
-int show_command(const CommonOptions& common, const ShowOptions& options) {
+int show_command(const CommonOptions& given, const ShowOptions& options) {
+  const CommonOptions common = with_flags_of_trial(given);
   require_known_stage(options.stage);
-  const Program program = load_program(load_source(common), common);
+  const Program program = choose_program(common);
   const Target target = choose_target_for(options.stage, common);
   const Sizes sizes = single_shape(common.sizes);
   require_known_sizes(program, sizes);

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cctype>
 #include <functional>
 
 #include "core/compile/kernel.h"
@@ -14,8 +13,10 @@
 #include "tools/cli/output.h"
 #include "tools/cli/schedule_choice.h"
 #include "tools/cli/signals.h"
+#include "tools/cli/stored_trial.h"
 #include "tools/cli/workload.h"
 #include "ui/progress_line.h"
+#include "ui/terminal_text.h"
 #include "ui/units.h"
 
 namespace strop::cli {
@@ -23,24 +24,13 @@ namespace {
 
 constexpr uint64_t kDefaultSchedules = 20;
 
-std::string shell_word(const std::string& text) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           std::string_view("_-+=.,:/").find(static_cast<char>(letter)) != std::string_view::npos;
-  };
-  if (!text.empty() && std::ranges::all_of(text, is_plain)) return text;
-  std::string quoted = "'";
-  for (const char letter : text) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return quoted + "'";
-}
-
 /// Checks schedules of one kernel, and keeps the score.
 class Verifier {
  public:
   Verifier(const CommonOptions& common, const VerifyOptions& options)
       : common_(common),
         options_(options),
-        program_(load_program(load_source(common), common)),
+        program_(choose_program(common)),
         target_(choose_runnable_target(common)),
         inputs_(load_inputs(program_, options.inputs)) {
     if (target_.gpu) device_.emplace(target_.gpu->api, target_.gpu->ordinal);
@@ -52,7 +42,7 @@ class Verifier {
     strop_set_threads(target_.threads);
     for (const Sizes& sizes : choose_shapes(program_, inputs_, common_)) {
       require_room_to_check(specialize(program_, sizes));
-      Checker checker(program_, sizes, inputs_, common_.seed);
+      Checker checker(program_, sizes, inputs_, common_.seed, target_);
       for (uint64_t i = 0; i < count; ++i) {
         progress.update(
             fmt::format("{}: schedule {} of {}", describe_shape(program_, sizes), i + 1, count));
@@ -128,6 +118,10 @@ class Verifier {
   }
 
   std::string reproducing_command(const Sizes& sizes, const std::string& schedule) const {
+    if (common_.trial) {
+      return fmt::format("strop verify --trial {} --seed {} --db {}", *common_.trial, common_.seed,
+                         shell_word(common_.database));
+    }
     std::vector<std::string> words{"strop", "verify", shell_word(common_.kernel)};
     const auto add = [&](const std::string& flag, const std::string& value) {
       if (!value.empty()) words.push_back(flag + " " + shell_word(value));
@@ -137,6 +131,7 @@ class Verifier {
       add("--define", fmt::format("{}={}", name, value));
     for (const auto& [name, value] : options_.inputs)
       add("--in", fmt::format("{}={}", name, value));
+    for (const std::string& name : common_.constants) add("--constant", name);
     add("--size", format_sizes(sizes, size_names(program_)));
     add("--target", target_.gpu ? common_.target.value() : target_.name());
     if (!target_.gpu) add("--threads", std::to_string(target_.threads));
@@ -161,7 +156,8 @@ class Verifier {
 
 }  // namespace
 
-int verify_command(const CommonOptions& common, const VerifyOptions& options) {
+int verify_command(const CommonOptions& given, const VerifyOptions& options) {
+  const CommonOptions common = with_flags_of_trial(given);
   if (common.schedule && options.schedules) {
     throw InputError(
         "give --schedule to check one schedule, or --schedules for several random ones");

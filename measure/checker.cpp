@@ -39,6 +39,10 @@ std::string describe(const Round& round) {
                      round.alignment == Alignment::Element ? " in unaligned buffers" : "");
 }
 
+SumRounding sum_rounding_on(const Target& target) {
+  return target.gpu && target.gpu->tensor_cores ? SumRounding::TensorCores : SumRounding::Nearest;
+}
+
 SumBound sum_bound_for(const DataSet& data) {
   const bool continuous = !data.has_given && data.kind != DataKind::SmallIntegers;
   return continuous ? SumBound::Statistical : SumBound::Rigorous;
@@ -73,10 +77,12 @@ std::vector<std::string> inputs_among(const Program& program, const std::set<Ten
 
 class Checker::State {
  public:
-  State(const Program& program, const Sizes& sizes, Inputs given, uint64_t seed)
+  State(const Program& program, const Sizes& sizes, Inputs given, uint64_t seed,
+        const Target& target)
       : source_(program, sizes),
         arguments_(program, sizes),
         seed_(seed),
+        sum_rounding_(sum_rounding_on(target)),
         steering_(find_steering(source_.program())) {
     validate_given(source_.program(), given);
     for (const std::string& name : inputs_among(source_.program(), steering_.all)) {
@@ -91,10 +97,11 @@ class Checker::State {
     for (const Round& round : rounds(rigor)) reference_for(*round.data);
   }
 
-  Verdict check(const Candidate& candidate, Rigor rigor, double slow_seconds) {
+  Verdict check(const Candidate& candidate, Rigor rigor, double slow_seconds,
+                const KernelCall& pack) {
     Verdict verdict;
     for (const Round& round : rounds(rigor)) {
-      if (const auto fault = play(round, candidate, verdict)) {
+      if (const auto fault = play(round, candidate, pack, verdict)) {
         verdict.ok = false;
         verdict.message = fmt::format("{}, {}", describe(round), *fault);
         break;
@@ -163,7 +170,8 @@ class Checker::State {
   }
 
   Reference& make_reference(DataSet& data) {
-    return data.reference.emplace(source_, inputs_of(data), sum_bound_for(data), seed_);
+    return data.reference.emplace(source_, inputs_of(data), sum_bound_for(data), sum_rounding_,
+                                  seed_);
   }
 
   [[noreturn]] void refuse(const DataError& error) const {
@@ -175,13 +183,14 @@ class Checker::State {
 
   /// Returns the candidate's fault, if it has one.
   std::optional<std::string> play(const Round& round, const Candidate& candidate,
-                                  Verdict& verdict) {
+                                  const KernelCall& pack, Verdict& verdict) {
     Reference& reference = reference_for(*round.data);
     holds_timing_data_ = false;
     arguments_.load(inputs_of(*round.data), round.alignment);
     reference.poison(arguments_);
 
-    const int status = call(candidate, verdict);
+    int status = pack ? pack(arguments_.pointers(), arguments_.sizes()) : STROP_OK;
+    if (status == STROP_OK) status = call(candidate, verdict);
     if (status == STROP_OUT_OF_RANGE && reference.may_fail()) return arguments_.find_stray_write();
     if (status != STROP_OK) {
       return fmt::format("it returned the status {}: {}", status, strop_error_string(status));
@@ -206,6 +215,7 @@ class Checker::State {
   ReferenceProgram source_;
   Arguments arguments_;
   uint64_t seed_;
+  SumRounding sum_rounding_;
   Steering steering_;
   std::vector<std::string> kept_;     ///< Inputs that steer, and were given.
   std::vector<std::string> made_up_;  ///< Inputs that steer, and were not given.
@@ -217,8 +227,9 @@ class Checker::State {
   DataSet given_{DataKind::Continuous, true};
 };
 
-Checker::Checker(const Program& program, const Sizes& sizes, Inputs given, uint64_t seed)
-    : state_(std::make_unique<State>(program, sizes, std::move(given), seed)) {}
+Checker::Checker(const Program& program, const Sizes& sizes, Inputs given, uint64_t seed,
+                 const Target& target)
+    : state_(std::make_unique<State>(program, sizes, std::move(given), seed, target)) {}
 
 Checker::Checker(Checker&&) noexcept = default;
 Checker& Checker::operator=(Checker&&) noexcept = default;
@@ -227,12 +238,13 @@ Checker::~Checker() = default;
 void Checker::prepare(Rigor rigor) { state_->prepare(rigor); }
 
 Verdict Checker::check(const Candidate& candidate, Rigor rigor, double slow_seconds) {
-  return state_->check(candidate, rigor, slow_seconds);
+  return state_->check(candidate, rigor, slow_seconds, {});
 }
 
-Verdict Checker::check(const KernelCall& candidate, Rigor rigor, double slow_seconds) {
+Verdict Checker::check(const KernelCall& candidate, Rigor rigor, double slow_seconds,
+                       const KernelCall& pack) {
   const auto call = [&](const Arguments& all) { return candidate(all.pointers(), all.sizes()); };
-  return check(call, rigor, slow_seconds);
+  return state_->check(call, rigor, slow_seconds, pack);
 }
 
 Arguments& Checker::timing_arguments() { return state_->timing_arguments(); }

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "core/ir/program.h"
+#include "core/target/target.h"
 #include "measure/arguments.h"
 
 namespace strop {
@@ -33,8 +34,10 @@ using Candidate = std::function<int(const Arguments&)>;
 class Checker {
  public:
   /// `program` may have symbolic sizes, and `given` may cover only some inputs. Throws InputError
-  /// for bad sizes, and for a given input with an unknown name or the wrong type or shape.
-  Checker(const Program& program, const Sizes& sizes, Inputs given = {}, uint64_t seed = 0);
+  /// for bad sizes, and for a given input with an unknown name or the wrong type or shape. If the
+  /// candidates' `target` has tensor cores, their rounding is allowed for.
+  Checker(const Program& program, const Sizes& sizes, Inputs given = {}, uint64_t seed = 0,
+          const Target& target = {});
   Checker(Checker&&) noexcept;
   Checker& operator=(Checker&&) noexcept;
   ~Checker();
@@ -46,10 +49,12 @@ class Checker {
 
   /// Runs the candidate once on each data set, up to its first fault. A candidate too slow to be
   /// worth more is not run again after a call that matched but took over `slow_seconds`.
+  /// `pack`, if given, runs before each call, and its time does not count.
   Verdict check(const Candidate& candidate, Rigor rigor = Rigor::Quick,
                 double slow_seconds = std::numeric_limits<double>::infinity());
   Verdict check(const KernelCall& candidate, Rigor rigor = Rigor::Quick,
-                double slow_seconds = std::numeric_limits<double>::infinity());
+                double slow_seconds = std::numeric_limits<double>::infinity(),
+                const KernelCall& pack = {});
 
   /// Aligned buffers that hold the given inputs and benign data for the rest. They are the memory
   /// that `check` uses, so ask again after each check.

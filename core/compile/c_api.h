@@ -8,11 +8,23 @@
 
 namespace strop {
 
+/// Whether the function takes packed weights in the place of constant inputs. A GPU's never does.
+bool takes_weights(const LibraryKernel& kernel);
+
 /// The C names of one library.
 struct LibraryNames {
   std::string library;
 
   std::string function(const LibraryKernel& kernel) const;
+
+  // For a kernel that takes weights: the functions that make and free them, and their type.
+  std::string pack(const LibraryKernel& kernel) const { return stem(kernel) + "_pack"; }
+  std::string free(const LibraryKernel& kernel) const { return stem(kernel) + "_free"; }
+  std::string weights(const LibraryKernel& kernel) const { return stem(kernel) + "_weights"; }
+
+  std::string stem(const LibraryKernel& kernel) const {
+    return library + "_" + kernel.program.name;
+  }
   std::string set_threads() const { return library + "_set_threads"; }
   std::string error_string() const { return library + "_error_string"; }
 };

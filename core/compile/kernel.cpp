@@ -1,5 +1,9 @@
 #include "core/compile/kernel.h"
 
+#include <algorithm>
+#include <cstdlib>
+#include <type_traits>
+
 #include "core/codegen/llvm/emit.h"
 #include "core/codegen/llvm/loader.h"
 #include "core/compile/gpu_code.h"
@@ -18,6 +22,16 @@ int parallel_for_of_call(StropTask task, void* closure, int64_t count) {
   return strop_parallel_for_on(threads_of_call, task, closure, count);
 }
 
+// Generated code lacks the type signature that this sanitizer reads in front of a function.
+template <typename Result, typename... Arguments>
+#ifdef __clang__
+__attribute__((no_sanitize("function")))
+#endif
+Result
+enter(Result (*generated)(Arguments...), std::type_identity_t<Arguments>... arguments) {
+  return generated(arguments...);
+}
+
 }  // namespace
 
 std::string compile_object(const Program& program, const Steps& steps, const Target& target) {
@@ -26,19 +40,32 @@ std::string compile_object(const Program& program, const Steps& steps, const Tar
 }
 
 struct Kernel::Code {
+  using Block = std::unique_ptr<void, decltype(&std::free)>;
+  using SizeFunction = int64_t (*)(const int64_t* sizes);
+
   explicit Code(const std::string& bytes) : object(bytes, kSymbol) {}
 
-  // Generated code lacks the type signature that this sanitizer reads in front of a function.
-#ifdef __clang__
-  __attribute__((no_sanitize("function")))
-#endif
+  int pack(Block& block, void* const* arguments, const int64_t* sizes,
+           const StropRuntime* services) const {
+    constexpr int64_t kLine = 64;
+    block.reset(std::aligned_alloc(kLine, std::max(enter(packed_bytes, sizes), kLine)));
+    return block ? enter(packer, arguments, sizes, services, block.get()) : STROP_OUT_OF_MEMORY;
+  }
+
   int call(void* const* arguments, const int64_t* sizes, const StropRuntime* services) const {
-    return entry(arguments, sizes, services, nullptr);
+    if (packer == nullptr || kept) return enter(entry, arguments, sizes, services, kept.get());
+    Block block{nullptr, std::free};
+    const int status = pack(block, arguments, sizes, services);
+    return status == STROP_OK ? enter(entry, arguments, sizes, services, block.get()) : status;
   }
 
   LoadedObject object;
   StropKernel entry = reinterpret_cast<StropKernel>(object.entry_address());
+  StropKernel packer = reinterpret_cast<StropKernel>(object.address_of(packer_symbol(kSymbol)));
+  SizeFunction packed_bytes =
+      reinterpret_cast<SizeFunction>(object.address_of(packed_bytes_symbol(kSymbol)));
   const StropRuntime* runtime = strop_runtime();
+  Block kept{nullptr, std::free};
 };
 
 Kernel::Kernel(const std::string& object) : code_(std::make_unique<Code>(object)) {}
@@ -48,6 +75,11 @@ Kernel::~Kernel() = default;
 
 int Kernel::operator()(std::span<void* const> arguments, std::span<const int64_t> sizes) const {
   return code_->call(arguments.data(), sizes.data(), code_->runtime);
+}
+
+int Kernel::pack(std::span<void* const> arguments, std::span<const int64_t> sizes) {
+  if (code_->packer == nullptr) return STROP_OK;
+  return code_->pack(code_->kept, arguments.data(), sizes.data(), code_->runtime);
 }
 
 int Kernel::run_on(int threads, std::span<void* const> arguments,

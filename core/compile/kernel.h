@@ -23,10 +23,15 @@ class Kernel {
   ~Kernel();
 
   /// Takes a pointer for each parameter and a value for each size symbol. Returns a StropStatus.
+  /// Constant inputs are packed for this one call, unless `pack` has run.
   int operator()(std::span<void* const> arguments, std::span<const int64_t> sizes) const;
 
   /// The same on that many threads, whatever the pool is set to.
   int run_on(int threads, std::span<void* const> arguments, std::span<const int64_t> sizes) const;
+
+  /// Packs the constant inputs, if there are any. Later calls read those values in their place, and
+  /// must agree on their sizes. Returns a StropStatus.
+  int pack(std::span<void* const> arguments, std::span<const int64_t> sizes);
 
  private:
   struct Code;

@@ -1,6 +1,9 @@
 #include "core/compile/library.h"
 
+#include <fmt/ranges.h>
+
 #include <filesystem>
+#include <map>
 
 #include "core/codegen/llvm/emit.h"
 #include "core/codegen/llvm/entry_points.h"
@@ -10,9 +13,12 @@
 #include "core/compile/gpu_code.h"
 #include "core/compile/manifest.h"
 #include "core/compile/package_files.h"
+#include "core/ir/print.h"
+#include "core/ir/serialize.h"
 #include "core/lower/lower.h"
 #include "core/support/error.h"
 #include "core/support/files.h"
+#include "core/support/text.h"
 
 namespace strop {
 namespace {
@@ -26,6 +32,14 @@ void check_manifest_is_ours(const std::string& directory) {
     throw InputError("{} is not Strop's, and an export would replace it: choose another directory",
                      path.string());
   }
+}
+
+/// Equal for functions that pack alike, and so can share one copy of the weights.
+std::string packing_text(Function function) {
+  function.parameters.clear();
+  function.requirements.clear();
+  function.body = block({});
+  return to_string(function);
 }
 
 /// Gathers the code of a library's kernels: a processor's in object files, and a GPU's in plans.
@@ -42,14 +56,21 @@ class LibraryCompiler {
     EntryPoint entry{.symbol = function, .program = kernel.program, .fallback = function + ".any"};
     if (kernel.gpu) entry.api = kernel.gpu->api;
     target.gpu = kernel.gpu;
+    packers_.clear();
     compile(kernel.program, kernel.fallback, target, entry.fallback);
+    for (const OpenVariant& variant : kernel.open_variants) {
+      const std::string symbol = fmt::format("{}.open{}", function, entry.specialized.size());
+      entry.specialized.push_back({symbol, variant.sizes});
+      compile(specialize(kernel.program, variant.sizes), variant.steps, target, symbol);
+    }
     for (const TunedVariant& variant : kernel.variants) {
       const std::string symbol = fmt::format("{}.tuned{}", function, entry.specialized.size());
       target.threads = kernel.gpu ? 1 : variant.threads;
-      entry.specialized.push_back(
-          {symbol, size_values(kernel.program, variant.sizes), target.threads});
+      size_values(kernel.program, variant.sizes);  // Names any that are missing.
+      entry.specialized.push_back({symbol, variant.sizes, target.threads});
       compile(specialize(kernel.program, variant.sizes), variant.steps, target, symbol);
     }
+    if (takes_weights(kernel)) entry.weights = weights_interface(kernel);
     interface_.entry_points.push_back(std::move(entry));
   }
 
@@ -68,11 +89,28 @@ class LibraryCompiler {
       objects_.push_back(
           {symbol + ".o", emit_kernel(function, target, symbol, CodeFormat::Object)});
     }
+    if (!function.packing) return;
+    const Packer own{packer_symbol(symbol), packed_bytes(function)};
+    packers_.try_emplace(packing_text(function), own).first->second.kernels.push_back(symbol);
+  }
+
+  WeightsInterface weights_interface(const LibraryKernel& kernel) const {
+    WeightsInterface weights{.pack = names_.pack(kernel), .free = names_.free(kernel)};
+    std::string all = names_.function(kernel) + serialize(kernel.program);
+    for (const auto& [text, packer] : packers_) {
+      weights.packers.push_back(packer);
+      all += text + join(packer.kernels);
+    }
+    for (const TunedVariant& variant : kernel.variants) all += fmt::format("{}", variant.sizes);
+    for (const OpenVariant& variant : kernel.open_variants) all += fmt::format("{}", variant.sizes);
+    weights.tag = std::stoull(digest(all).substr(0, 16), nullptr, 16);
+    return weights;
   }
 
   const LibraryNames& names_;
   LibraryInterface interface_;
   std::vector<ObjectFile> objects_;
+  std::map<std::string, Packer> packers_;  ///< Of the latest kernel, by `packing_text`.
 };
 
 std::vector<ObjectFile> compile_library(const std::vector<LibraryKernel>& kernels,

@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "core/ir/constant_inputs.h"
 #include "core/ir/print.h"
 #include "core/ir/serialize.h"
 #include "core/schedule/text.h"
@@ -53,6 +54,11 @@ Json kernel_json(const LibraryKernel& kernel, const Target& target, const Librar
             {"variants", Json::array()},    {"fallback", schedule_json(kernel.fallback)},
             {"program", serialize(program)}};
   if (kernel.gpu) json["target"] = target_name(kernel, target);
+  if (takes_weights(kernel)) json["constants"] = constant_inputs(program);
+  for (const OpenVariant& variant : kernel.open_variants) {
+    json["open_variants"].push_back(
+        {{"sizes", variant.sizes}, {"schedule", schedule_json(variant.steps)}});
+  }
   for (const Parameter& parameter : program.parameters) {
     json["parameters"].push_back(parameter_json(program, parameter));
   }

@@ -373,7 +373,13 @@ std::string to_string(const Function& function) {
   for (const Index& slack : function.requirements) {
     text += fmt::format("  require {}\n", condition_text(slack, function.var_names));
   }
-  return text + StmtPrinter(expression, declaration)(function.body, 1);
+  const StmtPrinter printer(expression, declaration);
+  if (function.packing) {
+    text += "  once\n";
+    for (const TensorId id : function.packed) text += "    keep " + declaration(id) + '\n';
+    text += printer(function.packing, 2);
+  }
+  return text + printer(function.body, 1);
 }
 
 }  // namespace strop

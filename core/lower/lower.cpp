@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <set>
 
+#include "core/ir/constant_inputs.h"
 #include "core/lower/gpu_passes.h"
 #include "core/lower/nests.h"
+#include "core/lower/pack_once.h"
 #include "core/lower/passes.h"
 #include "core/lower/target_fit.h"
 #include "core/schedule/regions.h"
@@ -37,6 +39,12 @@ Index nonempty_slack(const Program& program) {
   return shortest - 1;
 }
 
+Stmt simple_nests(const Schedule& schedule, const Facts& facts, const Target& target,
+                  Function& function) {
+  const Stmt nests = build_nests(schedule, facts, target, function);
+  return simplify(target.gpu ? launch_copies(nests, *target.gpu, function) : nests, facts);
+}
+
 Stmt shape_for_processor(Stmt body, const Facts& facts, Function& function) {
   body = version_tails(body, facts, Tails::Versioned);
   body = transpose_copies(body);
@@ -45,10 +53,27 @@ Stmt shape_for_processor(Stmt body, const Facts& facts, Function& function) {
   return privatize_lanes(body, function);
 }
 
+/// The plain nest runs only beside an empty axis, and seldom reads anything then.
+void finish_packing(const Program& program, const Stmt& scheduled, const Stmt& plain,
+                    const Index& nonempty, Function& function) {
+  const Facts facts = size_facts(program);
+  std::vector readers{scheduled};
+  for (const Index& slack : conjuncts(nonempty)) {
+    if (!facts.proves(slack)) readers.push_back(simplify(plain, given(facts, -slack - 1)));
+  }
+  copy_constant_inputs(readers, program, function);
+  function.packing =
+      use_raw_numbers(shape_for_processor(simplify(function.packing, facts), facts, function));
+}
+
 /// OpenCL source may meet PoCL, which miscompiles a branch with barriers in both of its arms.
 Stmt shape_for_gpu(const Stmt& body, const Facts& facts, const Gpu& gpu) {
-  return version_tails(body, facts,
-                       gpu.api == GpuApi::OpenCl ? Tails::GuardedInsideBarriers : Tails::Guarded);
+  return map_launches(body, [&](const Launch& each) {
+    const Stmt launch = make_stmt(each);
+    return gpu.api == GpuApi::OpenCl && has_barrier(launch)
+               ? version_between_barriers(launch, facts)
+               : version_tails(launch, facts, Tails::Guarded);
+  });
 }
 
 Stmt finish_for_gpu(Stmt body, const Gpu& gpu, Function& function) {
@@ -63,26 +88,40 @@ Function lower(const Program& program, const Steps& steps, const Target& target)
   check_steps_fit(steps, target);
   const Schedule schedule = make_schedule(program, steps);
   Function function = declare(schedule.program, target);
-  const auto build = [&](const Schedule& chosen, const Facts& facts) {
-    const Stmt nests = build_nests(chosen, facts, target, function);
-    return simplify(target.gpu ? launch_copies(nests, *target.gpu, function) : nests, facts);
-  };
 
-  Stmt body = block({});
+  Stmt scheduled = block({});
+  Stmt body = scheduled;
   const Index nonempty = nonempty_slack(schedule.program);
   if (nonempty.as_constant().value_or(0) >= 0) {
     const Facts facts = nonempty_facts(schedule.program);
-    body = build(schedule, facts);
+    body = scheduled = simple_nests(schedule, facts, target, function);
     body = target.gpu ? shape_for_gpu(body, facts, *target.gpu)
                       : shape_for_processor(body, facts, function);
   }
 
   // A tiled reduction over nothing would never write its result, and the plain nest does.
-  const Stmt plain =
-      nonempty == 0 ? block({}) : build(make_schedule(program, {}), size_facts(program));
+  const Stmt plain = nonempty == 0 ? block({})
+                                   : simple_nests(make_schedule(program, {}), size_facts(program),
+                                                  target, function);
   body = if_then(nonempty, body, plain);
-  if (target.gpu) body = finish_for_gpu(body, *target.gpu, function);
+  if (target.gpu) {
+    body = finish_for_gpu(body, *target.gpu, function);
+  } else if (!constant_inputs(program).empty()) {
+    finish_packing(program, scheduled, plain, nonempty, function);
+  }
   function.body = use_raw_numbers(body);
+  return function;
+}
+
+Function outline(const Program& program, const Steps& steps, const Target& target) {
+  check_steps_fit(steps, target);
+  const Schedule schedule = make_schedule(program, steps);
+  Function function = declare(schedule.program, target);
+  const bool empty = nonempty_slack(schedule.program).as_constant().value_or(0) < 0;
+  const Stmt body =
+      empty ? block({})
+            : simple_nests(schedule, nonempty_facts(schedule.program), target, function);
+  function.body = target.gpu ? assign_memory(body, *target.gpu, function) : body;
   return function;
 }
 

@@ -6,8 +6,10 @@
 
 #include "core/lower/accumulate.h"
 #include "core/lower/flatten.h"
-#include "core/lower/pack.h"
+#include "core/lower/layout.h"
+#include "core/lower/pack_once.h"
 #include "core/lower/prefetch.h"
+#include "core/lower/reciprocals.h"
 #include "core/lower/tensor_cores.h"
 
 namespace strop {
@@ -25,7 +27,9 @@ class NestBuilder {
         storages_(assign_storage(schedule, placements_, function)) {}
 
   Stmt build() {
-    return preserve_inputs(with_stages_at(std::nullopt, block({})), program_, storages_, function_);
+    Stmt body = with_stages_at(std::nullopt, block({}));
+    for (const PackedRead& each : layouts_) body = provide_layout(each, body, program_, function_);
+    return preserve_inputs(body, program_, storages_, function_);
   }
 
  private:
@@ -98,9 +102,10 @@ class NestBuilder {
                                 function_);
       return around(product, product.update_depth(), product.update());
     }
-    const Accumulator accumulator(loops, result_elements(loops), start,
-                                  threads_ ? &*threads_ : nullptr, function_);
-    return around(accumulator, loops.nest().loops.size(), accumulator.update(flat_values(reader)));
+    Accumulator accumulator(loops, result_elements(loops), start, threads_ ? &*threads_ : nullptr,
+                            function_);
+    if (reader.shared) accumulator.run_whole_from(reader.shared->unguarded_depth(schedule_));
+    return around(accumulator, accumulator.update_depth(), accumulator.update(flat_values(reader)));
   }
 
   /// Puts the loops [first, last) round `body`, each with what is placed at it.
@@ -112,7 +117,7 @@ class NestBuilder {
         return loops.wrap(depth, {loop},
                           with_stages_at(Level{loops.stage().id(), loop.var}, inner));
       };
-      body = with_packs(reader.packs, depth + 1, block({prefetches(loops, loop.var), body}));
+      body = with_packs(reader.packs, depth + 1, block({prefetches(reader, loop.var), body}));
       body =
           reader.shared ? reader.shared->loop_with_copies(depth, body, make_loop) : make_loop(body);
     }
@@ -146,7 +151,12 @@ class NestBuilder {
       return shared ? shared : flatten_access(node, storages_);
     };
     Exprs values;
-    for (const Expr& value : reader.loops.values()) values.push_back(rewrite(value, redirect));
+    for (Expr value : reader.loops.values()) {
+      if (const std::vector<Loop>& loops = reader.loops.nest().loops; ends_in_vector(loops)) {
+        value = multiply_by_reciprocals(value, program_, loops.back().var);
+      }
+      values.push_back(rewrite(value, redirect));
+    }
     return values;
   }
 
@@ -157,6 +167,16 @@ class NestBuilder {
         if (read->tensor != pack.tensor) continue;
         packs.push_back(pack_read(loops, read, storages_.at(pack.tensor),
                                   loops.nest().depth_of(pack.loop) + 1, function_));
+      }
+    }
+    for (const Expr& read : loads(loops.values())) {
+      if (std::ranges::count(loops.nest().layouts, read->tensor, &Directive<TensorId>::value) ==
+          0) {
+        continue;
+      }
+      const Storage& source = storages_.at(read->tensor);
+      if (auto layout = lay_out_read(schedule_, placements_, loops, read, source, function_)) {
+        packs.push_back(layouts_.emplace_back(*std::move(layout)));
       }
     }
     return packs;
@@ -170,7 +190,18 @@ class NestBuilder {
     return body;
   }
 
-  Stmt prefetches(const StageLoops& loops, Var loop) const {
+  /// The memory that an access brings into the cache: a layout's, if it has one.
+  std::pair<std::vector<Index>, Storage> memory_of(const Reader& reader, const Expr& access) const {
+    for (const PackedRead& pack : reader.packs) {
+      if (pack.depth > 0 || !same_element(pack.original, access)) continue;
+      const TensorId buffer = pack.replacement->tensor;
+      return {pack.replacement->indices, {buffer, {0}, {function_.buffer(buffer).size}}};
+    }
+    return {access->indices, storages_.at(access->tensor)};
+  }
+
+  Stmt prefetches(const Reader& reader, Var loop) const {
+    const StageLoops& loops = reader.loops;
     std::vector<Stmt> hints;
     for (const auto& [prefetch, step] : loops.nest().prefetches) {
       if (prefetch.loop != loop) continue;
@@ -179,8 +210,8 @@ class NestBuilder {
       accesses.push_back(load(program_.tensor(result).type, result, loops.subscripts()));
       for (const Expr& access : accesses) {
         if (access->tensor != prefetch.tensor) continue;
-        hints.push_back(prefetch_lines(loops, prefetch, access->indices,
-                                       storages_.at(access->tensor),
+        const auto [subscripts, storage] = memory_of(reader, access);
+        hints.push_back(prefetch_lines(loops, prefetch, subscripts, storage,
                                        kCacheLineBytes / access->type.bytes()));
       }
     }
@@ -196,6 +227,7 @@ class NestBuilder {
   Function& function_;
   Placements placements_;
   Storages storages_;
+  std::vector<PackedRead> layouts_;
   std::optional<ThreadBlock> threads_;  ///< Of the launch that is being built.
 };
 

@@ -43,6 +43,11 @@ Stmt copy_in_bands(const Stmt& copy, const Nest& nest, Function& function) {
 
 }  // namespace
 
+Expr element_or_zero(Type type, const Storage& source, const std::vector<Index>& subscripts) {
+  return select(source.holds(subscripts), load(type, source.buffer, {source.offset(subscripts)}),
+                integer_constant(type, 0));
+}
+
 PackedRead pack_read(const StageLoops& loops, const Expr& read, const Storage& source, size_t depth,
                      Function& function) {
   const std::vector<Loop> moving = loops.moving_loops(depth, read->indices);
@@ -51,11 +56,7 @@ PackedRead pack_read(const StageLoops& loops, const Expr& read, const Storage& s
       function.add_buffer({function.buffer(source.buffer).name + ".packed", read->type, array.size,
                            ends_in_vector(moving) ? Padding::Scratch : Padding::None});
 
-  // The read may sit behind a condition that the copy does not see. Where it does not, the
-  // simplifier proves this guard away.
-  const Expr element = select(source.holds(read->indices),
-                              load(read->type, source.buffer, {source.offset(read->indices)}),
-                              integer_constant(read->type, 0));
+  const Expr element = element_or_zero(read->type, source, read->indices);
   const Stmt copy = make_stmt(Store{buffer, array.offset, element});
   const Stmt fill = loops.wrap(depth, copy_order(loops.nest(), moving, read->indices), copy);
   return {read, load(read->type, buffer, {array.offset}), depth,

@@ -30,12 +30,6 @@ Storage new_region(const Tensor& tensor, const Region& region, Function& functio
   return storage;
 }
 
-Stmt copy_buffer(TensorId to, TensorId from, Function& function) {
-  const Buffer& buffer = function.buffer(to);
-  const Var i = function.add_var(buffer.name + ".element");
-  return serial_loop(i, 0, buffer.size, make_stmt(Store{to, i, load(buffer.type, from, {i})}));
-}
-
 }  // namespace
 
 Index Storage::offset(const std::vector<Index>& subscripts) const {
@@ -82,6 +76,12 @@ Storages assign_storage(const Schedule& schedule, const Placements& placements,
     if (parameter.read) provide(*parameter.read, nullptr);
   }
   return storages;
+}
+
+Stmt copy_buffer(TensorId to, TensorId from, Function& function) {
+  const Buffer& buffer = function.buffer(to);
+  const Var i = function.add_var(buffer.name + ".element");
+  return serial_loop(i, 0, buffer.size, make_stmt(Store{to, i, load(buffer.type, from, {i})}));
 }
 
 Stmt preserve_inputs(Stmt body, const Program& program, const Storages& storages,

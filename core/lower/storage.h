@@ -30,6 +30,8 @@ Expr is_within(const Index& subscript, const Index& extent);
 /// in-place output that may not has a buffer that `preserve_inputs` fills.
 Storages assign_storage(const Schedule& schedule, const Placements& placements, Function& function);
 
+Stmt copy_buffer(TensorId to, TensorId from, Function& function);
+
 /// Copies the in-place outputs that need it before `body` runs.
 Stmt preserve_inputs(Stmt body, const Program& program, const Storages& storages,
                      Function& function);

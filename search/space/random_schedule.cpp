@@ -23,6 +23,7 @@ class ProcessorScrambler : public Scrambler {
     for (const TensorId stage : stages_last_first()) {
       if (nest(stage).loops.empty()) continue;
       mark_loops(stage);
+      if (dice().percent(30)) lay_out(stage);
       attach_buffers(stage);
       if (dice().percent(20)) prefetch(stage);
     }
@@ -36,6 +37,12 @@ class ProcessorScrambler : public Scrambler {
     }
     if (dice().percent(40)) unroll(stage);
     if (dice().percent(15)) unroll(stage);
+  }
+
+  void lay_out(TensorId stage) {
+    for (const TensorId tensor : tensors_loaded(stage)) {
+      if (dice().percent(60)) propose(stage, Layout{name(tensor)});
+    }
   }
 
   void prefetch(TensorId stage) {

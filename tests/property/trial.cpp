@@ -5,11 +5,13 @@
 #include <unistd.h>
 
 #include <array>
+#include <cmath>
 #include <cstdlib>
 #include <cstring>
 
 #include "core/compile/kernel.h"
 #include "core/frontend/notation.h"
+#include "core/ir/constant_inputs.h"
 #include "core/ir/print.h"
 #include "core/runtime/runtime.h"
 #include "core/schedule/schedule.h"
@@ -75,10 +77,28 @@ std::string fault_of(const Verdict& verdict) {
 }
 
 std::string try_on_processor(const PropertyCase& subject) {
-  const Kernel kernel(compile_object(subject.program, subject.steps, subject.target));
+  Kernel kernel(compile_object(subject.program, subject.steps, subject.target));
   strop_set_threads(subject.target.threads);
+  // Packing may see the constant inputs and their sizes alone, and a call only the others.
+  const auto only = [&](bool constant, std::span<void* const> all) {
+    std::vector<void*> some(all.begin(), all.end());
+    for (size_t i = 0; i < some.size(); ++i) {
+      if (subject.program.parameters[i].constant != constant) some[i] = nullptr;
+    }
+    return some;
+  };
+  const KernelCall call = [&](auto pointers, auto sizes) {
+    return kernel(only(false, pointers), sizes);
+  };
+  const KernelCall pack = [&](auto pointers, auto sizes) {
+    std::vector<int64_t> known(sizes.begin(), sizes.end());
+    for (size_t i = 0; i < known.size(); ++i) {
+      if (!shapes_constant_input(subject.program, subject.program.sizes[i])) known[i] = 0;
+    }
+    return kernel.pack(only(true, pointers), known);
+  };
   Checker checker(subject.program, subject.sizes, {}, subject.seed);
-  return fault_of(checker.check(std::cref(kernel), Rigor::Thorough));
+  return fault_of(checker.check(call, Rigor::Thorough, HUGE_VAL, pack));
 }
 
 PropertyCase draw_case(const Program& program, uint64_t seed, const std::optional<Target>& target) {
@@ -89,7 +109,11 @@ PropertyCase draw_case(const Program& program, uint64_t seed, const std::optiona
   }
   drawn.target = target ? *target : dice.pick(vector_shapes(dice.between(1, 3)));
   drawn.program = drawn.symbolic ? program : specialize(program, drawn.sizes);
-  drawn.steps = random_schedule(drawn.program, drawn.target, dice.below(SIZE_MAX));
+  const uint64_t schedule_seed = dice.below(SIZE_MAX);
+  for (Parameter& parameter : drawn.program.parameters) {
+    parameter.constant = !parameter.written && !parameter.scalar && dice.percent(30);
+  }
+  drawn.steps = random_schedule(drawn.program, drawn.target, schedule_seed);
   return drawn;
 }
 
@@ -119,6 +143,8 @@ std::string find_fault(PropertyCase property_case, const Trial& trial) {
 
   std::string sizes;
   for (const auto& [name, value] : property_case.sizes) sizes += fmt::format(" {}={}", name, value);
+  for (const std::string& name : constant_inputs(property_case.program))
+    sizes += ", constant " + name;
   return fmt::format("seed {}: {}\n{}{} sizes{}; {}\n{}", property_case.seed, fault,
                      property_case.text, property_case.symbolic ? "symbolic" : "constant", sizes,
                      describe(property_case.target), to_string(property_case.steps));

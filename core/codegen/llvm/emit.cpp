@@ -44,6 +44,54 @@ void check_requirements(const Scope& scope, llvm::Function& kernel) {
   builder.SetInsertPoint(run);
 }
 
+void bind_sizes(Scope& scope, llvm::Value* sizes) {
+  Builder& builder = scope.builder;
+  for (size_t i = 0; i < scope.function.sizes.size(); ++i) {
+    scope.vars[scope.function.sizes[i]] = element(builder, builder.getInt64Ty(), sizes, i);
+  }
+}
+
+void make_visible_to_library(llvm::Function& function) {
+  function.setLinkage(llvm::GlobalValue::ExternalLinkage);
+  function.setVisibility(llvm::GlobalValue::HiddenVisibility);
+}
+
+/// Starts a StropKernel, and brings its arguments into scope.
+llvm::Function* start_kernel(Scope& scope, llvm::Module& module, const std::string& symbol) {
+  Builder& builder = scope.builder;
+  const Function& function = scope.function;
+  llvm::Type* pointer = builder.getPtrTy();
+  llvm::Function* kernel =
+      add_function(builder, module, scope.isa, symbol, {pointer, pointer, pointer, pointer});
+  make_visible_to_library(*kernel);
+  for (size_t i = 0; i < function.parameters.size(); ++i) {
+    scope.buffers[function.parameters[i]] = element(builder, pointer, kernel->getArg(0), i);
+  }
+  bind_sizes(scope, kernel->getArg(1));
+  Index offset;
+  for (const TensorId id : function.packed) {
+    scope.buffers[id] = builder.CreatePtrAdd(kernel->getArg(3), scope.index(offset));
+    offset = offset + aligned_bytes(function.buffer(id));
+  }
+  return kernel;
+}
+
+void emit_packer(Scope scope, llvm::Module& module, const std::string& symbol) {
+  const llvm::Function* packer = start_kernel(scope, module, symbol);
+  scope.builder.CreateRet(emit_body(scope, packer->getArg(2), scope.function.packing));
+}
+
+void emit_packed_bytes(Scope scope, llvm::Module& module, const std::string& symbol) {
+  Builder& builder = scope.builder;
+  llvm::Function* function = llvm::Function::Create(
+      llvm::FunctionType::get(builder.getInt64Ty(), {builder.getPtrTy()}, false),
+      llvm::GlobalValue::ExternalLinkage, symbol, module);
+  make_visible_to_library(*function);
+  builder.SetInsertPoint(llvm::BasicBlock::Create(builder.getContext(), "entry", function));
+  bind_sizes(scope, function->getArg(0));
+  builder.CreateRet(scope.index(packed_bytes(scope.function)));
+}
+
 }  // namespace
 
 std::string emit_kernel(const Function& function, const Target& target, const std::string& symbol,
@@ -52,23 +100,22 @@ std::string emit_kernel(const Function& function, const Target& target, const st
   context.setDiscardValueNames(format == CodeFormat::Object);
   const std::unique_ptr<llvm::Module> module = make_module(context, target.isa);
   Builder builder(context);
-  llvm::Type* pointer = builder.getPtrTy();
-  llvm::Function* kernel =
-      add_function(builder, *module, target.isa, symbol, {pointer, pointer, pointer});
-  kernel->setLinkage(llvm::GlobalValue::ExternalLinkage);
-  kernel->setVisibility(llvm::GlobalValue::HiddenVisibility);
-
   Scope scope{builder, function, target.isa};
-  for (size_t i = 0; i < function.parameters.size(); ++i) {
-    scope.buffers[function.parameters[i]] = element(builder, pointer, kernel->getArg(0), i);
+  if (function.packing) {
+    emit_packer(scope, *module, packer_symbol(symbol));
+    emit_packed_bytes(scope, *module, packed_bytes_symbol(symbol));
   }
-  for (size_t i = 0; i < function.sizes.size(); ++i) {
-    scope.vars[function.sizes[i]] = element(builder, builder.getInt64Ty(), kernel->getArg(1), i);
-  }
+  llvm::Function* kernel = start_kernel(scope, *module, symbol);
   define_constants(scope, *module);
   check_requirements(scope, *kernel);
   builder.CreateRet(emit_body(scope, kernel->getArg(2), function.body));
   return emit_module(*module, target.isa, format);
+}
+
+Index packed_bytes(const Function& function) {
+  Index bytes;
+  for (const TensorId id : function.packed) bytes = bytes + aligned_bytes(function.buffer(id));
+  return bytes;
 }
 
 }  // namespace strop

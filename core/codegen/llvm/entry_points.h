@@ -14,8 +14,23 @@ namespace strop {
 /// The StropKernel, or a GPU's plan, that was compiled for one shape and thread count.
 struct SpecializedKernel {
   std::string symbol;
-  std::vector<int64_t> sizes;  ///< In the order of `Program::sizes`.
+  Sizes sizes;  ///< It takes any value of those that are left out.
   int threads = 1;
+};
+
+/// One way to pack a program's constant inputs, and the kernels that read what it makes.
+struct Packer {
+  std::string symbol;
+  Index bytes;
+  std::vector<std::string> kernels;
+};
+
+/// The functions that make and free the weights which an entry point takes.
+struct WeightsInterface {
+  std::string pack;
+  std::string free;
+  std::vector<Packer> packers;
+  uint64_t tag = 0;  ///< Equal only for entry points that can read each other's weights.
 };
 
 /// A C function that takes the program's parameters, then its sizes, and returns a StropStatus.
@@ -25,6 +40,7 @@ struct EntryPoint {
   std::vector<SpecializedKernel> specialized;
   std::string fallback;       ///< The symbol of the kernel for every other shape.
   std::optional<GpuApi> api;  ///< If it runs on a GPU. It then takes a stream or queue last.
+  std::optional<WeightsInterface> weights;  ///< It takes them first, and no constant input.
 };
 
 /// The functions that a library shows.

@@ -25,9 +25,15 @@ std::unique_ptr<orc::ExecutorProcessControl> this_process() {
 struct LoadedObject::Session {
   ~Session() { llvm::consumeError(execution.endSession()); }
 
+  llvm::Expected<orc::ExecutorSymbolDef> find(const std::string& symbol) {
+    return execution.lookup({{&library, orc::JITDylibLookupFlags::MatchAllSymbols}},
+                            execution.intern(symbol));
+  }
+
   std::string link_errors;
   orc::ExecutionSession execution{this_process()};
   orc::ObjectLinkingLayer linker{execution};
+  orc::JITDylib& library = execution.createBareJITDylib("kernel");
 };
 
 LoadedObject::LoadedObject(std::string_view object, const std::string& entry)
@@ -36,19 +42,23 @@ LoadedObject::LoadedObject(std::string_view object, const std::string& entry)
   session_->execution.setErrorReporter([&errors = session_->link_errors](llvm::Error error) {
     errors += llvm::toString(std::move(error)) + "; ";
   });
-  orc::JITDylib& library = session_->execution.createBareJITDylib("kernel");
+  orc::JITDylib& library = session_->library;
   library.addGenerator(
       value_or_throw(orc::DynamicLibrarySearchGenerator::GetForCurrentProcess('\0'), kAction));
   throw_on_error(session_->linker.add(library, llvm::MemoryBuffer::getMemBufferCopy(object)),
                  kAction);
 
-  auto symbol = session_->execution.lookup({{&library, orc::JITDylibLookupFlags::MatchAllSymbols}},
-                                           session_->execution.intern(entry));
+  auto symbol = session_->find(entry);
   if (!symbol) {
     throw Error("cannot {}: {}{}", kAction, session_->link_errors,
                 llvm::toString(symbol.takeError()));
   }
   entry_address_ = symbol->getAddress().toPtr<void*>();
+}
+
+void* LoadedObject::address_of(const std::string& symbol) const {
+  const auto found = llvm::expectedToOptional(session_->find(symbol));
+  return found ? found->getAddress().toPtr<void*>() : nullptr;
 }
 
 LoadedObject::~LoadedObject() = default;

@@ -18,6 +18,9 @@ class LoadedObject {
 
   void* entry_address() const { return entry_address_; }
 
+  /// Of another symbol that the object defines. Null if there is none.
+  void* address_of(const std::string& symbol) const;
+
  private:
   struct Session;
   std::unique_ptr<Session> session_;

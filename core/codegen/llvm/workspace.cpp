@@ -2,14 +2,17 @@
 
 namespace strop {
 
+Index aligned_bytes(const Buffer& buffer) {
+  return ceil_div(buffer.size * buffer.type.bytes(), kBufferAlignment) * kBufferAlignment;
+}
+
 bool is_on_stack(const Buffer& buffer) {
   constexpr int64_t kLargest = 4096;
   return buffer.size.as_constant() && buffer.size.constant() <= kLargest / buffer.type.bytes();
 }
 
 Index workspace_bytes(const Buffer& buffer) {
-  if (is_on_stack(buffer)) return 0;
-  return ceil_div(buffer.size * buffer.type.bytes(), kBufferAlignment) * kBufferAlignment;
+  return is_on_stack(buffer) ? 0 : aligned_bytes(buffer);
 }
 
 Index workspace_bytes(const Stmt& stmt, const Function& function) {

@@ -7,6 +7,9 @@ namespace strop {
 /// Buffers start on a cache line.
 constexpr int64_t kBufferAlignment = 64;
 
+/// The buffer's bytes, rounded up to where the next one could start.
+Index aligned_bytes(const Buffer& buffer);
+
 /// Small buffers of constant size go on the stack, from where LLVM can move them into registers.
 /// The others share one block of the runtime's scratch memory, so kernels need little stack.
 bool is_on_stack(const Buffer& buffer);

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+
+#include "core/lower/pack.h"
+
+namespace strop {
+
+/// A copy of all that `read`, a load of an input in the stage's value, ever touches, in the order
+/// in which the loops get there. Its depth is 0, and its fill depends on no loop. Empty if the
+/// subscripts have no bounds.
+std::optional<PackedRead> lay_out_read(const Schedule& schedule, const Placements& placements,
+                                       const StageLoops& loops, const Expr& read,
+                                       const Storage& source, Function& function);
+
+}  // namespace strop

@@ -3,41 +3,41 @@
 #include <nlohmann/json.hpp>
 
 namespace strop {
+namespace {
 
-using Value = nlohmann::ordered_json;
+std::string dump(const nlohmann::json& value) {
+  return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
 
-struct Json::Node {
-  Value value;
-};
+}  // namespace
 
-Json::Json(Node node) : node_(std::make_shared<const Node>(std::move(node))) {}
-Json::Json() : Json(Node{}) {}
-Json::Json(bool value) : Json(Node{value}) {}
-Json::Json(double value) : Json(Node{value}) {}
-Json::Json(int64_t value) : Json(Node{value}) {}
-Json::Json(uint64_t value) : Json(Node{value}) {}
-Json::Json(const std::string& value) : Json(Node{value}) {}
+Json::Json(bool value) : text_(value ? "true" : "false") {}
+Json::Json(double value) : text_(dump(value)) {}
+Json::Json(int64_t value) : text_(std::to_string(value)) {}
+Json::Json(uint64_t value) : text_(std::to_string(value)) {}
+Json::Json(const std::string& value) : text_(dump(value)) {}
 
-Json::Json(const std::vector<Json>& items) {
-  Value array = Value::array();
-  for (const Json& item : items) array.push_back(item.node_->value);
-  node_ = std::make_shared<const Node>(Node{std::move(array)});
+Json::Json(const std::vector<Json>& items) : text_("[") {
+  const char* separator = "";
+  for (const Json& item : items) text_.append(std::exchange(separator, ",")).append(item.text_);
+  text_ += ']';
 }
 
 Json Json::object(const std::vector<Member>& members) {
-  Value object = Value::object();
-  for (const auto& [key, member] : members) object[key] = member.node_->value;
-  return Json(Node{std::move(object)});
+  Json object;
+  object.text_ = "{";
+  const char* separator = "";
+  for (const auto& [key, member] : members) {
+    object.text_.append(std::exchange(separator, ",")).append(dump(key)).append(":");
+    object.text_ += member.text_;
+  }
+  object.text_ += '}';
+  return object;
 }
-
-bool Json::is_null() const { return node_->value.is_null(); }
 
 std::optional<std::string> Json::as_string() const {
-  return node_->value.is_string() ? std::optional(node_->value.get<std::string>()) : std::nullopt;
-}
-
-std::string Json::to_string() const {
-  return node_->value.dump(-1, ' ', false, Value::error_handler_t::replace);
+  if (!text_.starts_with('"')) return std::nullopt;
+  return nlohmann::json::parse(text_).get<std::string>();
 }
 
 }  // namespace strop

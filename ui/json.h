@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <map>
-#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -10,13 +9,13 @@
 
 namespace strop {
 
-/// An immutable JSON value for output. It keeps the JSON library, which takes seconds to compile,
-/// out of every file that only has something to report.
+/// A JSON value for output, held as its text. It keeps the JSON library, which takes seconds to
+/// compile, out of every file that only has something to report.
 class Json {
  public:
   using Member = std::pair<std::string, Json>;
 
-  Json();  ///< Null.
+  Json() = default;  ///< Null.
   Json(bool value);
   Json(double value);  ///< Null unless it is finite.
   Json(int64_t value);
@@ -36,23 +35,19 @@ class Json {
   Json(const std::map<std::string, Value>& members)
       : Json(object(std::vector<Member>(members.begin(), members.end()))) {}
 
-  /// The members keep their order.
+  /// The members keep their order, and their keys must differ.
   static Json object(const std::vector<Member>& members);
 
-  bool is_null() const;
+  bool is_null() const { return text_ == "null"; }
 
   /// Empty unless it is a string.
   std::optional<std::string> as_string() const;
 
   /// On one line. Bytes that are not UTF-8 become U+FFFD.
-  std::string to_string() const;
+  std::string to_string() const { return text_; }
 
  private:
-  struct Node;
-
-  explicit Json(Node node);
-
-  std::shared_ptr<const Node> node_;
+  std::string text_ = "null";
 };
 
 }  // namespace strop

@@ -169,8 +169,8 @@ void Database::crown_trial(const TrialRecord& trial) {
       "UPDATE trials SET incumbent = 0 WHERE workload = ? AND incumbent AND id > ?", trial.workload,
       trial.id);
   connection_->execute(
-      "UPDATE trials SET incumbent = 1, seconds = ?, share_of_peak = ? WHERE id = ?", trial.seconds,
-      trial.share_of_peak, trial.id);
+      "UPDATE trials SET incumbent = 1, seconds = ?, share_of_peak = ?, speedup = ? WHERE id = ?",
+      trial.seconds, trial.share_of_peak, trial.speedup, trial.id);
   transaction.commit();
 }
 

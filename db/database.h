@@ -54,8 +54,8 @@ class Database {
   /// Adds the trial and updates its run together, so that a kill cannot part them.
   RecordId add_trial(const TrialRecord& trial, const RunRecord& run);
 
-  /// Makes a stored trial its workload's best, with this `seconds` and `share_of_peak`. Any later
-  /// incumbent is one no more.
+  /// Makes a stored trial its workload's best, with this `seconds`, `share_of_peak` and `speedup`.
+  /// Any later incumbent is one no more.
   void crown_trial(const TrialRecord& trial);
 
   /// Replaces all that the trial had.

@@ -104,6 +104,7 @@ struct TrialRecord {
   std::optional<double> predicted;  ///< The `seconds` that the cost model expected beforehand.
   /// The roofline's time over its own, taken in paired rounds when a run ended with it as the best.
   std::optional<double> share_of_peak;
+  std::optional<double> speedup;  ///< The default schedule's time over its own, taken likewise.
 
   bool ok() const { return status == kTrialOk; }
 };

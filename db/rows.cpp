@@ -77,7 +77,8 @@ TrialRecord read_trial(sqlite::Statement& row) {
                     .created_at = row.real(),
                     .number = row.integer(),
                     .predicted = row.optional_real(),
-                    .share_of_peak = row.optional_real()};
+                    .share_of_peak = row.optional_real(),
+                    .speedup = row.optional_real()};
   // A schedule cut short at the end of a line is still a schedule: only its digest can tell.
   const bool whole = row.text() == digest(trial.schedule) &&
                      from_column(row.text(), trial.choices) &&
@@ -120,7 +121,7 @@ const RowType<RunRecord> kRuns{
 
 const RowType<TrialRecord> kTrials{
     "SELECT id, run, workload, schedule, code_digest, status, message, seconds, ratio, against, "
-    "error, compile_seconds, incumbent, created_at, number, predicted, share_of_peak, "
+    "error, compile_seconds, incumbent, created_at, number, predicted, share_of_peak, speedup, "
     "schedule_digest, "
     "choices, samples FROM trials",
     read_trial};

@@ -75,6 +75,7 @@ CREATE TABLE trials (
   ratio           REAL,
   against         INTEGER REFERENCES trials,
   share_of_peak   REAL,
+  speedup         REAL,
   error           REAL,
   compile_seconds REAL NOT NULL,
   created_at      REAL NOT NULL DEFAULT ((julianday('now') - 2440587.5) * 86400),

@@ -1,1 +1,2 @@
-strop_layer(measure USES compile interp)
+add_subdirectory(vendor)
+strop_layer(measure USES compile interp vendor)

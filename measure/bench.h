@@ -6,9 +6,17 @@
 
 #include "measure/checker.h"
 #include "measure/protocol.h"
+#include "measure/vendor/gemm.h"
+#include "measure/vendor/vendor.h"
 #include "measure/worker_task.h"
 
 namespace strop {
+
+/// What a slot got of a vendor's library.
+struct LibraryChoice {
+  std::string version;
+  std::string entry_point;
+};
 
 /// Where a worker runs its two kernels. The methods throw CandidateFailure.
 class Bench {
@@ -18,13 +26,23 @@ class Bench {
   /// Afterwards a call of the kernel does no more building.
   virtual void load(Slot slot, const std::string& object) = 0;
 
+  /// Puts the library's fastest entry point in a kernel's place, under the same conditions.
+  /// Throws InputError if it is not installed, and Error if it does not load.
+  virtual LibraryChoice load_library(Slot slot, Vendor vendor, const PlainMatmul& matmul) = 0;
+
   virtual Verdict check(Slot slot, Rigor rigor, double slow_seconds) = 0;
 
   /// The seconds of one call.
   virtual double time(Slot slot, Batch batch) = 0;
 };
 
-using KernelLoader = std::function<KernelCall(const std::string& object)>;
+/// Code for a CPU.
+struct LoadedKernel {
+  KernelCall call;
+  KernelCall pack;  ///< Runs, untimed, before the calls on some arguments.
+};
+
+using KernelLoader = std::function<LoadedKernel(const std::string& object)>;
 
 // The checker must outlive a bench.
 

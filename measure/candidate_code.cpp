@@ -9,9 +9,9 @@
 
 namespace strop {
 
-CandidateCode compile_candidate(const Program& program, const Steps& steps, const Target& target) {
-  if (!target.gpu) return {compile_object(program, steps, target)};
-  GpuCode code = compile_for_gpu(program, steps, target);
+CandidateCode compile_candidate(const Function& loops, const Target& target) {
+  if (!target.gpu) return {compile_object(loops, target)};
+  GpuCode code = compile_for_gpu(loops, *target.gpu);
   CandidateCode candidate{std::move(code.object)};
   for (const LaunchResources& launch : code.launches) {
     require_residency(launch, *target.gpu);

@@ -12,8 +12,8 @@ struct CandidateCode {
   int64_t spill_bytes = 0;  ///< The most that a GPU's thread stores for want of registers.
 };
 
-/// Throws InputError for an illegal schedule, and as `require_residency` does.
-CandidateCode compile_candidate(const Program& program, const Steps& steps, const Target& target);
+/// Throws as `require_residency` does.
+CandidateCode compile_candidate(const Function& loops, const Target& target);
 
 /// Throws InputError if one block needs more registers than a multiprocessor has.
 void require_residency(const LaunchResources& launch, const Gpu& gpu);

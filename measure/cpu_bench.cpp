@@ -1,8 +1,11 @@
+#include <algorithm>
 #include <array>
 #include <utility>
 
 #include "core/runtime/runtime.h"
 #include "measure/bench.h"
+#include "measure/blas_kernel.h"
+#include "measure/cores.h"
 #include "measure/pinned_pool.h"
 #include "measure/status.h"
 #include "measure/stopwatch.h"
@@ -28,30 +31,56 @@ double repeat(const KernelCall& kernel, const Arguments& arguments, int64_t call
 class CpuBench final : public Bench {
  public:
   CpuBench(Checker& checker, int threads, KernelLoader load)
-      : checker_(checker), load_(std::move(load)), pool_(threads) {}
+      : checker_(checker),
+        load_(std::move(load)),
+        cores_(std::min(threads, strop_available_cores())),
+        pool_(threads) {}
 
-  void load(Slot slot, const std::string& object) override { kernel(slot) = load_(object); }
+  void load(Slot slot, const std::string& object) override { occupant(slot) = {load_(object)}; }
+
+  LibraryChoice load_library(Slot slot, Vendor vendor, const PlainMatmul& matmul) override {
+    configure_blas(cores_.count());
+    cores_.unpin_caller();
+    const Blas blas(vendor);
+    has_foreign_threads_ = true;
+    const Gemm gemm = matmul.on(checker_.timing_arguments().pointers());
+    const Blas::EntryPoint entry_point = fastest_entry_point(blas, gemm, cores_);
+    occupant(slot) = {.kernel = as_kernel(entry_point, matmul), .uses_pool = false};
+    return {blas.version(), entry_point.name};
+  }
 
   Verdict check(Slot slot, Rigor rigor, double slow_seconds) override {
+    Occupant& checked = occupant(slot);
+    checked.is_packed = false;
     int status = STROP_OK;
-    const KernelCall watched = [&](auto pointers, auto sizes) {
-      return status = kernel(slot)(pointers, sizes);
+    const auto watched = [&](const KernelCall& call) -> KernelCall {
+      return [&](auto pointers, auto sizes) { return status = call(pointers, sizes); };
     };
-    Verdict verdict = checker_.check(watched, rigor, slow_seconds);
+    Verdict verdict = checker_.check(watched(checked.kernel.call), rigor, slow_seconds,
+                                     watched(checked.kernel.pack));
     if (status != STROP_OK && status != STROP_OUT_OF_RANGE) fail_with_status(status);
     return verdict;
   }
 
   double time(Slot slot, Batch batch) override {
+    Occupant& timed = occupant(slot);
     Arguments& arguments = checker_.timing_arguments();
-    pool_.wake();
-    time_calls(kernel(slot), arguments, batch.untimed_calls);
-    return time_calls(kernel(slot), arguments, batch.timed_calls) /
+    if (!std::exchange(timed.is_packed, true)) repeat(timed.kernel.pack, arguments, 1);
+    if (has_foreign_threads_) wait_for_idle_threads();
+    if (timed.uses_pool) pool_.wake();
+    time_calls(timed.kernel.call, arguments, batch.untimed_calls);
+    return time_calls(timed.kernel.call, arguments, batch.timed_calls) /
            static_cast<double>(batch.timed_calls);
   }
 
  private:
-  KernelCall& kernel(Slot slot) { return kernels_.at(static_cast<size_t>(slot)); }
+  struct Occupant {
+    LoadedKernel kernel;
+    bool uses_pool = true;
+    bool is_packed = false;  ///< For the timing data.
+  };
+
+  Occupant& occupant(Slot slot) { return occupants_.at(static_cast<size_t>(slot)); }
 
   double time_calls(const KernelCall& kernel, Arguments& arguments, int64_t calls) const {
     if (checker_.is_repeatable()) return repeat(kernel, arguments, calls);
@@ -65,8 +94,10 @@ class CpuBench final : public Bench {
 
   Checker& checker_;
   KernelLoader load_;
+  Cores cores_;  ///< For libraries. It is made before the pool narrows this thread to one core.
   PinnedPool pool_;
-  std::array<KernelCall, 2> kernels_;
+  std::array<Occupant, 2> occupants_;
+  bool has_foreign_threads_ = false;  ///< Each side's threads would spin through the other's turn.
 };
 
 }  // namespace

@@ -42,7 +42,7 @@ DeviceArguments::Tensor DeviceArguments::upload(const Arguments& arguments, size
   return tensor;
 }
 
-int DeviceArguments::launch(const GpuKernel& kernel) const { return kernel(pointers_, sizes_); }
+int DeviceArguments::launch(const KernelCall& kernel) const { return kernel(pointers_, sizes_); }
 
 void DeviceArguments::restore() const {
   for (const Tensor& tensor : tensors_) {

@@ -25,7 +25,7 @@ class DeviceArguments {
   std::span<void* const> pointers() const { return pointers_; }
 
   /// Adds a call to the device's queue, and returns a StropStatus.
-  int launch(const GpuKernel& kernel) const;
+  int launch(const KernelCall& kernel) const;
 
   /// Queues copies that put back what the outputs that the kernel also reads held at first.
   void restore() const;

@@ -7,6 +7,11 @@ namespace strop {
 
 Verdict check_on_device(Checker& checker, const GpuKernel& kernel, const Device& device,
                         Rigor rigor, Fit fit) {
+  return check_on_device(checker, KernelCall(std::cref(kernel)), device, rigor, fit);
+}
+
+Verdict check_on_device(Checker& checker, const KernelCall& kernel, const Device& device,
+                        Rigor rigor, Fit fit) {
   const auto call = [&](const Arguments& arguments) {
     const DeviceArguments copy(arguments, device, fit);
     const int status = copy.launch(kernel);

@@ -11,6 +11,8 @@ namespace strop {
 /// the launch or faults.
 Verdict check_on_device(Checker& checker, const GpuKernel& kernel, const Device& device,
                         Rigor rigor = Rigor::Quick, Fit fit = Fit::Guarded);
+Verdict check_on_device(Checker& checker, const KernelCall& kernel, const Device& device,
+                        Rigor rigor = Rigor::Quick, Fit fit = Fit::Guarded);
 
 /// Waits for the queue. Throws CandidateFailure if a kernel in it faulted.
 void await_kernels(const Device& device);

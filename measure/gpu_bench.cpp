@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <optional>
 
 #include "core/runtime/abi.h"
 #include "measure/bench.h"
 #include "measure/device_check.h"
+#include "measure/vendor/cublas.h"
 
 namespace strop {
 namespace {
@@ -28,7 +30,8 @@ class GpuBench final : public Bench {
   }
 
   void load(Slot slot, const std::string& object) override {
-    kernel(slot).emplace(object, device_);
+    kernel(slot) = [loaded = std::make_shared<GpuKernel>(object, device_)](
+                       auto pointers, auto sizes) { return (*loaded)(pointers, sizes); };
     if (device_.info().gpu.api != GpuApi::OpenCl) return;
     // A driver may put off most of the build until the first launch, as PoCL does.
     arguments_.restore();
@@ -36,9 +39,20 @@ class GpuBench final : public Bench {
     await_kernels(device_);
   }
 
+  LibraryChoice load_library(Slot slot, Vendor /*vendor*/, const PlainMatmul& matmul) override {
+    const Cublas cublas(device_);
+    kernel(slot) = [=](auto pointers, auto /*sizes*/) {
+      cublas.enqueue(matmul.on(pointers));
+      return STROP_OK;
+    };
+    launch(slot, 1);  // It loads its kernels on first use.
+    await_kernels(device_);
+    return {cublas.version(), "GemmEx"};
+  }
+
   /// A check's time is mostly that of its copies, so it cannot tell that a kernel is slow.
   Verdict check(Slot slot, Rigor rigor, double /*slow_seconds*/) override {
-    return check_on_device(checker_, kernel(slot).value(), device_, rigor);
+    return check_on_device(checker_, kernel(slot), device_, rigor);
   }
 
   double time(Slot slot, Batch batch) override {
@@ -52,11 +66,11 @@ class GpuBench final : public Bench {
   }
 
  private:
-  std::optional<GpuKernel>& kernel(Slot slot) { return kernels_.at(static_cast<size_t>(slot)); }
+  KernelCall& kernel(Slot slot) { return kernels_.at(static_cast<size_t>(slot)); }
 
   void launch(Slot slot, int64_t calls) {
     for (int64_t call = 0; call < calls; ++call) {
-      const int status = arguments_.launch(kernel(slot).value());
+      const int status = arguments_.launch(kernel(slot));
       if (status != STROP_OK) fail_on_device(status);
     }
   }
@@ -75,7 +89,7 @@ class GpuBench final : public Bench {
   Device device_;
   DeviceArguments arguments_;  ///< For timing. Each check has its own.
   std::optional<DeviceBuffer> flush_;
-  std::array<std::optional<GpuKernel>, 2> kernels_;
+  std::array<KernelCall, 2> kernels_;
 };
 
 }  // namespace

@@ -50,14 +50,14 @@ class ProbeBuilder {
     return load(kFloat, tensor, std::move(subscripts));
   }
 
-  Kernel compile(Stage stage, const std::vector<Action>& actions) {
+  std::shared_ptr<const Kernel> compile(Stage stage, const std::vector<Action>& actions) {
     stage.results = {add_tensor("Y", stage.axes)};
     program_.parameters.push_back({.name = "Y", .written = stage.id()});
     program_.stages.push_back(std::move(stage));
     Steps steps;
     for (const Action& action : actions) steps.push_back({"Y", action});
     steps.push_back({"Y", Parallel{"t"}});
-    return Kernel(compile_object(program_, steps, target_));
+    return std::make_shared<Kernel>(compile_object(program_, steps, target_));
   }
 
  private:
@@ -90,23 +90,46 @@ class ProbeMemory {
   float* start_;
 };
 
+/// A kernel with its arguments, and the operations or bytes that a call gets through.
+struct Probe {
+  std::shared_ptr<const Kernel> kernel;
+  std::vector<std::shared_ptr<const ProbeMemory>> memory;
+  std::vector<void*> pointers;
+  std::vector<int64_t> sizes;
+  double amount = 0;
+
+  void call() const {
+    if ((*kernel)(pointers, sizes) != STROP_OK) throw InternalError("a probe of the limits failed");
+  }
+};
+
 /// A limit is the best that the machine can do, so here the fastest call counts.
-double fastest_call(const PinnedPool& pool, const Kernel& kernel,
-                    const std::vector<void*>& pointers, const std::vector<int64_t>& sizes,
-                    double seconds_to_spend) {
+double best_rate(const PinnedPool& pool, const Probe& probe, double seconds_to_spend) {
   double fastest = std::numeric_limits<double>::infinity();
   pool.wake();
   const Stopwatch total;
   for (int calls = 0; calls < 3 || total.seconds() < seconds_to_spend; ++calls) {
     const Stopwatch stopwatch;
-    if (kernel(pointers, sizes) != STROP_OK) throw InternalError("a probe of the limits failed");
+    probe.call();
     fastest = std::min(fastest, stopwatch.seconds());
   }
-  return fastest;
+  return probe.amount / fastest;
+}
+
+/// Taken as a kernel's sample is: a call to warm up, and then the mean over a millisecond.
+double present_rate(const Probe& probe) {
+  probe.call();
+  const Stopwatch stopwatch;
+  double amount = 0;
+  while (stopwatch.seconds() < 1e-3 || amount == 0) {
+    probe.call();
+    amount += probe.amount;
+  }
+  return amount / stopwatch.seconds();
 }
 
 /// A matmul's register tile, over and over on operands that stay in the nearest cache.
-double measure_arithmetic(const Target& target, const PinnedPool& pool) {
+Probe arithmetic_probe(const Target& target) {
   constexpr int64_t kRows = 6;
   constexpr int64_t kDepth = 48;
   constexpr int64_t kRepeats = 2000;
@@ -119,21 +142,23 @@ double measure_arithmetic(const Target& target, const PinnedPool& pool) {
   const Axis k = probe.axis("k", kDepth);
   const Expr a = probe.input("A", {k, m});
   const Expr b = probe.input("B", {k, n});
-  const Kernel kernel = probe.compile(
+  const auto kernel = probe.compile(
       {.axes = {probe.thread(), m, n},
        .values = {binary(Op::Mul, a, b)},
        .reduction = Reduction{{r, k}, plain_reducer(Op::Add, kFloat)}},
       {Reorder{{"r", "k", "m", "n"}}, AccumulateAt{"t"}, Unroll{"m"}, Vectorize{"n"}});
 
-  const ProbeMemory operands(kDepth * columns * kFloatBytes);
-  const ProbeMemory results(target.threads * kRows * columns * kFloatBytes);
-  const double seconds =
-      fastest_call(pool, kernel, {operands.at(0), operands.at(0), results.at(0)}, {}, 0.04);
-  return static_cast<double>(2 * kRows * columns * kDepth * kRepeats * target.threads) / seconds;
+  const auto operands = std::make_shared<ProbeMemory>(kDepth * columns * kFloatBytes);
+  const auto results =
+      std::make_shared<ProbeMemory>(target.threads * kRows * columns * kFloatBytes);
+  return {.kernel = kernel,
+          .memory = {operands, results},
+          .pointers = {operands->at(0), operands->at(0), results->at(0)},
+          .amount = static_cast<double>(2 * kRows * columns * kDepth * kRepeats * target.threads)};
 }
 
 /// Each thread sums its K rows of `width` floats, R times over.
-Kernel reading_probe(const Target& target, int64_t width) {
+std::shared_ptr<const Kernel> reading_kernel(const Target& target, int64_t width) {
   ProbeBuilder probe(target);
   const Axis k = probe.axis("k", probe.size("K"));
   const Axis r = probe.axis("r", probe.size("R"));
@@ -145,7 +170,7 @@ Kernel reading_probe(const Target& target, int64_t width) {
 }
 
 /// Each thread negates its K rows of `width` floats. A plain copy might become a call of memcpy.
-Kernel copying_probe(const Target& target, int64_t width) {
+std::shared_ptr<const Kernel> copying_kernel(const Target& target, int64_t width) {
   ProbeBuilder probe(target);
   const std::vector<Axis> axes{probe.thread(), probe.axis("k", probe.size("K")),
                                probe.axis("n", width)};
@@ -163,26 +188,54 @@ std::vector<int64_t> footprints(const Target& target) {
 }
 
 /// Whether reading or copying moves more depends on the level, and the limit is the better one.
+class MemoryProbes {
+ public:
+  MemoryProbes(const Target& target, int64_t largest_footprint)
+      : threads_(target.threads),
+        width_(8 * target.lanes(kFloat)),
+        reading_(reading_kernel(target, width_)),
+        copying_(copying_kernel(target, width_)),
+        memory_(std::make_shared<ProbeMemory>(largest_footprint)),
+        sums_(std::make_shared<ProbeMemory>(row_bytes())) {}
+
+  /// Reading and copying, over as many pairs of rows as fit in the footprint.
+  std::vector<Probe> within(int64_t footprint) const {
+    const int64_t rows = footprint / row_bytes() / 2 * 2;
+    const int64_t bytes = rows * row_bytes();
+    const int64_t repeats = ceil_div(threads_ << 22, bytes);
+    return {{.kernel = reading_,
+             .memory = {memory_, sums_},
+             .pointers = {memory_->at(0), sums_->at(0)},
+             .sizes = {rows, repeats},
+             .amount = static_cast<double>(bytes * repeats)},
+            {.kernel = copying_,
+             .memory = {memory_},
+             .pointers = {memory_->at(0), memory_->at(bytes / 2)},
+             .sizes = {rows / 2},
+             .amount = static_cast<double>(bytes)}};
+  }
+
+ private:
+  int64_t row_bytes() const { return width_ * kFloatBytes * threads_; }
+
+  int64_t threads_;
+  int64_t width_;
+  std::shared_ptr<const Kernel> reading_;
+  std::shared_ptr<const Kernel> copying_;
+  std::shared_ptr<const ProbeMemory> memory_;
+  std::shared_ptr<const ProbeMemory> sums_;
+};
+
 std::vector<Bandwidth> measure_bandwidths(const Target& target, const PinnedPool& pool) {
   constexpr double kSecondsEach = 0.003;
-  const int64_t width = 8 * target.lanes(kFloat);
-  const int64_t row_bytes = width * kFloatBytes * target.threads;
-  const Kernel reading = reading_probe(target, width);
-  const Kernel copying = copying_probe(target, width);
-  const ProbeMemory memory(footprints(target).back());
-  const ProbeMemory sums(row_bytes);
-
+  const MemoryProbes probes(target, footprints(target).back());
   std::vector<Bandwidth> bandwidths;
   for (const int64_t footprint : footprints(target)) {
-    const int64_t rows = footprint / row_bytes;
-    const int64_t repeats = ceil_div(int64_t{target.threads} << 22, footprint);
-    const double read_seconds =
-        fastest_call(pool, reading, {memory.at(0), sums.at(0)}, {rows, repeats}, kSecondsEach) /
-        static_cast<double>(repeats);
-    const double copy_seconds = fastest_call(
-        pool, copying, {memory.at(0), memory.at(footprint / 2)}, {rows / 2}, kSecondsEach);
-    bandwidths.push_back(
-        {footprint, static_cast<double>(footprint) / std::min(read_seconds, copy_seconds)});
+    double rate = 0;
+    for (const Probe& probe : probes.within(footprint)) {
+      rate = std::max(rate, best_rate(pool, probe, kSecondsEach));
+    }
+    bandwidths.push_back({footprint, rate});
   }
   return bandwidths;
 }
@@ -202,13 +255,23 @@ double bandwidth_at(const std::vector<Bandwidth>& bandwidths, double bytes) {
                    from_below(bytes) / from_below(static_cast<double>(above->footprint)));
 }
 
-/// The narrowest numbers that the program computes, of which a vector holds the most.
-int narrowest_bytes(const Program& program) {
+/// The float32 operations that would take as long. A vector holds more of the narrowest numbers
+/// that the program computes.
+double float32_operations(const Program& program) {
   int bytes = 8;
   for (const Stage& stage : program.stages) {
     bytes = std::min(bytes, program.tensor(stage.id()).type.bytes());
   }
-  return bytes;
+  return count_work(program).operations * bytes / kFloatBytes;
+}
+
+double arithmetic_seconds(const Limits& limits, const Program& program) {
+  return float32_operations(program) / limits.operations_per_second;
+}
+
+double memory_seconds(const Limits& limits, const Program& program) {
+  const double bytes = count_work(program).bytes;
+  return limits.bandwidths.empty() ? 0 : bytes / bandwidth_at(limits.bandwidths, bytes);
 }
 
 }  // namespace
@@ -218,16 +281,33 @@ Limits measure_limits(const Target& target) {
     throw InputError("this machine cannot run code for {}, so it cannot time it", target.name());
   }
   const PinnedPool pool(target.threads);
-  return {.operations_per_second = measure_arithmetic(target, pool),
+  return {.operations_per_second = best_rate(pool, arithmetic_probe(target), 0.04),
           .bandwidths = measure_bandwidths(target, pool)};
 }
 
 double roofline_seconds(const Limits& limits, const Program& program) {
-  const Work work = count_work(program);
-  const double peak = limits.operations_per_second * kFloatBytes / narrowest_bytes(program);
-  const double memory_seconds =
-      limits.bandwidths.empty() ? 0 : work.bytes / bandwidth_at(limits.bandwidths, work.bytes);
-  return std::max(work.operations / peak, memory_seconds);
+  return std::max(arithmetic_seconds(limits, program), memory_seconds(limits, program));
+}
+
+Bound bound_of(const Limits& limits, const Program& program) {
+  return arithmetic_seconds(limits, program) > memory_seconds(limits, program) ? Bound::Arithmetic
+                                                                               : Bound::Memory;
+}
+
+std::function<double()> roofline_sampler(const Target& target, const Program& program,
+                                         Bound bound) {
+  if (bound == Bound::Arithmetic) {
+    return [probe = arithmetic_probe(target), operations = float32_operations(program)] {
+      return operations / present_rate(probe);
+    };
+  }
+  // A kernel with no elements still gets a time, which ratios need.
+  const double bytes = std::max(count_work(program).bytes, 1.0);
+  const std::vector<int64_t> measured = footprints(target);
+  const int64_t footprint = std::clamp(static_cast<int64_t>(bytes), measured[0], measured.back());
+  return [probes = MemoryProbes(target, footprint).within(footprint), bytes] {
+    return bytes / std::max(present_rate(probes[0]), present_rate(probes[1]));
+  };
 }
 
 }  // namespace strop

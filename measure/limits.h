@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "core/ir/program.h"
@@ -27,5 +28,14 @@ Limits measure_limits(const Target& target);
 /// The least time that the limits allow for one call of a fully specialized program: that of its
 /// arithmetic or of its memory traffic, whichever is longer.
 double roofline_seconds(const Limits& limits, const Program& program);
+
+enum class Bound : uint8_t { Arithmetic, Memory };
+
+/// Which of the two is the longer.
+Bound bound_of(const Limits& limits, const Program& program);
+
+/// Gives the program's least time under that bound by a fresh probe of a millisecond or so, to be
+/// set beside a time from the same moment. It runs on the threads of the caller's PinnedPool.
+std::function<double()> roofline_sampler(const Target& target, const Program& program, Bound bound);
 
 }  // namespace strop

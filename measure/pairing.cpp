@@ -36,8 +36,7 @@ struct Estimate {
 Estimate estimate(const std::vector<PairedRound>& rounds, double earlier_noise) {
   std::vector<double> logs;
   logs.reserve(rounds.size());
-  for (const PairedRound& round : rounds)
-    logs.push_back(std::log(round.candidate / round.incumbent));
+  for (const PairedRound& round : rounds) logs.push_back(std::log(round.ratio()));
 
   const auto count = static_cast<double>(logs.size());
   const double own_share = (count - 1) / (count - 1 + kRememberedRounds);
@@ -60,6 +59,16 @@ double median(std::vector<double> values) {
   return (values.at(values.size() / 2) + values.at((values.size() - 1) / 2)) / 2;
 }
 
+double Series::quantile(double share) const {
+  std::vector<double> ratios(rounds.size());
+  std::ranges::transform(rounds, ratios.begin(), &PairedRound::ratio);
+  std::ranges::sort(ratios);
+  const double position = share * static_cast<double>(ratios.size() - 1);
+  const double below = std::floor(position);
+  return std::lerp(ratios.at(static_cast<size_t>(below)),
+                   ratios.at(static_cast<size_t>(std::ceil(position))), position - below);
+}
+
 /// When a series ends. Margins are in standard errors.
 struct Pairing::Rules {
   size_t least_rounds = 0;
@@ -80,25 +89,38 @@ void Pairing::calibrate(const std::vector<double>& samples) {
 Series Pairing::screen(const Sampler& candidate, const Sampler& incumbent, double round_seconds,
                        std::vector<PairedRound> rounds) {
   const Rules rules{.least_rounds = rounds_within(0.05, round_seconds, 1, 3),
-                    .most_rounds = rounds_within(0.1, round_seconds, 2, 16),
-                    .losing_margin = 2,
-                    .early_margin = 1.5,
-                    .final_margin = 0.5};
+                    .most_rounds = rounds_within(0.08, round_seconds, 2, 12),
+                    .losing_margin = 1.5,
+                    .early_margin = 2,
+                    .final_margin = 0.75};
   return play(rules, candidate, incumbent, std::move(rounds));
 }
 
 Series Pairing::rematch(const Sampler& candidate, const Sampler& incumbent, double round_seconds) {
-  const Rules rules{.least_rounds = rounds_within(0.2, round_seconds, 3, 20),
-                    .most_rounds = rounds_within(1.0, round_seconds, 6, 200),
+  const Rules rules{.least_rounds = rounds_within(0.1, round_seconds, 3, 10),
+                    .most_rounds = rounds_within(0.4, round_seconds, 6, 200),
                     .losing_margin = 1,
                     .early_margin = 3.5,
                     .final_margin = 2.2};
   return play(rules, candidate, incumbent, {});
 }
 
-Series Pairing::compare(const Sampler& candidate, const Sampler& incumbent, double round_seconds) {
-  const size_t rounds = rounds_within(0.3, round_seconds, 3, 40);
-  return play({.least_rounds = rounds, .most_rounds = rounds}, candidate, incumbent, {});
+Series Pairing::play_off(const Sampler& candidate, const Sampler& incumbent, double round_seconds,
+                         double seconds) {
+  const Rules rules{.least_rounds = 8,
+                    .most_rounds = rounds_within(seconds, round_seconds, 8, 1000),
+                    .losing_margin = 2,
+                    .early_margin = 3.5,
+                    .final_margin = 1};
+  return play(rules, candidate, incumbent, {});
+}
+
+Series Pairing::compare(const Sampler& candidate, const Sampler& incumbent, double round_seconds,
+                        double seconds) {
+  const size_t rounds = std::max(rounds_within(0.05, round_seconds, 3, 7),
+                                 rounds_within(seconds, round_seconds, 3, 1000));
+  return play({.least_rounds = rounds, .most_rounds = rounds, .final_margin = 1}, candidate,
+              incumbent, {});
 }
 
 Series Pairing::play(const Rules& rules, const Sampler& candidate, const Sampler& incumbent,
@@ -109,7 +131,11 @@ Series Pairing::play(const Rules& rules, const Sampler& candidate, const Sampler
     const bool last = rounds.size() >= rules.most_rounds;
     const double margin = last ? rules.final_margin : rules.early_margin;
     const bool won = centre < -kLeastGain && centre + (margin * error) < 0;
-    const bool lost = centre - (rules.losing_margin * error) > -kLeastGain;
+    // A gain too small to be told from noise by the last round is not worth playing for.
+    const double played =
+        static_cast<double>(rounds.size()) / static_cast<double>(rules.most_rounds);
+    const double needed = std::max(kLeastGain, rules.final_margin * error * std::sqrt(played));
+    const bool lost = centre - (rules.losing_margin * error) > -needed;
     if (won || lost || last) {
       noise_ = std::midpoint(noise_, noise);
       return {.rounds = std::move(rounds), .ratio = std::exp(centre), .faster = won};

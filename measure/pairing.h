@@ -15,6 +15,8 @@ using Sampler = std::function<double()>;
 struct PairedRound {
   double candidate = 0;
   double incumbent = 0;
+
+  double ratio() const { return candidate / incumbent; }
 };
 
 /// The result of a series of rounds.
@@ -22,6 +24,9 @@ struct Series {
   std::vector<PairedRound> rounds;
   double ratio = 1;     ///< The median of the candidate's time over the incumbent's.
   bool faster = false;  ///< False for a tie.
+
+  /// The ratio that that share of the rounds lie below.
+  double quantile(double share) const;
 };
 
 double median(std::vector<double> values);
@@ -44,8 +49,13 @@ class Pairing {
   /// screen does not count twice.
   Series rematch(const Sampler& candidate, const Sampler& incumbent, double round_seconds);
 
-  /// A series of fixed length, for when the ratio matters and not who wins.
-  Series compare(const Sampler& candidate, const Sampler& incumbent, double round_seconds);
+  /// A series of up to `seconds` between near equals, which the likelier to be faster wins.
+  Series play_off(const Sampler& candidate, const Sampler& incumbent, double round_seconds,
+                  double seconds);
+
+  /// A series of fixed length, about `seconds`, for when the ratio matters more than who wins.
+  Series compare(const Sampler& candidate, const Sampler& incumbent, double round_seconds,
+                 double seconds = 0.3);
 
   /// The standard deviation of the logarithm of one round's ratio.
   double noise() const { return noise_; }

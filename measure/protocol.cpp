@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <set>
 #include <utility>
 #include <vector>
 
+#include "core/ir/constant_inputs.h"
 #include "core/ir/serialize.h"
 #include "core/support/error.h"
 
@@ -89,6 +91,9 @@ Array Packet::take_array() {
 
 void Packet::put(const WorkerTask& task) {
   put(serialize(task.program));
+  const std::set<std::string> constants = constant_inputs(task.program);
+  put(constants.size());
+  for (const std::string& name : constants) put(name);
   put(task.seed);
   put(task.target.name());
   put(task.target.threads);
@@ -110,6 +115,9 @@ void Packet::put(const WorkerTask& task) {
 WorkerTask Packet::take_task() {
   WorkerTask task;
   task.program = deserialize_program(take_text());
+  std::set<std::string> constants;
+  for (auto count = take<size_t>(); count > 0; --count) constants.insert(take_text());
+  task.program = with_constant_inputs(std::move(task.program), constants);
   task.seed = take<uint64_t>();
   const std::string target_name = take_text();
   task.target = parse_target(target_name, take<int>());

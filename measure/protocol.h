@@ -21,16 +21,20 @@ inline constexpr int kWorkerSocket = 3;
 /// The first field of a request. A reply starts with a TrialStatus, which is followed by the result
 /// if it is Ok, and otherwise by the reason.
 enum class Verb : uint8_t {
-  SetUp,        ///< WorkerTask → nothing.
-  Prepare,      ///< Rigor → nothing.
-  Fingerprint,  ///< Schedule text → digest of the lowered code.
-  Compile,      ///< Schedule text → object code, spill bytes.
-  Load,         ///< Slot, object code → nothing.
-  Check,        ///< Slot, Rigor, slow seconds → Verdict.
-  Time,         ///< Slot, Batch → seconds a call.
+  SetUpCompiler,  ///< WorkerTask → nothing.
+  Lower,          ///< Schedule text → seconds taken, digest of the lowered code.
+  Compile,        ///< Nothing → seconds taken, object code and spill bytes of what it last lowered.
+
+  SetUpBench,    ///< WorkerTask → nothing.
+  Prepare,       ///< Rigor → nothing.
+  Load,          ///< Slot, object code → nothing.
+  LoadLibrary,   ///< Slot, Vendor → version, entry point.
+  Check,         ///< Slot, Rigor, slow seconds → Verdict.
+  Time,          ///< Slot, Batch → seconds a call.
+  TimeRoofline,  ///< Bound → seconds a call.
 };
 
-/// A worker holds two kernels: the incumbent and a candidate.
+/// A bench holds two kernels: the incumbent and a candidate.
 enum class Slot : uint8_t { First, Second };
 
 /// The calls that make one sample.

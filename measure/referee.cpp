@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "measure/stopwatch.h"
+#include "measure/vendor/blas.h"
 
 namespace strop {
 namespace {
@@ -13,8 +14,14 @@ namespace {
 /// Long enough to drown the clock's own cost, and short enough to dodge most interruptions.
 constexpr double kSampleSeconds = 1e-3;
 
-/// A call this long gains nothing from a warm-up, so the calls of the check count as samples.
+/// A call this long is warm enough after its check.
+constexpr double kWarmCallSeconds = 0.01;
+
+/// A call this long does not feel what ran before it, so the calls of the check count as samples.
 constexpr double kLongCallSeconds = 0.05;
+
+/// A candidate whose every call so far took this many times the incumbent's gets just one round.
+constexpr double kRoutRatio = 1.25;
 
 constexpr double kNeverSlow = std::numeric_limits<double>::infinity();
 
@@ -36,27 +43,26 @@ double plodding_seconds(const WorkerTask& task) {
   return (work.operations + work.bytes) / 2e7;
 }
 
-Slot other(Slot slot) { return slot == Slot::First ? Slot::Second : Slot::First; }
-
 }  // namespace
 
-Referee::Referee(WorkerCommand command, WorkerTask task, Deadlines deadlines, CancelTest cancelled)
+Referee::Referee(WorkerCommand command, WorkerTask task, Deadlines deadlines, Pulse pulse)
     : deadlines_(deadlines),
       unrivalled_limit_(deadlines.first_run + plodding_seconds(task)),
       on_gpu_(task.target.gpu.has_value()),
       pairing_(task.seed),
-      worker_(std::move(command), std::move(task), std::move(cancelled)) {}
+      worker_(std::move(command), std::move(task), std::move(pulse)) {}
 
-std::string Referee::fingerprint(const Steps& steps) {
-  return worker_.fingerprint(steps, deadlines_.compile);
-}
-
-Measurement Referee::judge(const Steps& steps) {
+Measurement Referee::judge(const CandidateCode& code) {
   Measurement measurement;
   try {
     Entrant candidate =
-        admit(steps, measurement, incumbent_ ? Patience::ForAContender : Patience::Full);
-    if (incumbent_ && !challenge(candidate, measurement)) return measurement;
+        admit(code, measurement, incumbent_ ? Patience::ForAContender : Patience::Full);
+    if (incumbent_) {
+      const Series series = challenge(candidate);
+      for (const PairedRound& round : series.rounds) measurement.samples.push_back(round.candidate);
+      measurement.ratio = series.ratio;
+      if (!series.faster) return measurement;
+    }
     check_thoroughly(candidate, measurement);
     if (!incumbent_) measurement.samples = time_alone(candidate);
     incumbent_ = candidate;
@@ -65,48 +71,81 @@ Measurement Referee::judge(const Steps& steps) {
   } catch (const CandidateFailure& failure) {
     return {.status = failure.status,
             .reason = failure.what(),
-            .compile_seconds = measurement.compile_seconds};
+            .load_seconds = measurement.load_seconds};
   }
 }
 
-void Referee::reinstate(const Steps& steps) {
+void Referee::reinstate(const CandidateCode& code) {
   Measurement unrecorded;
-  Entrant entrant = admit(steps, unrecorded, Patience::Full);
+  Entrant entrant = admit(code, unrecorded, Patience::Full);
   time_alone(entrant);
   incumbent_ = entrant;
 }
 
-double Referee::compare(const Steps& steps) {
-  Measurement unrecorded;
-  Entrant rival = admit(steps, unrecorded, Patience::Full);
-  warm_up(rival);
-  return pairing_
-      .compare([&] { return sample(rival); }, [&] { return sample(*incumbent_); },
-               batch_seconds(rival.seconds) + batch_seconds(incumbent_->seconds))
+Series Referee::play_off(const CandidateCode& code, double seconds) {
+  return replay(code, &Pairing::play_off, seconds);
+}
+
+Series Referee::compare(const CandidateCode& code, double seconds) {
+  return replay(code, &Pairing::compare, seconds);
+}
+
+double Referee::share_of_peak(Bound bound, double seconds) {
+  const Sampler roofline = [&] { return worker_.time_roofline(bound, deadlines_.compile); };
+  // A copy, as the noise of these rounds says nothing of that between two kernels.
+  return Pairing(pairing_)
+      .compare(roofline, rested_sampler(*incumbent_), 2 * round_seconds(*incumbent_), seconds)
       .ratio;
 }
 
-Referee::Entrant Referee::admit(const Steps& steps, Measurement& measurement, Patience patience) {
-  const Slot slot = incumbent_ ? other(incumbent_->slot) : Slot::First;
-  worker_.prepare(Rigor::Quick);  // Any restart happens here, off the stopwatches.
+std::optional<LibraryMatch> Referee::meet_library(Vendor vendor, double seconds) {
+  LibraryMatch match;
+  try {
+    const double limit = deadlines_.first_run + (50 * incumbent_->seconds);
+    match.library = worker_.load_library(free_slot(), vendor, limit);
+  } catch (const CandidateFailure& failure) {
+    if (failure.status == TrialStatus::Refused) return std::nullopt;
+    throw;
+  }
+  Measurement unrecorded;
+  Entrant library = check_quickly(unrecorded, Patience::ForAContender);
+  warm_up(library);
+  const double round = (2 * round_seconds(library)) + (on_gpu_ ? 0 : kBlasSpinSeconds);
+  match.series = Pairing(pairing_).compare(rested_sampler(library), rested_sampler(*incumbent_),
+                                           round, seconds);
+  return match;
+}
 
-  const Stopwatch compiling;
-  const CandidateCode code = worker_.compile(steps, deadlines_.compile);
-  measurement.compile_seconds = compiling.seconds();
+Slot Referee::free_slot() const {
+  return incumbent_ && incumbent_->slot == Slot::First ? Slot::Second : Slot::First;
+}
+
+Referee::Entrant Referee::admit(const CandidateCode& code, Measurement& measurement,
+                                Patience patience) {
   if (patience == Patience::ForAContender) refuse_spills(code);
-  worker_.load(slot, code.object, deadlines_.compile);
-  measurement.compile_seconds = compiling.seconds();
+  worker_.start();  // Any restart happens here, off the stopwatches.
+  const Stopwatch loading;
+  worker_.load(free_slot(), code.object, deadlines_.compile);
+  measurement.load_seconds = loading.seconds();
 
+  Entrant entrant = check_quickly(measurement, patience);
+  entrant.spill_bytes = code.spill_bytes;
+  return entrant;
+}
+
+/// Checks what is in the free slot.
+Referee::Entrant Referee::check_quickly(Measurement& measurement, Patience patience) {
+  const Slot slot = free_slot();
+  const bool patient = patience == Patience::Full;
   const double slow_seconds =
-      incumbent_ ? std::max(kLongCallSeconds, 1.05 * incumbent_->seconds) : kNeverSlow;
+      patient ? kNeverSlow : std::max(kLongCallSeconds, 1.05 * incumbent_->seconds);
+  const double limit = patient ? unrivalled_limit_ : quick_check_limit();
   const Stopwatch checking;
-  const double limit = patience == Patience::Full ? unrivalled_limit_ : quick_check_limit();
   const Verdict verdict = worker_.check(slot, Rigor::Quick, slow_seconds, limit);
   measurement.worst_error = verdict.worst_error;
   return {.slot = slot,
           .seconds = on_gpu_ ? worker_.time(slot, {}, limit) : verdict.seconds,
-          .check_seconds = checking.seconds(),
-          .spill_bytes = code.spill_bytes};
+          .check_seconds = checking.seconds()};
 }
 
 /// Some kernels spill under any schedule, so the incumbent sets the bar.
@@ -122,27 +161,36 @@ double Referee::quick_check_limit() const {
   return deadlines_.run + worker_.start_seconds() + (5 * incumbent_->check_seconds);
 }
 
-bool Referee::challenge(Entrant& candidate, Measurement& measurement) {
-  const Sampler sample_candidate = [&] { return sample(candidate); };
-  const Sampler sample_incumbent = [&] { return sample(*incumbent_); };
+/// Returns the last series that the candidate got to.
+Series Referee::challenge(Entrant& candidate) {
+  const double checked_seconds = candidate.seconds;
+  warm_up(candidate);
+  const double fastest = std::min(checked_seconds, candidate.seconds);
+  const Sampler challenger = sampler(candidate);
+  const Sampler holder = sampler(*incumbent_);
 
   std::vector<PairedRound> opening;
-  if (candidate.seconds >= kLongCallSeconds) {
-    opening.push_back({.candidate = candidate.seconds, .incumbent = sample_incumbent()});
-  } else {
-    warm_up(candidate);
+  if (fastest >= std::min(kLongCallSeconds, kRoutRatio * incumbent_->seconds)) {
+    const PairedRound round{.candidate = fastest, .incumbent = holder()};
+    if (round.ratio() >= kRoutRatio) return {.rounds = {round}, .ratio = round.ratio()};
+    if (fastest >= kLongCallSeconds) opening.push_back(round);
   }
-  const double round_seconds =
-      batch_seconds(candidate.seconds) + batch_seconds(incumbent_->seconds);
-  Series series =
-      pairing_.screen(sample_candidate, sample_incumbent, round_seconds, std::move(opening));
-  if (series.faster) {
-    series = pairing_.rematch(sample_candidate, sample_incumbent, round_seconds);
-  }
+  const double round = round_seconds(candidate);
+  const Series screen = pairing_.screen(challenger, holder, round, std::move(opening));
+  return screen.faster ? pairing_.rematch(challenger, holder, round) : screen;
+}
 
-  for (const PairedRound& round : series.rounds) measurement.samples.push_back(round.candidate);
-  measurement.ratio = series.ratio;
-  return series.faster;
+Series Referee::replay(const CandidateCode& code, Format format, double seconds) {
+  Measurement unrecorded;
+  Entrant rival = admit(code, unrecorded, Patience::Full);
+  warm_up(rival);
+  Series series =
+      (pairing_.*format)(sampler(rival), sampler(*incumbent_), round_seconds(rival), seconds);
+  if (series.faster) {
+    check_thoroughly(rival, unrecorded);
+    incumbent_ = rival;
+  }
+  return series;
 }
 
 void Referee::check_thoroughly(const Entrant& entrant, Measurement& measurement) {
@@ -157,20 +205,37 @@ std::vector<double> Referee::time_alone(Entrant& entrant) {
   warm_up(entrant);
   const double count = std::clamp(0.1 / batch_seconds(entrant.seconds), 3.0, 25.0);
   std::vector<double> samples(static_cast<size_t>(count));
-  for (double& seconds : samples) seconds = sample(entrant);
+  std::ranges::generate(samples, sampler(entrant));
   pairing_.calibrate(samples);
   return samples;
 }
 
-/// The check's calls ran cold, so they overstate a short kernel's time and understate its batch.
-void Referee::warm_up(Entrant& entrant) {
-  if (entrant.seconds < kLongCallSeconds) sample(entrant);
+double Referee::round_seconds(const Entrant& rival) const {
+  return batch_seconds(rival.seconds) + batch_seconds(incumbent_->seconds);
 }
 
-double Referee::sample(Entrant& entrant) {
+/// The check's calls ran cold, so they overstate a short kernel's time and understate its batch.
+void Referee::warm_up(Entrant& entrant) {
+  if (entrant.seconds < kWarmCallSeconds) sample(entrant, batch_for(entrant.seconds));
+}
+
+double Referee::sample(Entrant& entrant, Batch batch) {
   const double limit = deadlines_.run + (10 * batch_seconds(entrant.seconds));
-  entrant.seconds = worker_.time(entrant.slot, batch_for(entrant.seconds), limit);
+  entrant.seconds = worker_.time(entrant.slot, batch, limit);
   return entrant.seconds;
+}
+
+Sampler Referee::sampler(Entrant& entrant) {
+  return [&] { return sample(entrant, batch_for(entrant.seconds)); };
+}
+
+/// For turns beside something that leaves other data in the caches, or the threads asleep.
+Sampler Referee::rested_sampler(Entrant& entrant) {
+  return [&] {
+    Batch batch = batch_for(entrant.seconds);
+    batch.untimed_calls = entrant.seconds < kLongCallSeconds ? 1 : 0;
+    return sample(entrant, batch);
+  };
 }
 
 }  // namespace strop

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/schedule/step.h"
+#include "measure/candidate_code.h"
 #include "measure/deadlines.h"
 #include "measure/pairing.h"
 #include "measure/status.h"
@@ -16,35 +16,53 @@ namespace strop {
 /// What became of one candidate.
 struct Measurement {
   TrialStatus status = TrialStatus::Ok;
-  std::string reason;  ///< For a failure, which has no times but that of its compile.
-  double compile_seconds = 0;
+  std::string reason;           ///< For a failure, which has no times but that of its loading.
+  double load_seconds = 0;      ///< In which an OpenCL driver compiles it.
   double worst_error = 0;       ///< As a share of the tolerance.
   std::vector<double> samples;  ///< The seconds of one call, in each round of its last series.
   std::optional<double> ratio;  ///< Its time over the incumbent's, if there was one.
   bool won = false;             ///< It is now the incumbent.
 };
 
-/// Holds the fastest schedule of one workload so far, and tries candidates against it in a worker.
+/// A vendor's library beside the incumbent. In the series, the library is the candidate.
+struct LibraryMatch {
+  LibraryChoice library;
+  Series series;
+};
+
+/// Holds the fastest kernel of one workload so far, and tries others against it in a worker.
 /// The methods throw Cancelled, and what WorkerClient throws when no worker can be set up.
 class Referee {
  public:
-  Referee(WorkerCommand command, WorkerTask task, Deadlines deadlines = {},
-          CancelTest cancelled = {});
+  Referee(WorkerCommand command, WorkerTask task, Deadlines deadlines = {}, Pulse pulse = [] {});
 
-  /// A digest that schedules share when they lower to the same code. Throws CandidateFailure.
-  std::string fingerprint(const Steps& steps);
+  /// Does now what the next candidate would wait for: starts a worker, which makes the references.
+  void get_ready() { worker_.start(); }
 
-  /// Compiles, checks and times a candidate. To take the incumbent's place it must be faster in a
-  /// screen and again in a rematch, and pass the thorough check.
-  Measurement judge(const Steps& steps);
+  /// Checks and times a candidate. To take the incumbent's place it must be faster in a screen and
+  /// again in a rematch, and pass the thorough check.
+  Measurement judge(const CandidateCode& code);
 
   /// Makes the winner of an earlier run the incumbent. Throws CandidateFailure.
-  void reinstate(const Steps& steps);
-
-  /// The schedule's time over the incumbent's, which stays. Throws CandidateFailure.
-  double compare(const Steps& steps);
+  void reinstate(const CandidateCode& code);
 
   bool has_incumbent() const { return incumbent_.has_value(); }
+
+  // The rest need an incumbent, time it for up to about `seconds`, and throw CandidateFailure.
+
+  /// Gives a runner-up another chance. If it is faster, and passes the thorough check, it becomes
+  /// the incumbent.
+  Series play_off(const CandidateCode& code, double seconds);
+
+  /// The same with no early end, so that the ratio is as good as the time allows.
+  Series compare(const CandidateCode& code, double seconds);
+
+  /// The roofline's time over the incumbent's, on a CPU.
+  double share_of_peak(Bound bound, double seconds);
+
+  /// Checks and times a library that `choose_vendors` gave. Empty if it is not installed.
+  /// Its threads stay in the worker, so this comes after all other timings.
+  std::optional<LibraryMatch> meet_library(Vendor vendor, double seconds);
 
  private:
   /// A kernel that is loaded and has passed the quick check.
@@ -58,14 +76,23 @@ class Referee {
   /// Whether a kernel gets all that its work could need, or is dropped once it cannot win.
   enum class Patience : uint8_t { Full, ForAContender };
 
-  Entrant admit(const Steps& steps, Measurement& measurement, Patience patience);
+  /// A series of Pairing's that takes a number of seconds.
+  using Format = Series (Pairing::*)(const Sampler&, const Sampler&, double, double);
+
+  Slot free_slot() const;
+  Entrant admit(const CandidateCode& code, Measurement& measurement, Patience patience);
+  Entrant check_quickly(Measurement& measurement, Patience patience);
   void refuse_spills(const CandidateCode& code) const;
-  bool challenge(Entrant& candidate, Measurement& measurement);
+  double quick_check_limit() const;
+  Series challenge(Entrant& candidate);
+  Series replay(const CandidateCode& code, Format format, double seconds);
   void check_thoroughly(const Entrant& entrant, Measurement& measurement);
   std::vector<double> time_alone(Entrant& entrant);
+  double round_seconds(const Entrant& rival) const;
   void warm_up(Entrant& entrant);
-  double sample(Entrant& entrant);
-  double quick_check_limit() const;
+  double sample(Entrant& entrant, Batch batch);
+  Sampler sampler(Entrant& entrant);
+  Sampler rested_sampler(Entrant& entrant);
 
   Deadlines deadlines_;
   double unrivalled_limit_;  ///< For a check that no incumbent sets the pace of.

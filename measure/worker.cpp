@@ -16,10 +16,11 @@
 #include "core/lower/lower.h"
 #include "core/schedule/text.h"
 #include "core/support/text.h"
-#include "measure/bench.h"
 #include "measure/checker.h"
+#include "measure/limits.h"
 #include "measure/protocol.h"
 #include "measure/status.h"
+#include "measure/stopwatch.h"
 
 namespace strop {
 namespace {
@@ -29,53 +30,58 @@ Packet success(const Fields&... fields) {
   return Packet::of(TrialStatus::Ok, fields...);
 }
 
-/// Serves requests about one task. It does one thing at a time, so no compile disturbs a timing.
-class Server {
+/// Lowers a schedule, and keeps the loops until the tuner says whether it wants them compiled.
+class CompileServer {
  public:
-  Server(const WorkerBackend& backend, WorkerTask task)
-      : backend_(backend),
-        program_(specialize(task.program, task.sizes)),
-        target_(task.target),
-        checker_(task.program, task.sizes, std::move(task.inputs), task.seed),
-        bench_(target_.gpu ? make_gpu_bench(checker_, *target_.gpu, task.cache)
-                           : make_cpu_bench(checker_, target_.threads, backend.load)) {}
+  CompileServer(const WorkerBackend& backend, const WorkerTask& task)
+      : backend_(backend), program_(specialize(task.program, task.sizes)), target_(task.target) {}
 
-  Packet serve(Verb verb, Packet& request) {
-    switch (verb) {
-      case Verb::Prepare: return prepare(request);
-      case Verb::Fingerprint: return fingerprint(request);
-      case Verb::Compile: return compile(request);
-      case Verb::Load: return load(request);
-      case Verb::Check: return check(request);
-      case Verb::Time: return time(request);
-      case Verb::SetUp: break;
-    }
-    throw InternalError("a worker got a request that it does not know");
+  Packet lower(Packet& request) {
+    const Stopwatch stopwatch;
+    loops_ = strop::lower(program_, parse_steps({"schedule", request.take_text()}), target_);
+    const std::string fingerprint = digest(to_string(loops_));
+    return success(stopwatch.seconds(), fingerprint);
+  }
+
+  Packet compile() const {
+    const Stopwatch stopwatch;
+    const CandidateCode code = backend_.compile(loops_, target_);
+    return success(stopwatch.seconds(), code.object, code.spill_bytes);
   }
 
  private:
-  static Steps take_steps(Packet& request) {
-    return parse_steps({"schedule", request.take_text()});
-  }
+  const WorkerBackend& backend_;
+  Program program_;
+  Target target_;
+  Function loops_;
+};
+
+/// Checks and times the kernels of one task.
+class BenchServer {
+ public:
+  BenchServer(const WorkerBackend& backend, WorkerTask task)
+      : program_(specialize(task.program, task.sizes)),
+        target_(task.target),
+        checker_(task.program, task.sizes, std::move(task.inputs), task.seed, task.target),
+        bench_(target_.gpu ? make_gpu_bench(checker_, *target_.gpu, task.cache)
+                           : make_cpu_bench(checker_, target_.threads, backend.load)) {}
 
   Packet prepare(Packet& request) {
     checker_.prepare(request.take<Rigor>());
     return success();
   }
 
-  Packet fingerprint(Packet& request) const {
-    return success(digest(to_string(lower(program_, take_steps(request), target_))));
-  }
-
-  Packet compile(Packet& request) const {
-    const CandidateCode code = backend_.compile(program_, take_steps(request), target_);
-    return success(code.object, code.spill_bytes);
-  }
-
   Packet load(Packet& request) {
     const auto slot = request.take<Slot>();
     bench_->load(slot, request.take_text());
     return success();
+  }
+
+  Packet load_library(Packet& request) {
+    const auto slot = request.take<Slot>();
+    const LibraryChoice choice =
+        bench_->load_library(slot, request.take<Vendor>(), as_plain_matmul(program_).value());
+    return success(choice.version, choice.entry_point);
   }
 
   Packet check(Packet& request) {
@@ -94,30 +100,61 @@ class Server {
     return success(std::max(bench_->time(slot, batch), least));
   }
 
-  const WorkerBackend& backend_;
+  /// A workload has one bound, so the first request settles it.
+  Packet time_roofline(Packet& request) {
+    if (!roofline_) roofline_ = roofline_sampler(target_, program_, request.take<Bound>());
+    return success(roofline_());
+  }
+
+ private:
   Program program_;
   Target target_;
   Checker checker_;
   std::unique_ptr<Bench> bench_;
+  std::function<double()> roofline_;
 };
 
-Packet reply_to(Packet& request, std::optional<Server>& server, const WorkerBackend& backend) {
-  const auto verb = request.take<Verb>();
-  try {
-    if (verb != Verb::SetUp) return server.value().serve(verb, request);
-    server.emplace(backend, request.take_task());
-    return success();
-  } catch (const CandidateFailure& failure) {
-    return Packet::of(failure.status, failure.what());
-  } catch (const InputError& error) {
-    return Packet::of(TrialStatus::Refused, error.what());
-  } catch (const std::bad_alloc&) {
-    return Packet::of(TrialStatus::OutOfMemory, "the worker ran out of memory");
-  } catch (const std::exception& error) {
-    const bool building = verb == Verb::Fingerprint || verb == Verb::Compile || verb == Verb::Load;
-    return Packet::of(building ? TrialStatus::CompileError : TrialStatus::Crash, error.what());
+class Server {
+ public:
+  explicit Server(const WorkerBackend& backend) : backend_(backend) {}
+
+  Packet reply_to(Packet& request) {
+    const auto verb = request.take<Verb>();
+    try {
+      return serve(verb, request);
+    } catch (const CandidateFailure& failure) {
+      return Packet::of(failure.status, failure.what());
+    } catch (const InputError& error) {
+      return Packet::of(TrialStatus::Refused, error.what());
+    } catch (const std::bad_alloc&) {
+      return Packet::of(TrialStatus::OutOfMemory, "the worker ran out of memory");
+    } catch (const std::exception& error) {
+      const bool building = verb == Verb::Lower || verb == Verb::Compile || verb == Verb::Load;
+      return Packet::of(building ? TrialStatus::CompileError : TrialStatus::Crash, error.what());
+    }
   }
-}
+
+ private:
+  Packet serve(Verb verb, Packet& request) {
+    switch (verb) {
+      case Verb::SetUpCompiler: compiler_.emplace(backend_, request.take_task()); return success();
+      case Verb::Lower: return compiler_.value().lower(request);
+      case Verb::Compile: return compiler_.value().compile();
+      case Verb::SetUpBench: bench_.emplace(backend_, request.take_task()); return success();
+      case Verb::Prepare: return bench_.value().prepare(request);
+      case Verb::Load: return bench_.value().load(request);
+      case Verb::LoadLibrary: return bench_.value().load_library(request);
+      case Verb::Check: return bench_.value().check(request);
+      case Verb::Time: return bench_.value().time(request);
+      case Verb::TimeRoofline: return bench_.value().time_roofline(request);
+    }
+    throw InternalError("a worker got a request that it does not know");
+  }
+
+  const WorkerBackend& backend_;
+  std::optional<CompileServer> compiler_;
+  std::optional<BenchServer> bench_;
+};
 
 void become_worker() {
   struct stat socket{};
@@ -131,21 +168,21 @@ void become_worker() {
   setrlimit(RLIMIT_CORE, &no_core_files);
 }
 
+LoadedKernel load_kernel(const std::string& object) {
+  const auto kernel = std::make_shared<Kernel>(object);
+  return {.call = [=](auto pointers, auto sizes) { return (*kernel)(pointers, sizes); },
+          .pack = [=](auto pointers, auto sizes) { return kernel->pack(pointers, sizes); }};
+}
+
 }  // namespace
 
-WorkerBackend real_backend() {
-  return {.compile = compile_candidate, .load = [](const std::string& object) -> KernelCall {
-            return [kernel = std::make_shared<Kernel>(object)](auto pointers, auto sizes) {
-              return (*kernel)(pointers, sizes);
-            };
-          }};
-}
+WorkerBackend real_backend() { return {.compile = compile_candidate, .load = load_kernel}; }
 
 int run_worker(const WorkerBackend& backend) {
   become_worker();
-  std::optional<Server> server;
+  Server server(backend);
   while (std::optional<Packet> request = Packet::receive(kWorkerSocket)) {
-    if (!reply_to(*request, server, backend).send(kWorkerSocket)) break;
+    if (!server.reply_to(*request).send(kWorkerSocket)) break;
   }
   return 0;
 }

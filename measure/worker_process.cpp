@@ -26,6 +26,20 @@ namespace {
               std::generic_category().message(error));
 }
 
+/// After any other failure, the candidate may have damaged the references or the incumbent.
+bool leaves_worker_sound(TrialStatus status) {
+  return status == TrialStatus::Ok || status == TrialStatus::Refused ||
+         status == TrialStatus::CompileError;
+}
+
+/// Whether any of them came to have something to read.
+bool await_input(const std::vector<int>& sockets, double seconds) {
+  std::vector<pollfd> watched;
+  watched.reserve(sockets.size());
+  for (const int socket : sockets) watched.push_back({.fd = socket, .events = POLLIN});
+  return poll(watched.data(), watched.size(), static_cast<int>(std::ceil(seconds * 1e3))) > 0;
+}
+
 /// What posix_spawn does to the child before it runs the program.
 class SpawnOptions {
  public:
@@ -85,14 +99,35 @@ WorkerProcess::~WorkerProcess() {
   if (pid_ != 0) kill_and_reap();
 }
 
-void WorkerProcess::send(const Packet& request) const { request.send(socket_.get()); }
-
-bool WorkerProcess::wait(double seconds) const {
-  pollfd watched{.fd = socket_.get(), .events = POLLIN};
-  return poll(&watched, 1, static_cast<int>(std::ceil(seconds * 1e3))) > 0;
+void WorkerProcess::post(const Packet& request, double limit, TrialStatus if_late) {
+  is_sound_ = false;
+  limit_ = limit;
+  if_late_ = if_late;
+  request.send(socket_.get());  // If the child is dead, `collect` says so.
+  since_post_ = Stopwatch();
 }
 
-std::optional<Packet> WorkerProcess::receive() const { return Packet::receive(socket_.get()); }
+std::optional<Packet> WorkerProcess::collect(double seconds) {
+  // Read before the wait, so that a tuner that was suspended first looks for the reply.
+  const bool late = since_post_.seconds() > limit_;
+  if (!await_input({socket_.get()}, late ? 0 : seconds)) {
+    if (late) throw CandidateFailure(if_late_, fmt::format("not done after {:.1f} s", limit_));
+    return std::nullopt;
+  }
+  std::optional<Packet> reply = Packet::receive(socket_.get());
+  if (!reply) throw cause_of_death();
+  const auto status = reply->take<TrialStatus>();
+  is_sound_ = leaves_worker_sound(status);
+  if (status != TrialStatus::Ok) throw CandidateFailure(status, reply->take_text());
+  return reply;
+}
+
+void WorkerProcess::await_any(const std::vector<const WorkerProcess*>& workers, double seconds) {
+  std::vector<int> sockets;
+  sockets.reserve(workers.size());
+  for (const WorkerProcess* worker : workers) sockets.push_back(worker->socket_.get());
+  await_input(sockets, seconds);
+}
 
 CandidateFailure WorkerProcess::cause_of_death() {
   // A process that has closed its socket is past the point where a signal changes its status.
@@ -126,6 +161,11 @@ std::string WorkerProcess::last_line_of_output() const {
   tail.resize(std::max<ssize_t>(0, pread(output_.get(), tail.data(), tail.size(), start)));
   tail.erase(tail.find_last_not_of('\n') + 1);
   return tail.substr(tail.rfind('\n') + 1);
+}
+
+void fail_to_set_up(const CandidateFailure& failure) {
+  if (failure.status == TrialStatus::Refused) throw InputError(failure.what());
+  throw Error("cannot set up a worker: {}", failure.what());
 }
 
 }  // namespace strop

@@ -2,11 +2,14 @@
 
 #include <sys/types.h>
 
+#include <limits>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "measure/protocol.h"
 #include "measure/status.h"
+#include "measure/stopwatch.h"
 #include "measure/worker.h"
 
 namespace strop {
@@ -21,17 +24,21 @@ class WorkerProcess {
   WorkerProcess& operator=(const WorkerProcess&) = delete;
   ~WorkerProcess();
 
-  /// If the child is dead, `receive` says so.
-  void send(const Packet& request) const;
+  /// Sends a request, which fails as `if_late` unless it is answered within `limit` seconds.
+  void post(const Packet& request, double limit = std::numeric_limits<double>::infinity(),
+            TrialStatus if_late = TrialStatus::Timeout);
 
-  /// Waits up to that long for `receive` to have an answer. A signal may end the wait sooner.
-  bool wait(double seconds) const;
+  /// The request's result, if it comes within that long. A signal may end the wait sooner.
+  /// Throws CandidateFailure if the request failed or is late, or the child has died.
+  std::optional<Packet> collect(double seconds);
 
-  /// Empty if the child has died.
-  std::optional<Packet> receive() const;
+  /// Waits up to that long for one of them to have something to collect.
+  static void await_any(const std::vector<const WorkerProcess*>& workers, double seconds);
 
-  /// How the child died, and its last words. Call it once, after `receive` gave nothing.
-  CandidateFailure cause_of_death();
+  /// Whether it can take another request: it has answered the last, and that did it no harm.
+  bool is_sound() const { return is_sound_; }
+
+  double seconds_since_post() const { return since_post_.seconds(); }
 
  private:
   class Descriptor {
@@ -48,6 +55,9 @@ class WorkerProcess {
     int number_ = -1;
   };
 
+  /// How the child died, and its last words.
+  CandidateFailure cause_of_death();
+
   /// Returns the status that `waitpid` gives.
   int kill_and_reap();
   std::string last_line_of_output() const;
@@ -55,6 +65,14 @@ class WorkerProcess {
   Descriptor socket_;
   Descriptor output_;  ///< A file in memory, which unlike a pipe never makes the child wait.
   pid_t pid_ = 0;
+  bool is_sound_ = true;
+  Stopwatch since_post_;
+  double limit_ = 0;
+  TrialStatus if_late_ = TrialStatus::Timeout;
 };
+
+/// For the failure of a request that no candidate can be blamed for. Throws InputError where the
+/// task is to blame, and else Error.
+[[noreturn]] void fail_to_set_up(const CandidateFailure& failure);
 
 }  // namespace strop

@@ -23,7 +23,9 @@ std::string StoredWorkload::sizes_text() const {
 
 std::string StoredWorkload::target_text() const {
   const bool is_usual = record.cache == WorkloadRecord().cache;
-  return is_usual ? record.target : record.target + ", " + record.cache;
+  std::string text = is_usual ? record.target : record.target + ", " + record.cache;
+  for (const std::string& name : record.constants) text += ", constant " + name;
+  return text;
 }
 
 std::string StoredWorkload::threads_text() const {
@@ -57,6 +59,8 @@ std::vector<Json::Member> trial_members(const StoredWorkload& workload, const Tr
           {"incumbent", trial.incumbent},
           {"error", trial.error},
           {"predicted", trial.predicted},
+          {"speedup", trial.speedup},
+          {"share_of_peak", trial.share_of_peak},
           {"compile_seconds", trial.compile_seconds},
           {"created_at", trial.created_at}};
 }

@@ -35,8 +35,12 @@ enter(Result (*generated)(Arguments...), std::type_identity_t<Arguments>... argu
 }  // namespace
 
 std::string compile_object(const Program& program, const Steps& steps, const Target& target) {
-  if (target.gpu) return compile_for_gpu(program, steps, target).object;
-  return emit_kernel(lower(program, steps, target), target, kSymbol, CodeFormat::Object);
+  return compile_object(lower(program, steps, target), target);
+}
+
+std::string compile_object(const Function& function, const Target& target) {
+  if (target.gpu) return compile_for_gpu(function, *target.gpu).object;
+  return emit_kernel(function, target, kSymbol, CodeFormat::Object);
 }
 
 struct Kernel::Code {

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "core/ir/function.h"
 #include "core/ir/program.h"
 #include "core/schedule/step.h"
 #include "core/target/target.h"
@@ -13,6 +14,9 @@ namespace strop {
 /// The object code of one kernel, for `Kernel` or, if the target is a GPU, `GpuKernel` to load.
 /// Throws InputError for an illegal schedule.
 std::string compile_object(const Program& program, const Steps& steps, const Target& target);
+
+/// The same for loops that are already lowered.
+std::string compile_object(const Function& function, const Target& target);
 
 /// A kernel loaded into this process. It runs on the pool that `core/runtime/runtime.h` controls.
 class Kernel {

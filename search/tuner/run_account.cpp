@@ -27,7 +27,9 @@ RunAccount::RunAccount(Database& database, RecordId workload, const TuneRequest&
     resumed_ = true;
     run_ = *unfinished;
     run_.state = RunState::Running;
+    run_.ending.clear();
     earlier_seconds_ = run_.spent_seconds;
+    save();
   } else {
     run_.id = database.add_run(run_);
   }
@@ -51,9 +53,18 @@ void RunAccount::record(TrialRecord& trial) {
   trial.id = database_.add_trial(trial, run_);
 }
 
-void RunAccount::close(RunState state) {
+void RunAccount::keep_alive() {
+  if (spent_seconds() - run_.spent_seconds >= kHeartbeatSeconds) save();
+}
+
+void RunAccount::close(TuneEnd end) {
+  run_.state = end == TuneEnd::Interrupted ? RunState::Interrupted : RunState::Finished;
+  run_.ending = key_of(end);
+  save();
+}
+
+void RunAccount::save() {
   run_.spent_seconds = spent_seconds();
-  run_.state = state;
   database_.update_run(run_);
 }
 

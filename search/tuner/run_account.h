@@ -20,6 +20,8 @@ class RunAccount {
   /// Whether it took over a run.
   bool resumed() const { return resumed_; }
 
+  double spent_seconds() const { return earlier_seconds_ + stopwatch_.seconds(); }
+
   // Empty where the budget sets no limit.
   std::optional<double> seconds_left() const;
   std::optional<int64_t> trials_left() const;
@@ -27,10 +29,13 @@ class RunAccount {
   /// Saves the trial together with what has now been spent, and gives it its ids.
   void record(TrialRecord& trial);
 
-  void close(RunState state);
+  /// Saves the run if that is due, which tells readers that it has not been killed.
+  void keep_alive();
+
+  void close(TuneEnd end);
 
  private:
-  double spent_seconds() const { return earlier_seconds_ + stopwatch_.seconds(); }
+  void save();
 
   Database& database_;
   Stopwatch stopwatch_;

@@ -6,11 +6,13 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/ir/array.h"
 #include "core/ir/program.h"
 #include "core/schedule/step.h"
 #include "core/target/target.h"
+#include "db/records.h"
 #include "measure/cache_state.h"
 #include "measure/deadlines.h"
 #include "measure/worker.h"
@@ -39,6 +41,7 @@ struct TuneRequest {
   StrategyKind strategy = StrategyKind::Evolutionary;
   std::map<std::string, Array> inputs;  ///< Real data by parameter name. The rest is made up.
   WorkerCommand worker;                 ///< `{"/proc/self/exe", "worker"}` for the command line.
+  std::optional<int> compilers;  ///< How many may work at once. By default, one for each core.
   Deadlines deadlines;
 };
 
@@ -65,6 +68,7 @@ enum class TuneEnd : uint8_t {
   TimeSpent,
   TrialsSpent,
   Converged,    ///< Nothing near the best was faster for a long while.
+  AtLimit,      ///< The best runs at the machine's arithmetic peak.
   Exhausted,    ///< Every schedule of the space has been tried.
   Interrupted,  ///< The same request goes on with the rest of the budget.
   Failed,       ///< No candidate worked.
@@ -73,12 +77,16 @@ enum class TuneEnd : uint8_t {
 /// As a phrase: "the time was spent".
 std::string to_string(TuneEnd end);
 
+/// As a word for scripts and the database, which stays when the phrase changes: "time".
+std::string key_of(TuneEnd end);
+
 struct TuneResult {
   TuneEnd end = TuneEnd::TimeSpent;
   std::string cause;  ///< Why the candidates failed, if the end is Failed.
   TuneProgress progress;
   int64_t workload = 0;  ///< Its id in the database.
   std::optional<Steps> best;
+  std::vector<BaselineRecord> baselines;  ///< Of the best, as `Database::baselines` gives them.
 };
 
 /// Searches for the workload's fastest schedule, and records each trial as soon as it is over.

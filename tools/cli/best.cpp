@@ -1,4 +1,5 @@
 #include "core/support/error.h"
+#include "tools/cli/baseline_report.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/output.h"
 #include "tools/cli/records.h"
@@ -29,17 +30,21 @@ int best_command(const CommonOptions& common) {
                {"TIME", kRight},
                {"RATE", kRight},
                {"TRIAL", kRight},
-               {"TRIED", kRight}});
+               {"TRIED", kRight},
+               {"VS LIBRARY"}});
   std::vector<Json> items;
   for (const StoredWorkload& workload : select_workloads(database, common)) {
     const std::optional<TrialRecord> best = best_intact_trial(database, workload.record.id);
     if (!best) continue;
     const double seconds = best->seconds.value_or(0);
-    items.push_back(trial_json(workload, *best));
-    table.add_row({workload.kernel(), workload.sizes_text(), workload.target_text(),
-                   workload.threads_text(), format_seconds(seconds), rate_text(workload, seconds),
-                   std::to_string(best->id),
-                   std::to_string(database.count_trials(workload.record.id))});
+    const std::vector<BaselineRecord> baselines = database.baselines(best->id);
+    std::vector<Json::Member> members = trial_members(workload, *best);
+    add_baseline(members, baselines);
+    items.push_back(Json::object(members));
+    table.add_row(
+        {workload.kernel(), workload.sizes_text(), workload.target_text(), workload.threads_text(),
+         format_seconds(seconds), rate_text(workload, seconds), std::to_string(best->id),
+         std::to_string(database.count_trials(workload.record.id)), baseline_cell(baselines)});
   }
 
   if (common.json) {

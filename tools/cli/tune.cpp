@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <map>
 
+#include "core/ir/constant_inputs.h"
 #include "core/ir/serialize.h"
 #include "db/database.h"
 #include "measure/checker.h"
@@ -52,7 +53,8 @@ std::map<Sizes, RunState> earlier_runs(const Database& database, const TuneReque
   std::map<Sizes, RunState> states;
   for (const WorkloadRecord& workload : database.workloads()) {
     if (workload.program != program->id || workload.device != device->id ||
-        workload.threads != request.target.threads || workload.cache != to_string(request.cache)) {
+        workload.threads != request.target.threads || workload.cache != to_string(request.cache) ||
+        workload.constants != constant_inputs(request.program)) {
       continue;
     }
     const std::vector<RunRecord> runs = database.runs(workload.id);

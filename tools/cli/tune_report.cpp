@@ -2,10 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <set>
 #include <vector>
 
+#include "core/ir/constant_inputs.h"
 #include "core/schedule/text.h"
 #include "core/support/text.h"
+#include "tools/cli/baseline_report.h"
 #include "tools/cli/output.h"
 #include "ui/units.h"
 
@@ -33,19 +36,6 @@ std::string best_text(const TuneRequest& request, const TuneProgress& progress) 
   return join(parts);
 }
 
-/// A word for scripts, which stays when the phrase for people changes.
-const char* end_key(TuneEnd end) {
-  switch (end) {
-    case TuneEnd::TimeSpent: return "time";
-    case TuneEnd::TrialsSpent: return "trials";
-    case TuneEnd::Converged: return "converged";
-    case TuneEnd::Exhausted: return "exhausted";
-    case TuneEnd::Interrupted: return "interrupted";
-    case TuneEnd::Failed: break;
-  }
-  return "failed";
-}
-
 }  // namespace
 
 std::string progress_text(const TuneRequest& request, const TuneProgress& progress) {
@@ -63,6 +53,11 @@ std::string summary_text(const TuneRequest& request, const TuneResult& result) {
     text += fmt::format("  speed-up  {:.2f}x over the default schedule ({})\n", *gain,
                         format_seconds(progress.default_seconds.value()));
   }
+  if (result.best) {
+    for (const std::string& line : baseline_lines(result.baselines)) {
+      text += fmt::format("  library   {}\n", line);
+    }
+  }
   const std::string earlier =
       progress.earlier_trials > 0 ? fmt::format(", after {} earlier", progress.earlier_trials) : "";
   return text + fmt::format("  search    {} in {}{}; {}\n", trials_text(progress),
@@ -72,22 +67,27 @@ std::string summary_text(const TuneRequest& request, const TuneResult& result) {
 
 Json summary_json(const TuneRequest& request, const TuneResult& result) {
   const TuneProgress& progress = result.progress;
-  return Json::object({{"kernel", request.program.name},
-                       {"sizes", request.sizes},
-                       {"target", request.target.name()},
-                       {"threads", request.target.threads},
-                       {"cache", to_string(request.cache)},
-                       {"workload", result.workload},
-                       {"end", end_key(result.end)},
-                       {"trials", progress.trials},
-                       {"failures", progress.failures},
-                       {"earlier_trials", progress.earlier_trials},
-                       {"elapsed_seconds", progress.elapsed_seconds},
-                       {"seconds", progress.best_seconds},
-                       {"default_seconds", progress.default_seconds},
-                       {"speedup", speedup(progress)},
-                       {"share_of_peak", progress.share_of_peak},
-                       {"schedule", result.best ? Json(to_string(*result.best)) : Json()}});
+  const std::set<std::string> constants = constant_inputs(request.program);
+  std::vector<Json::Member> members{
+      {"kernel", request.program.name},
+      {"sizes", request.sizes},
+      {"target", request.target.name()},
+      {"threads", request.target.threads},
+      {"cache", to_string(request.cache)},
+      {"constants", std::vector(constants.begin(), constants.end())},
+      {"workload", result.workload},
+      {"end", key_of(result.end)},
+      {"trials", progress.trials},
+      {"failures", progress.failures},
+      {"earlier_trials", progress.earlier_trials},
+      {"elapsed_seconds", progress.elapsed_seconds},
+      {"seconds", progress.best_seconds},
+      {"default_seconds", progress.default_seconds},
+      {"speedup", speedup(progress)},
+      {"share_of_peak", progress.share_of_peak},
+      {"schedule", result.best ? Json(to_string(*result.best)) : Json()}};
+  add_baseline(members, result.baselines);
+  return Json::object(members);
 }
 
 }  // namespace strop::cli

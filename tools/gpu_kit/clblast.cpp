@@ -1,6 +1,7 @@
 #include <cstddef>
 
-#include "tools/bench/shared_library.h"
+#include "core/support/error.h"
+#include "measure/vendor/shared_library.h"
 #include "tools/gpu_kit/peer.h"
 
 namespace strop::bench {

@@ -1,0 +1,140 @@
+#include "search/tuner/closing.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "core/support/text.h"
+#include "measure/stopwatch.h"
+
+namespace strop {
+namespace {
+
+/// With fewer samples than this to go on, a play-off would be a toss of a coin.
+constexpr double kLeastPlayOffSamples = 20;
+
+/// A measurement's check and its fewest rounds.
+constexpr double kLeastMeasurementSamples = 9;
+
+}  // namespace
+
+ClosingTimes Closing::times(double search_seconds) const {
+  const double series = std::min(0.0125 * search_seconds, 2.0);
+  const auto count = static_cast<double>(2 + choice_.vendors.size());
+  return {.play_offs = std::clamp(0.04 * search_seconds, 0.1, 30.0),
+          .series = series,
+          .measurements = count * (0.05 + series + (kLeastMeasurementSamples * sample_seconds()))};
+}
+
+void Closing::run(const ClosingTimes& times, std::optional<Bound> bound) {
+  play_off(times.play_offs);
+  meet_default(times.series);
+  if (bound) measure_share_of_peak(*bound, times.series);
+  meet_libraries(times.series);
+}
+
+/// Most end early, and leave their time to the rest.
+void Closing::play_off(double seconds) {
+  const Stopwatch stopwatch;
+  const double least = kLeastPlayOffSamples * sample_seconds();
+  if (seconds < least) return;
+  for (const Finalists::Finalist& rival : parts_.finalists.gather(parts_.finalists.runners_up())) {
+    const double left = seconds - stopwatch.seconds();
+    if (left < least) return;
+    try {
+      settle(rival.trial, parts_.referee.play_off(rival.code(), std::max(left / 3, least)));
+    } catch (const CandidateFailure& failure) {
+      parts_.log(fmt::format("trial {} fails its play-off: {}", rival.trial.id, failure.what()));
+    }
+  }
+}
+
+/// This is also the speed-up, which the product of the winners' ratios would overstate.
+void Closing::meet_default(double seconds) {
+  const std::optional<RecordId> id = parts_.finalists.default_trial();
+  if (!id) return;
+  double speedup = 1;
+  if (id != parts_.history.best()->id) {
+    const Finalists::Finalist rival = parts_.finalists.gather({*id}).front();
+    try {
+      const Series series = parts_.referee.compare(rival.code(), seconds);
+      settle(rival.trial, series);
+      if (!series.faster) speedup = series.ratio;
+    } catch (const CandidateFailure& failure) {
+      parts_.log(fmt::format("the default schedule no longer works: {}", failure.what()));
+      return;
+    }
+  }
+  TrialRecord best = parts_.history.best().value();
+  best.speedup = speedup;
+  crown(best);
+}
+
+void Closing::measure_share_of_peak(Bound bound, double seconds) {
+  try {
+    TrialRecord best = parts_.history.best().value();
+    // A kernel can pass a probe, as when it reads only part of an input.
+    best.share_of_peak = std::min(1.0, parts_.referee.share_of_peak(bound, seconds));
+    crown(best);
+  } catch (const CandidateFailure& failure) {
+    parts_.log(fmt::format("cannot measure the share of peak: {}", failure.what()));
+  }
+}
+
+void Closing::meet_libraries(double seconds) {
+  std::vector<BaselineRecord> baselines;
+  std::vector<std::string> names;
+  for (const Vendor vendor : choice_.vendors) {
+    names.push_back(to_string(vendor));
+    if (const auto baseline = meet_library(vendor, seconds)) baselines.push_back(*baseline);
+  }
+  if (baselines.empty()) {
+    baselines.push_back(
+        {.message = names.empty() ? choice_.why_none : "cannot find " + join(names, " or ")});
+  }
+  parts_.database.set_baselines(parts_.history.best()->id, baselines);
+}
+
+/// Empty if it is not installed.
+std::optional<BaselineRecord> Closing::meet_library(Vendor vendor, double seconds) {
+  const std::string name = to_string(vendor);
+  try {
+    const std::optional<LibraryMatch> match = parts_.referee.meet_library(vendor, seconds);
+    if (!match) return std::nullopt;
+    const auto& [library, series] = *match;
+    parts_.log(fmt::format("{}'s `{}` takes {:.3f} of the best in {} rounds", name,
+                           library.entry_point, series.ratio, series.rounds.size()));
+    return BaselineRecord{.library = name,
+                          .version = library.version,
+                          .ratio = series.ratio,
+                          .ratio_low = series.quantile(0.25),
+                          .ratio_high = series.quantile(0.75),
+                          .rounds = std::ssize(series.rounds)};
+  } catch (const CandidateFailure& failure) {
+    return BaselineRecord{
+        .library = name,
+        .message = fmt::format("{}: {}", to_string(failure.status), failure.what())};
+  }
+}
+
+void Closing::settle(const TrialRecord& rival, const Series& series) {
+  parts_.log(fmt::format("final rematch: trial {} takes {:.3f} of the best in {} rounds{}",
+                         rival.id, series.ratio, series.rounds.size(),
+                         series.faster ? ", and is the new best" : ""));
+  if (!series.faster) return;
+  TrialRecord winner = rival;
+  winner.incumbent = true;
+  winner.seconds = std::min(rival.seconds, parts_.history.best()->seconds);
+  crown(winner);
+}
+
+void Closing::crown(const TrialRecord& trial) {
+  parts_.database.crown_trial(trial);
+  parts_.history.crown(trial);
+}
+
+/// About what one sample of the best takes.
+double Closing::sample_seconds() const {
+  return std::max(parts_.history.best()->seconds.value(), 1.5e-3);
+}
+
+}  // namespace strop

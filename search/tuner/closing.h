@@ -1,0 +1,61 @@
+// The end of a search. Among hundreds of candidates one wins by luck, or in a moment that suited
+// it, so the leaders meet again. The winner is then timed beside what a user would compare it with.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "db/database.h"
+#include "measure/limits.h"
+#include "measure/referee.h"
+#include "measure/vendor/vendor.h"
+#include "search/tuner/finalists.h"
+#include "search/tuner/history.h"
+
+namespace strop {
+
+/// What closing takes, in seconds. It grows with the search, so that a quick one stays quick.
+struct ClosingTimes {
+  double play_offs = 0;
+  double series = 0;        ///< Of each measurement of the winner, at most.
+  double measurements = 0;  ///< All of them, with their checks and their fewest rounds.
+};
+
+/// Closes the search of one workload, once the referee has an incumbent.
+class Closing {
+ public:
+  struct Parts {
+    Database& database;
+    TrialHistory& history;
+    Finalists& finalists;
+    Referee& referee;
+    std::function<void(const std::string&)> log;
+  };
+
+  Closing(Parts parts, VendorChoice choice)
+      : parts_(std::move(parts)), choice_(std::move(choice)) {}
+
+  /// After a search of that many seconds.
+  ClosingTimes times(double search_seconds) const;
+
+  /// Each result is in the history and the database as soon as it is known. `bound` is empty for a
+  /// GPU. Throws Cancelled.
+  void run(const ClosingTimes& times, std::optional<Bound> bound);
+
+ private:
+  void play_off(double seconds);
+  void meet_default(double seconds);
+  void measure_share_of_peak(Bound bound, double seconds);
+  void meet_libraries(double seconds);
+  std::optional<BaselineRecord> meet_library(Vendor vendor, double seconds);
+  void settle(const TrialRecord& rival, const Series& series);
+  void crown(const TrialRecord& trial);
+  double sample_seconds() const;
+
+  Parts parts_;
+  VendorChoice choice_;
+};
+
+}  // namespace strop

@@ -65,7 +65,7 @@ install_python_packages() {
   install_packages python3-pip || return
   heading "Installing $* in $folder"
   /usr/bin/python3 -m venv --without-pip "$folder" &&
-    /usr/bin/python3 -m pip --python "$folder/bin/python" install --quiet --no-compile \
+    /usr/bin/python3 -m pip --python "$folder/bin/python" install --quiet \
       --only-binary=:all: "$@" >&2 &&
     echo "$*" >>"$folder/installed"
 }

@@ -17,6 +17,7 @@ constexpr Group kSoftmax{"Softmax", 2.0, 1.5};
 constexpr Group kFused{"Fused", 1.35, 1.1};
 constexpr Group kConvolution{"Convolution", 1.1, 0.9};
 constexpr Group kElementwise{"Elementwise", 1.0, 1.0};
+constexpr Group kPacked{"Packed weights", 1.0, 0.95};
 
 /// A kernel, with its size symbols in the order in which a case gives their values.
 struct Family {
@@ -29,6 +30,12 @@ struct Family {
     Case item{.group = group, .kernel = kernel, .defines = defines, .tier = tier};
     for (const int64_t value : values)
       item.sizes.emplace_back(symbols.at(item.sizes.size()), value);
+    return item;
+  }
+
+  Case packed(const std::string& weights, const std::vector<int64_t>& values) const {
+    Case item = (*this)(kPacked, values, Tier::Packed);
+    item.constant = weights;
     return item;
   }
 };
@@ -88,6 +95,12 @@ std::vector<Case> all_cases() {
       exp(kElementwise, {1 << 20}),
       tanh(kElementwise, {1 << 20}),
 
+      matmul.packed("B", {128, 3072, 768}),
+      matmul.packed("B", {8, 4096, 1024}),
+      matmul_transposed.packed("B", {128, 768, 3072}),
+      linear_gelu.packed("W", {128, 3072, 768}),
+      strided_conv.packed("filters", {1, 128, 28, 28, 256, 3, 3}),
+
       // These were picked before any of them was measured. Once the compiler has been changed for
       // the sake of one, it belongs to the suite, and a new one takes its place.
       matmul(kLarge, {1536, 1280, 896}, HeldOut),
@@ -115,7 +128,7 @@ std::string Case::name() const {
   for (const char* variant : {"activation", "stride"}) {
     if (defines.contains(variant)) text += fmt::format(" {}={}", variant, defines.at(variant));
   }
-  return text;
+  return constant.empty() ? text : text + " constant=" + constant;
 }
 
 Case find_case(const std::string& name) {

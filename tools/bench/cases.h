@@ -20,6 +20,7 @@ struct Group {
 enum class Tier : uint8_t {
   Short,    ///< One of the few that stand for the suite.
   Suite,    ///< The rest of the suite.
+  Packed,   ///< Every contender may pack the weights beforehand.
   HeldOut,  ///< Kept out of daily work, to show whether the suite's ratios carry over.
 };
 
@@ -30,6 +31,7 @@ struct Case {
   std::vector<std::pair<std::string, int64_t>> sizes;
   Defines defines;
   Tier tier = Tier::Suite;
+  std::string constant;  ///< The name of the weights, if they may be packed beforehand.
 
   /// The name of the `def`.
   std::string operation() const;

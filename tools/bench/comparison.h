@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "measure/cores.h"
 #include "tools/bench/contender.h"
-#include "tools/bench/cores.h"
 
 namespace strop::bench {
 

@@ -4,11 +4,12 @@
 #include <tuple>
 
 #include "core/compile/kernel.h"
+#include "core/ir/constant_inputs.h"
 #include "core/runtime/runtime.h"
 #include "core/schedule/text.h"
-#include "measure/candidate_code.h"
+#include "core/support/error.h"
+#include "measure/vendor/shared_library.h"
 #include "search/space/sketch.h"
-#include "tools/bench/shared_library.h"
 
 namespace strop::bench {
 namespace {
@@ -17,21 +18,41 @@ void require_success(int status) {
   if (status != 0) throw Error("the kernel returned {}", status);
 }
 
-/// Pointers and sizes are passed alike, and on Linux a C function ignores arguments past its own.
-/// So one signature serves every exported kernel.
-using Words = std::array<intptr_t, 12>;
-
-Words arguments_as_words(const Problem& problem) {
-  Words words{};
-  size_t count = 0;
-  for (void* tensor : problem.tensors()) words.at(count++) = reinterpret_cast<intptr_t>(tensor);
-  for (const int64_t size : problem.size_values()) words.at(count++) = size;
-  return words;
+template <typename... Words>
+int call_with(void* function, Words... words) {
+  return reinterpret_cast<int (*)(Words...)>(function)(words...);
 }
 
-template <typename... Arguments>
-int call_with(void* function, Arguments... arguments) {
-  return reinterpret_cast<int (*)(Arguments...)>(function)(arguments...);
+/// Pointers and sizes are passed alike, and on Linux a C function ignores arguments past its own.
+/// So one signature serves every exported function.
+class Arguments {
+ public:
+  void add(int64_t size) { words_.at(count_++) = size; }
+  void add(const void* pointer) { add(reinterpret_cast<intptr_t>(pointer)); }
+
+  void call(void* function) const {
+    require_success(std::apply([&](auto... word) { return call_with(function, word...); }, words_));
+  }
+
+ private:
+  std::array<int64_t, 12> words_{};
+  size_t count_ = 0;
+};
+
+std::shared_ptr<void> pack_weights(const SharedLibrary& library, const std::string& stem,
+                                   const Problem& problem) {
+  const Program& program = problem.symbolic_program();
+  Arguments arguments;
+  for (size_t i = 0; i < program.parameters.size(); ++i) {
+    if (problem.is_constant(i)) arguments.add(problem.input(i));
+  }
+  for (const Var size : program.sizes) {
+    if (shapes_constant_input(program, size)) arguments.add(problem.size(program.name_of(size)));
+  }
+  void* weights = nullptr;
+  arguments.add(&weights);
+  arguments.call(library.function<void>(stem + "_pack"));
+  return {weights, library.function<void(void*)>(stem + "_free")};
 }
 
 }  // namespace
@@ -40,9 +61,21 @@ Contender exported_library(const std::string& name, const std::string& path,
                            const Problem& problem) {
   const SharedLibrary library(path);
   library.function<void(int)>("bench_set_threads")(problem.target().threads);
-  void* kernel = library.function<void>("bench_" + problem.program().name);
-  const Call call = [kernel, words = arguments_as_words(problem)] {
-    require_success(std::apply([&](auto... word) { return call_with(kernel, word...); }, words));
+  std::string function = "bench_" + problem.operation();
+  Arguments arguments;
+  std::shared_ptr<void> weights;
+  if (!constant_inputs(problem.program()).empty()) {
+    weights = pack_weights(library, function, problem);
+    arguments.add(weights.get());
+    function += "_packed";
+  }
+  const std::vector<void*> tensors = problem.tensors();
+  for (size_t i = 0; i < tensors.size(); ++i) {
+    if (!problem.is_constant(i)) arguments.add(tensors[i]);
+  }
+  for (const int64_t size : problem.size_values()) arguments.add(size);
+  const Call call = [arguments, kernel = library.function<void>(function), weights] {
+    arguments.call(kernel);
   };
   return {name, "exported", {{"", call}}};
 }
@@ -52,9 +85,9 @@ Contender compiled_schedule(const std::string& name, const std::string& schedule
   const Program& program = problem.program();
   const Steps steps = schedule == "default" ? default_schedule(program, problem.target())
                                             : parse_schedule(read_source(schedule), program);
-  const auto kernel =
-      std::make_shared<Kernel>(compile_candidate(program, steps, problem.target()).object);
+  const auto kernel = std::make_shared<Kernel>(compile_object(program, steps, problem.target()));
   strop_set_threads(problem.target().threads);
+  require_success(kernel->pack(problem.tensors(), problem.size_values()));
   const Call call = [kernel, tensors = problem.tensors(), sizes = problem.size_values()] {
     require_success((*kernel)(tensors, sizes));
   };

@@ -2,10 +2,13 @@
 // `tools/benchmark` drives it, from the source folder.
 
 #include <benchmark/benchmark.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
+#include <fstream>
 #include <map>
 
 #include "core/support/error.h"
@@ -86,13 +89,15 @@ std::string assignments(const Pairs& pairs) {
 
 /// A table with tabs between its columns.
 void list_cases() {
-  fmt::print("name\tgroup\tleast_mean\tleast_case\ttier\tkernel\tsizes\tdefines\n");
-  const std::map<Tier, std::string> tiers{
-      {Tier::Short, "short"}, {Tier::Suite, "suite"}, {Tier::HeldOut, "held-out"}};
+  fmt::print("name\tgroup\tleast_mean\tleast_case\ttier\tkernel\tsizes\tdefines\tconstant\n");
+  const std::map<Tier, std::string> tiers{{Tier::Short, "short"},
+                                          {Tier::Suite, "suite"},
+                                          {Tier::Packed, "packed"},
+                                          {Tier::HeldOut, "held-out"}};
   for (const Case& item : all_cases()) {
-    fmt::print("{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\n", item.name(), item.group.name,
+    fmt::print("{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\n", item.name(), item.group.name,
                item.group.least_mean, item.group.least_case, tiers.at(item.tier), item.kernel,
-               assignments(item.sizes), assignments(item.defines));
+               assignments(item.sizes), assignments(item.defines), item.constant);
   }
 }
 
@@ -113,6 +118,17 @@ std::vector<Contender> load_contenders(const Options& options, const Problem& pr
   }
   std::erase_if(contenders, [](const Contender& contender) { return contender.routes.empty(); });
   return contenders;
+}
+
+/// The processor time that all other processes have used. Only differences mean anything.
+double seconds_used_by_others() {
+  std::string label;
+  double user = 0;
+  double nice = 0;
+  double system = 0;
+  std::ifstream("/proc/stat") >> label >> user >> nice >> system;
+  return ((user + nice + system) / static_cast<double>(sysconf(_SC_CLK_TCK))) -
+         (static_cast<double>(std::clock()) / CLOCKS_PER_SEC);
 }
 
 /// One Google Benchmark iteration holds all of the paired rounds. `body` returns the time to

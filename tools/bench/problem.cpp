@@ -7,14 +7,17 @@
 #include <random>
 
 #include "core/frontend/ops.h"
+#include "core/ir/constant_inputs.h"
 #include "core/support/integers.h"
 
 namespace strop::bench {
 namespace {
 
 Program load_program(const Case& item) {
-  if (!item.kernel.ends_with(".tc")) return op_program(item.kernel, item.defines);
-  return parse_notation(read_source(item.kernel), item.defines).front();
+  Program program = item.kernel.ends_with(".tc")
+                        ? parse_notation(read_source(item.kernel), item.defines).front()
+                        : op_program(item.kernel, item.defines);
+  return item.constant.empty() ? program : with_constant_inputs(program, {item.constant});
 }
 
 size_t count_elements(const Shape& shape) {
@@ -35,7 +38,8 @@ Problem::Problem(const Case& item, const Target& target)
     : target_(target),
       sizes_(item.sizes.begin(), item.sizes.end()),
       defines_(item.defines),
-      program_(specialize(load_program(item), sizes_)) {
+      symbolic_(load_program(item)),
+      program_(specialize(symbolic_, sizes_)) {
   std::uniform_real_distribution<float> value(-0.75F, 1.0F);
   for (size_t position = 0; position < program_.parameters.size(); ++position) {
     const size_t count = count_elements(shape(position));
@@ -57,6 +61,10 @@ std::vector<void*> Problem::tensors() const {
 
 std::span<float> Problem::output() const {
   return {tensors_.back().get(), count_elements(output_shape())};
+}
+
+bool Problem::is_constant(size_t position) const {
+  return is_constant_input(program_, program_.parameters.at(position).tensor());
 }
 
 Shape Problem::shape(size_t position) const {

@@ -27,6 +27,7 @@ class Problem {
 
   /// Specialized to the case's sizes.
   const Program& program() const { return program_; }
+  const Program& symbolic_program() const { return symbolic_; }
   const std::string& operation() const { return program_.name; }
 
   int64_t size(const std::string& symbol) const { return sizes_.at(symbol); }
@@ -39,6 +40,7 @@ class Problem {
   std::vector<void*> tensors() const;
   float* input(size_t position) const { return tensors_.at(position).get(); }
   std::span<float> output() const;
+  bool is_constant(size_t position) const;
   Shape shape(size_t position) const;
   Shape output_shape() const { return shape(tensors_.size() - 1); }
 
@@ -46,6 +48,7 @@ class Problem {
   Target target_;
   Sizes sizes_;
   Defines defines_;
+  Program symbolic_;
   Program program_;
   std::vector<Floats> tensors_;
 };

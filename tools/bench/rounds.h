@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "tools/bench/cores.h"
+#include "measure/cores.h"
 
 namespace strop::bench {
 

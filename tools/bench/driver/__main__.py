@@ -129,7 +129,11 @@ class CommandParser:
     def with_tiers(self) -> None:
         self.parser.set_defaults(tiers={"short", "suite"})
         group = self.parser.add_mutually_exclusive_group()
-        tiers = {"short": "six cases that stand for the suite", "held-out": "the held-out cases"}
+        tiers = {
+            "short": "six cases that stand for the suite",
+            "packed": "cases in which everyone may pack the weights beforehand",
+            "held-out": "the held-out cases",
+        }
         for tier, text in tiers.items():
             group.add_argument(
                 f"--{tier}", dest="tiers", action="store_const", const={tier}, help=text

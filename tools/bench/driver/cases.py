@@ -22,6 +22,7 @@ class Case:
     kernel: str
     sizes: Mapping[str, int]
     defines: tuple[str, ...]
+    constant: str  # The input that may be packed beforehand, if any.
 
     @staticmethod
     def from_row(row: Mapping[str, str]) -> "Case":
@@ -33,6 +34,7 @@ class Case:
             kernel=row["kernel"],
             sizes={symbol: int(value) for symbol, value in pairs},
             defines=tuple(filter(None, row["defines"].split(","))),
+            constant=row["constant"],
         )
 
     @property
@@ -49,4 +51,5 @@ class Case:
 
     def strop_arguments(self) -> list[str]:
         sizes = ",".join(f"{symbol}={value}" for symbol, value in self.sizes.items())
-        return [self.kernel, f"--size={sizes}", *(f"--define={each}" for each in self.defines)]
+        arguments = [self.kernel, f"--size={sizes}", *(f"--define={each}" for each in self.defines)]
+        return [*arguments, f"--constant={self.constant}"] if self.constant else arguments

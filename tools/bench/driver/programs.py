@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
@@ -33,9 +34,12 @@ def run(command: Sequence[str | Path], environment: Mapping[str, str] | None = N
         )
     except OSError as error:
         raise BenchmarkError(f"cannot run {command[0]}: {error.strerror}") from error
+    if done.returncode < 0:
+        raise BenchmarkError(f"it was killed: {signal.strsignal(-done.returncode)}")
     if done.returncode != 0:
         last_lines = done.stderr.decode(errors="replace").strip().splitlines()[-5:]
-        raise BenchmarkError("\n".join(last_lines) or f"{command[0]} ended with {done.returncode}")
+        message = "\n".join(last_lines).removeprefix("error: ")
+        raise BenchmarkError(message or f"it ended with the status {done.returncode}")
     return done.stdout.decode()
 
 

@@ -33,8 +33,7 @@ Call in_sequence(std::vector<Call> calls) {
 }
 
 Dnnl::Dnnl()
-    : library_(std::make_shared<SharedLibrary>("libdnnl.so.3")),
-      engine_(create("engine", "engine_create", kCpuEngine, size_t{0})) {}
+    : library_("libdnnl.so.3"), engine_(create("engine", "engine_create", kCpuEngine, size_t{0})) {}
 
 Dnnl::Handle Dnnl::strided(const Shape& shape, const Shape& strides) const {
   return create("memory_desc", "memory_desc_create_with_strides", static_cast<int>(shape.size()),
@@ -57,27 +56,27 @@ Dnnl::Handle Dnnl::formatted(const Shape& shape, Format format) const {
 /// With a scratchpad of its own, a primitive may run on any thread.
 Dnnl::Handle Dnnl::attributes(std::optional<Activation> activation, float alpha) const {
   Handle attributes = create("primitive_attr", "primitive_attr_create");
-  library_->function<int(void*, int)>("dnnl_primitive_attr_set_scratchpad_mode")(attributes.get(),
-                                                                                 kUserScratchpad);
+  library_.function<int(void*, int)>("dnnl_primitive_attr_set_scratchpad_mode")(attributes.get(),
+                                                                                kUserScratchpad);
   if (!activation) return attributes;
   const Handle post_ops = create("post_ops", "post_ops_create");
-  library_->function<int(void*, Activation, float, float)>("dnnl_post_ops_append_eltwise")(
+  library_.function<int(void*, Activation, float, float)>("dnnl_post_ops_append_eltwise")(
       post_ops.get(), *activation, alpha, 0);
-  library_->function<int(void*, void*)>("dnnl_primitive_attr_set_post_ops")(attributes.get(),
-                                                                            post_ops.get());
+  library_.function<int(void*, void*)>("dnnl_primitive_attr_set_post_ops")(attributes.get(),
+                                                                           post_ops.get());
   return attributes;
 }
 
 Dnnl::Handle Dnnl::unless_reference(Handle description) const {
   if (!description) return nullptr;
   const char* implementation = "";
-  library_->function<int(void*, int, int, const char**)>("dnnl_primitive_desc_query")(
+  library_.function<int(void*, int, int, const char**)>("dnnl_primitive_desc_query")(
       description.get(), kQueryImplementation, 0, &implementation);
   return std::string_view(implementation).starts_with("ref") ? nullptr : std::move(description);
 }
 
 const void* Dnnl::wanted_layout(const Handle& description, Role role) const {
-  return library_->function<const void*(void*, int, Role)>("dnnl_primitive_desc_query_md")(
+  return library_.function<const void*(void*, int, Role)>("dnnl_primitive_desc_query_md")(
       description.get(), kQueryArgumentLayout, role);
 }
 
@@ -105,8 +104,8 @@ Call Dnnl::execution(const Handle& description, std::vector<Argument> arguments)
     plain.push_back({argument.role, argument.memory.get()});
   const Handle primitive = create("primitive", "primitive_create", description.get());
   const Handle stream = create("stream", "stream_create", engine_.get(), kInOrderStream);
-  auto* execute = library_->function<int(void*, void*, int, const ExecutionArgument*)>(
-      "dnnl_primitive_execute");
+  auto* execute =
+      library_.function<int(void*, void*, int, const ExecutionArgument*)>("dnnl_primitive_execute");
   // On a CPU with OpenMP it returns when it is done, so there is no stream to wait for.
   return [=, kept_alive = std::pair(engine_, std::move(arguments))] {
     execute(primitive.get(), stream.get(), plain.size(), plain.data());
@@ -115,7 +114,7 @@ Call Dnnl::execution(const Handle& description, std::vector<Argument> arguments)
 
 Call Dnnl::prepare(const Handle& description, const std::vector<Operand>& operands) const {
   if (!description) return {};
-  auto* equal = library_->function<int(const void*, const void*)>("dnnl_memory_desc_equal");
+  auto* equal = library_.function<int(const void*, const void*)>("dnnl_memory_desc_equal");
   std::vector<Call> calls;
   std::vector<Call> afterwards;
   std::vector<Argument> arguments;
@@ -128,8 +127,11 @@ Call Dnnl::prepare(const Handle& description, const std::vector<Operand>& operan
     if (inner == outer) continue;
     if (operand.role == Role::Destination) {
       afterwards.push_back(reorder(wanted, inner, given, outer));
+    } else if (const Call inward = reorder(given, outer, wanted, inner);
+               inward && operand.constant) {
+      inward();
     } else {
-      calls.push_back(reorder(given, outer, wanted, inner));
+      calls.push_back(inward);
     }
   }
   calls.push_back(execution(description, std::move(arguments)));
@@ -158,8 +160,8 @@ Call Dnnl::add(const Shape& shape, float* a, const Shape& b_shape, float* b, flo
 Call Dnnl::in_parallel(std::vector<Call> calls, int threads) const {
   if (any_is_empty(calls)) return {};
   // What a compiler calls for `#pragma omp parallel`, from the runtime that oneDNN links to.
-  auto* parallel = library_->function<void(void (*)(void*), void*, int, int)>("GOMP_parallel");
-  auto* thread_number = library_->function<int()>("omp_get_thread_num");
+  auto* parallel = library_.function<void(void (*)(void*), void*, int, int)>("GOMP_parallel");
+  auto* thread_number = library_.function<int()>("omp_get_thread_num");
   Call share = [=, calls = std::move(calls)] {
     for (size_t i = thread_number(); i < calls.size(); i += threads) calls[i]();
   };

@@ -6,8 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "core/support/error.h"
+#include "measure/vendor/shared_library.h"
 #include "tools/bench/contender.h"
-#include "tools/bench/shared_library.h"
 
 namespace strop::bench {
 
@@ -39,12 +40,13 @@ class Dnnl {
     Role role;
     Handle layout;
     float* data = nullptr;
+    bool constant = false;
   };
 
   /// Throws Error if the library is not there.
   Dnnl();
 
-  const SharedLibrary& library() const { return *library_; }
+  const SharedLibrary& library() const { return library_; }
 
   Handle strided(const Shape& shape, const Shape& strides) const;
   Handle row_major(const Shape& shape) const;
@@ -60,7 +62,8 @@ class Dnnl {
                                    engine_.get(), arguments...));
   }
 
-  /// Makes the primitive. Where it wants an operand in another layout, each call also reorders.
+  /// Makes the primitive. Where it wants an operand in another layout, each call also
+  /// reorders, unless the operand is constant.
   Call prepare(const Handle& description, const std::vector<Operand>& operands) const;
 
   // These two may work in place. The second operand of a sum is broadcast.
@@ -80,10 +83,10 @@ class Dnnl {
     constexpr int kUnimplemented = 3;
     void* handle = nullptr;
     const int status =
-        library_->function<int(void**, Arguments...)>("dnnl_" + function)(&handle, arguments...);
+        library_.function<int(void**, Arguments...)>("dnnl_" + function)(&handle, arguments...);
     if (status == kUnimplemented) return nullptr;
     if (status != 0) throw Error("dnnl_{} returned {}", function, status);
-    return {handle, library_->function<int(void*)>("dnnl_" + kind + "_destroy")};
+    return {handle, library_.function<int(void*)>("dnnl_" + kind + "_destroy")};
   }
 
   struct Argument {
@@ -99,7 +102,7 @@ class Dnnl {
                const Handle& to) const;
   Call execution(const Handle& description, std::vector<Argument> arguments) const;
 
-  std::shared_ptr<const SharedLibrary> library_;
+  SharedLibrary library_;
   Handle engine_;
 };
 

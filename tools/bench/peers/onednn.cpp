@@ -42,7 +42,8 @@ Call matmul(const Dnnl& dnnl, bool reordered, const Epilogue& epilogue, const Pr
   const Handle inner_b = reordered ? dnnl.formatted(b_shape, Format::Any) : b;
   const Handle attributes = p.scale == 1 ? dnnl.attributes(epilogue.activation)
                                          : dnnl.attributes(Dnnl::Activation::Linear, p.scale);
-  std::vector<Dnnl::Operand> operands{{Source, a, p.a}, {Weights, b, p.b}, {Destination, c, p.c}};
+  std::vector<Dnnl::Operand> operands{
+      {Source, a, p.a}, {Weights, b, p.b, p.constant}, {Destination, c, p.c}};
   if (bias) operands.push_back({Bias, bias, epilogue.bias});
   return dnnl.prepare(
       dnnl.describe("matmul", a.get(), inner_b.get(), bias.get(), c.get(), attributes.get()),
@@ -66,7 +67,7 @@ std::vector<Route> matmul_routes(const Dnnl& dnnl, const Problem& problem) {
       product_routes(problem,
                      {{"matmul", std::bind_front(matmul, dnnl, false, Epilogue{})},
                       {"reorder + matmul", std::bind_front(matmul, dnnl, true, Epilogue{})},
-                      {"sgemm", std::bind_front(sgemm, dnnl)}},
+                      {"gemm", std::bind_front(sgemm, dnnl)}},
                      dnnl);
   if (const std::optional<Dnnl::Activation> activation = activation_of(problem)) {
     const Epilogue epilogue{problem.input(2), activation};
@@ -111,7 +112,8 @@ Call convolution(const Dnnl& dnnl, const Problem& problem, Format format) {
   Shape filters = problem.shape(1);
   // A depthwise convolution has a group for each channel, with one input and one output.
   if (filters.size() == 3) filters.insert(filters.begin() + 1, {1, 1});
-  window.operands.push_back({Weights, dnnl.row_major(filters), problem.input(1)});
+  window.operands.push_back(
+      {Weights, dnnl.row_major(filters), problem.input(1), problem.is_constant(1)});
   return dnnl.prepare(
       dnnl.describe("convolution_forward", Dnnl::kForwardInference, kDirectConvolution,
                     window.source.get(), dnnl.formatted(filters, Format::Any).get(),

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "measure/vendor/blas.h"
 #include "tools/bench/peers/libraries.h"
 
 namespace strop::bench {
@@ -54,23 +55,12 @@ std::optional<Dnnl> find_dnnl() {
 
 void configure_libraries(const Target& target) {
   hold_to(target.isa);
-  for (const char* name : {"OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS",
-                           "TVM_NUM_THREADS", "HL_NUM_THREADS"}) {
+  configure_blas(target.threads);  // oneDNN shares MKL's OpenMP runtime.
+  unsetenv("OPENBLAS_L2_SIZE");
+  for (const char* name : {"TVM_NUM_THREADS", "HL_NUM_THREADS"}) {
     setenv(name, std::to_string(target.threads).c_str(), 1);
   }
-  // Each library waits for work in its own way, and leaves the pinning to the benchmark.
-  for (const char* name :
-       {"OPENBLAS_L2_SIZE", "OMP_WAIT_POLICY", "OMP_PROC_BIND", "OMP_PLACES", "KMP_AFFINITY"}) {
-    unsetenv(name);
-  }
   setenv("TVM_BIND_THREADS", "0", 1);
-  // Idle threads spin for about 5 ms and not 200: enough to bridge the calls of a turn, without
-  // stretching a round to seconds. OpenBLAS counts in powers of two of cycles.
-  setenv("KMP_BLOCKTIME", "5", 1);
-  setenv("OPENBLAS_THREAD_TIMEOUT", "24", 1);
-  // MKL and oneDNN then share LLVM's OpenMP runtime, which conda installs under every name.
-  setenv("MKL_THREADING_LAYER", "INTEL", 1);
-  setenv("MKL_INTERFACE_LAYER", "LP64", 1);
 }
 
 std::vector<Contender> load_peers(const Problem& problem) {

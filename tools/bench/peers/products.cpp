@@ -95,6 +95,7 @@ Product product_of(const Problem& problem) {
           .n = size("N"),
           .k = size("K"),
           .transposed = problem.operation().ends_with("transposed") || activation_of(problem),
+          .constant = problem.is_constant(1),
           .a = problem.input(0),
           .b = problem.input(1),
           .c = problem.output().data()};

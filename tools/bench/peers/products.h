@@ -14,6 +14,7 @@ namespace strop::bench {
 struct Product {
   int batch = 1, m = 0, n = 0, k = 0;
   bool transposed = false;  ///< B is stored as N by K.
+  bool constant = false;    ///< B may be packed beforehand.
   float scale = 1;
   float *a = nullptr, *b = nullptr, *c = nullptr;
 

@@ -5,8 +5,8 @@
 #include <array>
 
 #include "core/target/target.h"
+#include "measure/vendor/shared_library.h"
 #include "tools/bench/peers/libraries.h"
-#include "tools/bench/shared_library.h"
 #include "tools/bench/widths/map_vectors.h"
 
 namespace strop::bench {

@@ -1,4 +1,4 @@
-"""Tunes one of TVM's own operators with MetaSchedule, in its default configuration."""
+"""Tunes one of TVM's own operators with MetaSchedule's default space and search."""
 
 import os
 import time
@@ -8,6 +8,7 @@ from string import Template
 from typing import Any
 
 import tvm
+import tvm.s_tir.tensor_intrin  # Slow to load, so that is done before the budget starts.
 import tvm_ffi
 from tvm import te, topi
 from tvm.ir.utils import derived_object
@@ -18,6 +19,7 @@ from .job import Job, braces
 PROCESSORS = {"cpu:avx512": "skylake-avx512", "cpu:avx2": "haswell", "cpu:sse2": "x86-64"}
 
 RUN = Template("""\
+#include <tvm/ffi/container/tensor.h>
 #include <tvm/ffi/extra/module.h>
 #include <tvm/ffi/function.h>
 
@@ -42,7 +44,7 @@ extern "C" int run(void* const* tensors) {
 
 
 class BudgetSpentError(Exception):
-    pass
+    """Is registered, so that it keeps its type on the way through TVM's C++."""
 
 
 def define(job: Job) -> Any:
@@ -68,9 +70,15 @@ def stop_at(deadline: float) -> Any:
     return Stop()
 
 
+def build(module: Any, target: Any, _parameters: object) -> Any:
+    """The default would spend each batch loading tensor intrinsics, which float32 never uses."""
+    return tvm.build(module, target=target)
+
+
 def tune(job: Job, function: Any, target: Any) -> Any:
     """Returns the database of trials."""
     database = ms.database.JSONDatabase(work_dir=job.folder)
+    cores = len(os.sched_getaffinity(0))
     callbacks = ms.MeasureCallback.create("default")
     with suppress(BudgetSpentError):
         ms.tune_tir(
@@ -80,9 +88,10 @@ def tune(job: Job, function: Any, target: Any) -> Any:
             max_trials_global=1_000_000,
             # The default is 64, which would overrun a short budget many times.
             num_trials_per_iter=min(64, max(4, int(job.budget / 4))),
+            builder=ms.builder.LocalBuilder(max_workers=cores, f_build=build),
             database=database,
             measure_callbacks=[*callbacks, stop_at(time.monotonic() + job.budget)],
-            num_tuning_cores=len(os.sched_getaffinity(0)),
+            num_tuning_cores=cores,
             seed=1,
         )
     return database
@@ -103,6 +112,7 @@ def deliver(job: Job, schedule: Any, target: Any, summary: str) -> None:
 
 
 def main(job: Job) -> None:
+    tvm_ffi.register_error(BudgetSpentError)
     os.environ["TVM_NUM_THREADS"] = str(job.threads)
     # Its own pinning would ignore the cores that this process was given.
     os.environ["TVM_BIND_THREADS"] = "0"

@@ -60,6 +60,7 @@ struct Access {
   static const Target& target(const dsl::Target& target);
   static const auto& value(const dsl::Argument& argument) { return argument.value_; }
   static const Steps& steps(const dsl::Schedule& schedule);
+  static const std::set<std::string>& constants(const dsl::Schedule& schedule);
 
   /// Throws InputError, with what is missing, unless this machine runs the target's code.
   static void require_available(const dsl::Target& target);

@@ -4,6 +4,7 @@
 
 #include "api/bridge.h"
 #include "core/compile/library.h"
+#include "core/ir/constant_inputs.h"
 #include "core/lower/lower.h"
 #include "core/support/text.h"
 #include "search/space/sketch.h"
@@ -39,8 +40,8 @@ bool suits_any_sizes(const Program& program, const Steps& steps, const strop::Ta
 }
 
 /// A library has code for whole shapes and code for any, and nothing between.
-LibraryKernel library_kernel(const Schedule& schedule, const strop::Target& target) {
-  const Program& program = api::to_internal(schedule.function());
+LibraryKernel library_kernel(const Program& program, const Schedule& schedule,
+                             const strop::Target& target) {
   const Steps& steps = api::Access::steps(schedule);
   const Sizes& sizes = schedule.sizes();
   if (!sizes.empty() && sizes.size() == program.sizes.size()) {
@@ -92,7 +93,16 @@ void Module::export_library(const std::string& directory, const std::string& nam
     const strop::Target& built_for = api::to_internal(impl_->target);
     std::vector<LibraryKernel> kernels;
     for (const Kernel& kernel : impl_->kernels) {
-      kernels.push_back(library_kernel(kernel.schedule(), built_for));
+      const Program& plain = api::to_internal(kernel.function());
+      const std::set<std::string>& constants = api::Access::constants(kernel.schedule());
+      if (constants.empty() || built_for.gpu) {
+        kernels.push_back(library_kernel(plain, kernel.schedule(), built_for));
+        continue;
+      }
+      // The schedule counts on its layouts being free, which in the plain function they are not.
+      kernels.push_back({.program = plain, .fallback = default_schedule(plain, built_for)});
+      kernels.push_back(
+          library_kernel(with_constant_inputs(plain, constants), kernel.schedule(), built_for));
     }
     strop::export_library(kernels, built_for, directory, name);
   });

@@ -3,6 +3,7 @@
 #include <ostream>
 
 #include "api/bridge.h"
+#include "core/ir/constant_inputs.h"
 #include "core/schedule/apply.h"
 #include "core/schedule/text.h"
 #include "search/space/sketch.h"
@@ -22,6 +23,7 @@ struct Schedule::Impl {
   Steps steps;
   std::vector<Where> places;  ///< Where each step was made.
   std::string stage;
+  std::set<std::string> constants;
 };
 
 namespace {
@@ -135,6 +137,10 @@ Schedule Schedule::pack(std::string tensor, std::string loop, Where where) const
   return impl_->then(Pack{std::move(tensor), std::move(loop)}, where);
 }
 
+Schedule Schedule::layout(std::string tensor, Where where) const {
+  return impl_->then(Layout{std::move(tensor)}, where);
+}
+
 Schedule Schedule::rfactor(std::string axis, int64_t factor, std::string partial,
                            Where where) const {
   return impl_->then(Rfactor{std::move(axis), factor, std::move(partial)}, where);
@@ -160,6 +166,13 @@ Schedule Schedule::share(std::string tensor, std::string loop, const ShareOption
 Schedule Schedule::tensorize(std::string rows, std::string columns, std::string depth,
                              Where where) const {
   return impl_->then(Tensorize{std::move(rows), std::move(columns), std::move(depth)}, where);
+}
+
+Schedule Schedule::with_constants(std::set<std::string> inputs, Where where) const {
+  api::guarded(where, [&] { with_constant_inputs(*impl_->sized, inputs); });
+  auto next = std::make_shared<Impl>(*impl_);
+  next->constants = std::move(inputs);
+  return Schedule(std::move(next));
 }
 
 void Schedule::check() const {
@@ -200,5 +213,9 @@ dsl::Schedule Access::schedule(const dsl::Function& function, const Sizes& sizes
 }
 
 const Steps& Access::steps(const dsl::Schedule& schedule) { return schedule.impl_->steps; }
+
+const std::set<std::string>& Access::constants(const dsl::Schedule& schedule) {
+  return schedule.impl_->constants;
+}
 
 }  // namespace strop::api

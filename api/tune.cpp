@@ -7,6 +7,7 @@
 #include "api/bridge.h"
 #include "api/call.h"
 #include "api/worker.h"
+#include "core/ir/constant_inputs.h"
 #include "core/support/text.h"
 #include "db/database.h"
 #include "measure/checker.h"
@@ -66,6 +67,8 @@ TuneRequest make_request(const Function& function, const TuneOptions& options, W
   try {
     request.budget = budget_of(options);
     api::Access::require_available(options.target);
+    const Program marked = with_constant_inputs(request.program, options.constants);
+    if (!request.target.gpu) request.program = marked;
     add_workload(options, request);
     require_room_to_check(specialize(request.program, request.sizes));
   } catch (const InputError& error) {
@@ -101,7 +104,8 @@ TuneResult tune(const Function& function, const TuneOptions& options, Where wher
                          result.cause);
     }
     return {.schedule = api::Access::schedule(function, request.sizes, where,
-                                              [&](const Program&) { return *result.best; }),
+                                              [&](const Program&) { return *result.best; })
+                            .with_constants(options.constants, where),
             .seconds = result.progress.best_seconds.value(),
             .default_seconds = result.progress.default_seconds,
             .trials = result.progress.trials,

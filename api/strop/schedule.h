@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <iosfwd>
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -69,6 +70,7 @@ class [[nodiscard]] Schedule {
   Schedule compute_at(std::string consumer, std::string loop, Where where = Where::current()) const;
   Schedule accumulate_at(std::string loop, Where where = Where::current()) const;
   Schedule pack(std::string tensor, std::string loop, Where where = Where::current()) const;
+  Schedule layout(std::string tensor, Where where = Where::current()) const;
   Schedule rfactor(std::string axis, int64_t factor, std::string partial,
                    Where where = Where::current()) const;
   Schedule prefetch(std::string tensor, std::string loop, std::string ahead, int64_t distance,
@@ -79,6 +81,10 @@ class [[nodiscard]] Schedule {
                  Where where = Where::current()) const;
   Schedule tensorize(std::string rows, std::string columns, std::string depth,
                      Where where = Where::current()) const;
+
+  /// Marks these inputs, and no others, as constant. A CPU module's library then has a function
+  /// that packs them once, and one that takes the result. A `Kernel` still reads them in each call.
+  Schedule with_constants(std::set<std::string> inputs, Where where = Where::current()) const;
 
   /// Throws Error unless the steps are legal as a whole.
   void check() const;

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "strop/error.h"
@@ -27,6 +28,10 @@ struct TuneOptions {
 
   /// On a GPU, flushes L2 before each timed call.
   bool cold_cache = false;
+
+  /// Inputs that never change, such as weights. On a CPU they are packed before the timed calls,
+  /// and the result's schedule has them marked.
+  std::set<std::string> constants{};
 
   /// The sizes that the shapes of `inputs` do not settle.
   Sizes sizes{};

@@ -204,6 +204,24 @@ TEST(ApiExport, WritesALibraryForAnySizes) {
   EXPECT_THAT(read_file(folder / "dist/include/k.h"), HasSubstr("rows=2, columns=3"));
 }
 
+TEST(ApiExport, PacksTheConstantsOfATunedScheduleOnce) {
+  const TempFolder folder;
+  TuneOptions options{.constants = {"C"}, .sizes = {{"M", 2}, {"K", 2}, {"N", 3}}, .trials = 1};
+  EXPECT_THAT(refusal([&] { tune(op("matmul"), options); }), HasSubstr("`C` cannot be constant"));
+  options.constants = {"B"};
+  const Schedule tuned = tune(op("matmul"), options).schedule;
+  EXPECT_THAT(to_string(tuned), HasSubstr("C: layout B"));
+  Module({tuned}).export_library(folder / "dist", "k");
+  EXPECT_EQ(run_c(folder, R"(
+    float a[] = {1, 2, 3, 4}, b[] = {1, 0, 2, 0, 1, 3}, c[6], plain[6];
+    k_matmul_weights *weights;
+    int status = k_matmul_pack(b, 2, 3, &weights);
+    status += k_matmul_packed(weights, a, c, 2, 2, 3) + k_matmul(a, b, plain, 2, 2, 3);
+    k_matmul_free(weights);
+    printf("%d: %g %g %g", status, c[2], c[5], plain[5]);)"),
+            "0: 8 18 18");
+}
+
 TEST(ApiExport, GivesAGpusFunctionsTheirSuffix) {
   const TempFolder folder;
   Module({op("relu")}, stand_in_target("cuda:sm_90")).export_library(folder / "dist", "k");

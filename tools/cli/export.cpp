@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "core/compile/c_api.h"
 #include "core/support/text.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/input/sizes.h"
@@ -15,9 +16,7 @@ namespace strop::cli {
 namespace {
 
 std::string function_name(const LibraryKernel& kernel, const ExportOptions& options) {
-  std::string name = options.name + "_" + kernel.program.name;
-  if (!kernel.gpu) return name;
-  return name + (kernel.gpu->api == GpuApi::Cuda ? "_cuda" : "_opencl");
+  return LibraryNames{options.name}.function(kernel);
 }
 
 Json kernel_json(const LibraryKernel& kernel, const ExportOptions& options) {
@@ -55,6 +54,7 @@ void print_summary(const LibraryPlan& plan, const ExportOptions& options) {
   constexpr auto kRight = Table::Align::Right;
   Table table({{"FUNCTION"}, {"TUNED SIZES"}, {"THREADS", kRight}, {"TIME", kRight}});
   for (const LibraryKernel& kernel : plan.kernels) {
+    if (kernel.variants.empty()) table.add_row({function_name(kernel, options), "none", "-", "-"});
     for (const TunedVariant& variant : kernel.variants) {
       table.add_row(
           {function_name(kernel, options), format_sizes(variant.sizes, size_names(kernel.program)),

@@ -1,11 +1,14 @@
 #include "tools/cli/library_plan.h"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <set>
 #include <tuple>
 #include <utility>
 
+#include "core/compile/c_api.h"
+#include "core/ir/constant_inputs.h"
 #include "core/schedule/schedule.h"
 #include "core/support/text.h"
 #include "core/target/host.h"
@@ -121,34 +124,84 @@ std::vector<TunedVariant> choose_variants(const std::vector<Entry>& entries) {
   return variants;
 }
 
-/// The schedule for sizes that were not tuned: the winner of the largest workload among those with
-/// the most threads, if it can be trusted on other shapes, and otherwise the default.
-Steps choose_fallback(const LibraryKernel& kernel, const Target& target, bool verbose) {
-  const TunedVariant& largest =
-      *std::ranges::max_element(kernel.variants, {}, [&](const TunedVariant& variant) {
-        const Work work = count_work(specialize(kernel.program, variant.sizes));
-        return std::tuple(variant.threads, work.operations, work.bytes);
-      });
-  const auto is_typical = [](const auto& size) { return size.second >= kLeastTypicalSize; };
-  const bool general =
-      std::ranges::all_of(largest.sizes, is_typical) && is_legal(kernel.program, largest.steps);
+/// The schedule for untuned values of the sizes that are not `fixed`: the winner of the largest
+/// workload among those with the most threads, if it can be trusted on other shapes, and otherwise
+/// the default.
+Steps choose_fallback(const LibraryKernel& kernel, const Sizes& fixed, const Target& target,
+                      bool verbose) {
+  std::vector<TunedVariant> variants = kernel.variants;
+  std::erase_if(variants, [&](const TunedVariant& each) {
+    return !std::ranges::includes(each.sizes, fixed);
+  });
+  const auto largest = std::ranges::max_element(variants, {}, [&](const TunedVariant& variant) {
+    const Work work = count_work(specialize(kernel.program, variant.sizes));
+    return std::tuple(variant.threads, work.operations, work.bytes);
+  });
+  const auto is_typical = [&](const auto& size) {
+    return size.second >= kLeastTypicalSize || fixed.contains(size.first);
+  };
+  const Program program = specialize(kernel.program, fixed);
+  const bool general = largest != variants.end() &&
+                       std::ranges::all_of(largest->sizes, is_typical) &&
+                       is_legal(program, largest->steps);
   if (verbose) {
-    print_note(fmt::format(
-        "`{}` serves other sizes with {}", kernel.program.name,
-        general ? "the schedule of " + format_sizes(largest.sizes, size_names(kernel.program))
-                : "the default schedule"));
+    const std::vector<std::string> names = size_names(kernel.program);
+    print_note(fmt::format("`{}{}` serves other sizes{} with {}", program.name,
+                           takes_weights(kernel) ? "_packed" : "",
+                           fixed.empty() ? "" : " at " + format_sizes(fixed, names),
+                           general ? "the schedule of " + format_sizes(largest->sizes, names)
+                                   : "the default schedule"));
   }
-  return general ? largest.steps : default_schedule(kernel.program, target);
+  return general ? largest->steps : default_schedule(program, target);
 }
 
-LibraryKernel plan_kernel(const std::vector<Entry>& entries, const Target& target, bool verbose) {
-  LibraryKernel kernel{.program = entries.front().workload.stored->program.value(),
-                       .variants = choose_variants(entries),
-                       .gpu = target.gpu};
+LibraryKernel plan_function(const Program& program, const std::vector<Entry>& entries,
+                            const Target& target, bool verbose) {
+  LibraryKernel kernel{.program = program, .variants = choose_variants(entries), .gpu = target.gpu};
   // A GPU's winner relies on its shape for the size of its grid and of its shared memory.
-  kernel.fallback = target.gpu ? default_schedule(kernel.program, target)
-                               : choose_fallback(kernel, target, verbose);
+  kernel.fallback =
+      target.gpu ? default_schedule(program, target) : choose_fallback(kernel, {}, target, verbose);
   return kernel;
+}
+
+/// Weights of a tuned shape get code of their own for the other sizes, which often reads the same
+/// layout as a tuned variant.
+void add_open_variants(LibraryKernel& kernel, const Target& target, bool verbose) {
+  std::set<Sizes> shapes;
+  for (const TunedVariant& variant : kernel.variants) {
+    Sizes shape = variant.sizes;
+    for (const Var size : kernel.program.sizes) {
+      if (!shapes_constant_input(kernel.program, size)) shape.erase(kernel.program.name_of(size));
+    }
+    if (!shape.empty() && shape != variant.sizes) shapes.insert(shape);
+  }
+  for (const Sizes& shape : shapes) {
+    kernel.open_variants.push_back({shape, choose_fallback(kernel, shape, target, verbose)});
+  }
+}
+
+/// The plain function, and one for packed weights if some workloads had constant inputs.
+std::vector<LibraryKernel> plan_kernel(const std::vector<Entry>& entries, const Target& target,
+                                       bool verbose) {
+  std::map<std::set<std::string>, std::vector<Entry>> groups;
+  std::set<std::string> newest;
+  for (const Entry& entry : entries) {
+    const std::set<std::string>& constants = entry.workload.record.constants;
+    groups[constants].push_back(entry);
+    if (!constants.empty()) newest = constants;
+  }
+  const Program& program = entries.front().workload.stored->program.value();
+  const LibraryKernel plain = plan_function(program, groups[{}], target, verbose);
+  if (newest.empty()) return {plain};
+  if (groups.size() > 2) {
+    print_note(
+        fmt::format("`{}` was tuned with several sets of constant inputs: exporting the newest, {}",
+                    program.name, quoted_list({newest.begin(), newest.end()})));
+  }
+  LibraryKernel packed =
+      plan_function(with_constant_inputs(program, newest), groups.at(newest), target, verbose);
+  add_open_variants(packed, target, verbose);
+  return {plain, packed};
 }
 
 /// Leaves one platform of each family, and one program of each name.
@@ -185,7 +238,8 @@ LibraryPlan plan_library(const Database& database, const CommonOptions& common) 
     if (target.gpu) recall_block_limits(workload.device, *target.gpu);
     if (plan.kernels.empty()) plan.target = target;
     for (const auto& [name, namesakes] : by_kernel(members)) {
-      plan.kernels.push_back(plan_kernel(namesakes, target, common.verbose));
+      std::ranges::move(plan_kernel(namesakes, target, common.verbose),
+                        std::back_inserter(plan.kernels));
     }
   }
   return plan;

@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "core/ir/constant_inputs.h"
 #include "core/ir/print.h"
 #include "core/support/text.h"
 #include "tools/cli/input/sizes.h"
@@ -45,8 +46,10 @@ std::string describe_shape(const Program& program, const Sizes& sizes) {
 }
 
 std::string describe_workload(const Program& program, const Sizes& sizes, const Target& target) {
-  return fmt::format("{} on {}{}", describe_shape(program, sizes), target.name(),
-                     target.gpu ? "" : ", " + format_count(target.threads, "thread"));
+  std::string text = fmt::format("{} on {}{}", describe_shape(program, sizes), target.name(),
+                                 target.gpu ? "" : ", " + format_count(target.threads, "thread"));
+  for (const std::string& name : constant_inputs(program)) text += ", constant " + name;
+  return text;
 }
 
 std::string describe_rate(const Program& program, const Sizes& sizes, double seconds) {

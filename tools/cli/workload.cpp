@@ -7,6 +7,7 @@
 #include "core/compile/gpus.h"
 #include "core/frontend/notation.h"
 #include "core/frontend/ops.h"
+#include "core/ir/constant_inputs.h"
 #include "core/runtime/runtime.h"
 #include "core/support/text.h"
 #include "core/target/host.h"
@@ -57,7 +58,9 @@ Program load_program(const Source& source, const CommonOptions& common) {
     throw InputError("{} has several defs: pick one of {} with --kernel", source.name,
                      list_names(programs));
   }
-  return std::move(programs.at(0));
+  const Program marked = with_constant_inputs(programs.at(0), common.constants);
+  // Nothing is packed for a GPU, so there the mark makes no other workload.
+  return parse_target(common.target.value_or("cpu"), 1).gpu ? programs[0] : marked;
 }
 
 std::vector<Sizes> choose_shapes(const Program& program, const Tensors& inputs,

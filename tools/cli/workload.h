@@ -18,7 +18,8 @@ Source load_source(const CommonOptions& common);
 /// The source's defs, or only the one that `--kernel` names.
 std::vector<Program> load_programs(const Source& source, const CommonOptions& common);
 
-/// Like load_programs, and throws InputError if that leaves a choice.
+/// Like load_programs, and throws InputError if that leaves a choice. It marks the inputs of
+/// `--constant`.
 Program load_program(const Source& source, const CommonOptions& common);
 
 /// A complete and valid shape for each distinct `--size`, or one from the inputs if there is none.

@@ -110,8 +110,9 @@ const PlainRun& ReferenceProgram::in_own_types() {
 }
 
 Reference::Reference(ReferenceProgram& source, const Inputs& inputs, SumBound sum_bound,
-                     uint64_t seed)
-    : program_(&source.program()), interpreter_(*program_, source.sizes(), inputs, sum_bound) {
+                     SumRounding sum_rounding, uint64_t seed)
+    : program_(&source.program()),
+      interpreter_(*program_, source.sizes(), inputs, sum_bound, sum_rounding) {
   for (size_t position = 0; position < program_->parameters.size(); ++position) {
     if (const auto written = program_->parameters[position].written) {
       outputs_.push_back({.position = position, .tensor = *written});

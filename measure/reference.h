@@ -44,7 +44,8 @@ class Reference {
  public:
   /// `source` and `inputs` must outlive it. Throws DataError if the program has no result on these
   /// inputs, and InternalError if the compiled program and the interpreter disagree.
-  Reference(ReferenceProgram& source, const Inputs& inputs, SumBound sum_bound, uint64_t seed);
+  Reference(ReferenceProgram& source, const Inputs& inputs, SumBound sum_bound,
+            SumRounding sum_rounding, uint64_t seed);
 
   /// Fills the outputs that the kernel does not read with wrong values.
   void poison(const Arguments& arguments) const;

@@ -8,8 +8,11 @@
 namespace strop::interp {
 
 Evaluator::Evaluator(const Program& program, const Sizes& sizes, const NamedArrays& inputs,
-                     SumBound sum_bound)
-    : program_(program), sum_bound_(sum_bound), variables_(program.var_names.size()) {
+                     SumBound sum_bound, SumRounding sum_rounding)
+    : program_(program),
+      sum_bound_(sum_bound),
+      sum_rounding_(sum_rounding),
+      variables_(program.var_names.size()) {
   bind_sizes(sizes);
   for (const Tensor& tensor : program.tensors) add_storage(tensor);
   for (const Parameter& parameter : program.parameters) {
@@ -132,7 +135,8 @@ Estimate Evaluator::reduce_plainly(const Stage& stage, Op combine) {
     for_each_point(reduction.axes, [&] { fold.include(evaluate(term)); });
     return fold.result();
   };
-  if (term.type.is_float() && combine == Op::Add) return run(FloatSum(term.type, sum_bound_));
+  if (term.type.is_float() && combine == Op::Add)
+    return run(FloatSum(term.type, sum_bound_, sum_rounding_));
   if (term.type.is_float() && combine == Op::Mul) return run(FloatProduct(term.type));
   return run(OrderlessFold(combine, term.type));
 }

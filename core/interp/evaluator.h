@@ -61,7 +61,7 @@ struct OutOfSteps : std::exception {};
 class Evaluator {
  public:
   Evaluator(const Program& program, const Sizes& sizes, const NamedArrays& inputs,
-            SumBound sum_bound);
+            SumBound sum_bound, SumRounding sum_rounding = SumRounding::Nearest);
   ~Evaluator();
 
   const Program& program() const { return program_; }
@@ -140,6 +140,7 @@ class Evaluator {
 
   const Program& program_;
   SumBound sum_bound_;
+  SumRounding sum_rounding_;
   std::vector<int64_t> variables_;  ///< By Var.
   std::vector<Storage> tensors_;    ///< By TensorId.
   std::map<TensorId, std::unique_ptr<EffectRunner>> runners_;

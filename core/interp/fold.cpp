@@ -19,6 +19,13 @@ bool is_exact_whole_number(const Estimate& value) {
          static_cast<double>(static_cast<int64_t>(value.real)) == value.real;
 }
 
+/// Whether it has at most the 22 digits of a product of two float16 or TF32.
+bool is_short_product(double value) {
+  int exponent = 0;
+  const double digits = std::ldexp(std::frexp(value, &exponent), 22);
+  return digits == std::trunc(digits);
+}
+
 }  // namespace
 
 void FloatSum::include(const Estimate& term) {
@@ -28,6 +35,7 @@ void FloatSum::include(const Estimate& term) {
   ++count_;
   magnitude_ += std::abs(term.real);
   whole_numbers_ = whole_numbers_ && is_exact_whole_number(term);
+  truncates_ = truncates_ && is_short_product(term.real);
 
   serial_sum_ += static_cast<float>(term.real);
   const double drift = std::abs(serial_sum_ - sum_);
@@ -37,6 +45,9 @@ void FloatSum::include(const Estimate& term) {
 double FloatSum::relative_rounding() const {
   const double roundoff = format_of(type_).roundoff;
   const auto additions = static_cast<double>(std::max<int64_t>(count_ - 1, 0));
+  // A term loses under one roundoff of the largest in its batch, and a batch of four or more two
+  // of its sum. All of that is toward zero, so it does not average out.
+  if (truncates_) return 2 * (additions + 1) * roundoff;
   const double rigorous = additions * roundoff;
   if (bound_ == SumBound::Rigorous || type_ != Type::float32()) return rigorous;
   // Roundings stop being independent when terms repeat, or are tiny beside the running sum. The

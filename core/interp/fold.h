@@ -13,13 +13,22 @@ enum class SumBound : uint8_t {
   Statistical,  ///< Grows with its square root. Only for data drawn from a continuum.
 };
 
+/// How a kernel may add up float32.
+enum class SumRounding : uint8_t {
+  Nearest,
+  TensorCores,  ///< They cut off the low places of each product of 16-bit floats or of TF32.
+};
+
 namespace interp {
 
 // Each fold takes its terms one by one, and bounds the result over every order and grouping.
 
 class FloatSum {
  public:
-  FloatSum(Type type, SumBound bound) : type_(type), bound_(bound) {}
+  FloatSum(Type type, SumBound bound, SumRounding rounding)
+      : type_(type),
+        bound_(bound),
+        truncates_(rounding == SumRounding::TensorCores && type == Type::float32()) {}
   void include(const Estimate& term);
   Estimate result() const;
 
@@ -28,6 +37,7 @@ class FloatSum {
 
   Type type_;
   SumBound bound_;
+  bool truncates_;  ///< Until a term shows that it is no product that tensor cores take.
   double sum_ = 0;
   double inherited_error_ = 0;
   double magnitude_ = 0;  ///< The sum of the finite terms' absolute values.

@@ -22,8 +22,9 @@ std::string describe_layout(Type type, const std::vector<int64_t>& shape) {
 }  // namespace
 
 Interpreter::Interpreter(const Program& program, const Sizes& sizes, const NamedArrays& inputs,
-                         SumBound sum_bound)
-    : evaluator_(std::make_unique<interp::Evaluator>(program, sizes, inputs, sum_bound)) {}
+                         SumBound sum_bound, SumRounding sum_rounding)
+    : evaluator_(
+          std::make_unique<interp::Evaluator>(program, sizes, inputs, sum_bound, sum_rounding)) {}
 
 Interpreter::Interpreter(Interpreter&&) noexcept = default;
 Interpreter& Interpreter::operator=(Interpreter&&) noexcept = default;

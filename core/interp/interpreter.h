@@ -33,7 +33,8 @@ class Interpreter {
   /// `inputs` has an array for each parameter that the program reads. It and `program` must outlive
   /// the interpreter. Throws InputError if an input or a size is missing or does not fit.
   Interpreter(const Program& program, const Sizes& sizes, const NamedArrays& inputs,
-              SumBound sum_bound = SumBound::Rigorous);
+              SumBound sum_bound = SumBound::Rigorous,
+              SumRounding sum_rounding = SumRounding::Nearest);
   Interpreter(Interpreter&&) noexcept;
   Interpreter& operator=(Interpreter&&) noexcept;
   ~Interpreter();

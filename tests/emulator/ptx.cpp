@@ -32,8 +32,13 @@ uint64_t aligned(const Operand& address, uint64_t bytes, const char* what) {
   return address.bits;
 }
 
-float from_float16(uint16_t bits) { return std::bit_cast<_Float16>(bits); }
-float from_bfloat16(uint16_t bits) { return std::bit_cast<float>(uint32_t{bits} << 16); }
+float from_float16(uint32_t bits) { return std::bit_cast<_Float16>(static_cast<uint16_t>(bits)); }
+float from_bfloat16(uint32_t bits) { return std::bit_cast<float>(bits << 16); }
+
+float from_tf32(uint32_t bits) {
+  if ((bits & 0x1FFF) != 0) throw Fault("an operand of mma was not rounded to TF32");
+  return std::bit_cast<float>(bits);
+}
 
 void widen_float16(Lanes lanes) {
   set(lanes[0].operands[0], from_float16(lanes[0].operands[1].bits));
@@ -57,10 +62,13 @@ void shuffle_butterfly(Lanes warp) {
 
 /// A copy may land at any time until it is awaited. So it counts as a write at both ends of that
 /// time, and leaves poison in between.
+template <bool kCachesAtAllLevels>
 void start_copy(Lanes lanes) {
   Lane& lane = lanes[0];
   const uint64_t size = lane.operands[2].bits;
-  if (size != 16) throw Fault("cp.async.cg copies 16 bytes, not {}", size);
+  if (size != 16 && !(kCachesAtAllLevels && (size == 4 || size == 8))) {
+    throw Fault("this cp.async cannot copy {} bytes", size);
+  }
   const uint64_t to = aligned(lane.operands[0], size, "the destination of cp.async");
   const uint64_t from = aligned(lane.operands[1], size, "the source of cp.async");
   const std::span<const std::byte> bytes = lane.memory->global(from, size);
@@ -103,15 +111,18 @@ void load_matrices(Lanes warp) {
 }
 
 /// Where element i of a lane's fragment lies, from "Matrix Fragments for mma.m16n8k16 with floating
-/// point type".
+/// point type", and from the rows for .tf32 of "Matrix Fragments for mma.m16n8k8".
+template <int kDepth>
 struct Fragments {
   explicit Fragments(int lane) : group(lane >> 2), thread_in_group(lane % 4) {}
 
   std::pair<int, int> a(int i) const {
+    if (kDepth == 8) return {i % 2 == 0 ? group : group + 8, thread_in_group + (i < 2 ? 0 : 4)};
     const bool is_upper = i < 2 || (4 <= i && i < 6);
     return {is_upper ? group : group + 8, (thread_in_group * 2) + (i & 1) + (i < 4 ? 0 : 8)};
   }
   std::pair<int, int> b(int i) const {
+    if (kDepth == 8) return {thread_in_group + (i == 0 ? 0 : 4), group};
     return {(thread_in_group * 2) + (i & 1) + (i < 2 ? 0 : 8), group};
   }
   std::pair<int, int> c(int i) const {
@@ -122,30 +133,54 @@ struct Fragments {
   int thread_in_group;
 };
 
-/// Four registers of D, four of A, two of B, and four of C. A register holds two elements of A or
-/// of B, the first in its low half.
-template <float (*kWiden)(uint16_t)>
+/// The manual leaves the rounding open, so this is as unkind as hardware is known to be: each term
+/// is cut to the 25 leading places of the largest, and their sum is rounded toward zero.
+float truncated_sum(std::span<const double> terms) {
+  double largest = 0;
+  double exact = 0;
+  for (const double term : terms) {
+    largest = std::max(largest, std::abs(term));
+    exact += term;
+  }
+  if (largest == 0 || !std::isfinite(static_cast<float>(exact))) return static_cast<float>(exact);
+  const double unit = std::ldexp(1, std::ilogb(largest) - 24);
+  double sum = 0;
+  for (const double term : terms) sum += std::trunc(term / unit) * unit;
+  const auto nearest = static_cast<float>(sum);
+  return std::abs(nearest) > std::abs(sum) ? std::nextafter(nearest, 0.0F) : nearest;
+}
+
+/// Four registers of D, four of A, two of B, and four of C. A register that holds two elements has
+/// the first in its low half. The products join the sum in two batches.
+template <int kDepth, float (*kWiden)(uint32_t)>
 void multiply_matrices(Lanes warp) {
-  std::array<std::array<float, 16>, 16> a{};
-  std::array<std::array<float, 8>, 16> b{};
+  constexpr int kInRegister = kDepth / 8;
+  std::array<std::array<double, kDepth>, 16> a{};
+  std::array<std::array<double, 8>, kDepth> b{};
   for (int lane = 0; lane < kWarpSize; ++lane) {
     const auto element = [&](int first_register, int i) {
-      return kWiden(warp[lane].operands[first_register + (i / 2)].bits >> (16 * (i % 2)));
+      const Operand& operand = warp[lane].operands[first_register + (i / kInRegister)];
+      return kWiden(operand.bits >> (16 * (i % kInRegister)));
     };
-    for (int i = 0; i < 8; ++i) {
-      const auto [row, column] = Fragments(lane).a(i);
+    for (int i = 0; i < 4 * kInRegister; ++i) {
+      const auto [row, column] = Fragments<kDepth>(lane).a(i);
       a[row][column] = element(4, i);
     }
-    for (int i = 0; i < 4; ++i) {
-      const auto [row, column] = Fragments(lane).b(i);
+    for (int i = 0; i < 2 * kInRegister; ++i) {
+      const auto [row, column] = Fragments<kDepth>(lane).b(i);
       b[row][column] = element(8, i);
     }
   }
   for (int lane = 0; lane < kWarpSize; ++lane) {
     for (int i = 0; i < 4; ++i) {
-      const auto [row, column] = Fragments(lane).c(i);
+      const auto [row, column] = Fragments<kDepth>(lane).c(i);
       float sum = float_of(warp[lane].operands[10 + i]);
-      for (int k = 0; k < 16; ++k) sum = std::fma(a[row][k], b[k][column], sum);
+      for (const int first : {0, kDepth / 2}) {
+        std::array<double, (kDepth / 2) + 1> terms{sum};
+        for (int k = 0; k < kDepth / 2; ++k)
+          terms[k + 1] = a[row][first + k] * b[first + k][column];
+        sum = truncated_sum(terms);
+      }
       set(warp[lane].operands[i], sum);
     }
   }
@@ -175,13 +210,17 @@ Instruction::Instruction(std::string_view text) {
       {"cvt.f32.f16", 2, widen_float16},
       {"cvt.rn.f16.f32", 2, round_to_float16},
       {"shfl.sync.bfly.b32", 5, shuffle_butterfly},
-      {"cp.async.cg.shared.global", 3, start_copy},
+      {"cp.async.cg.shared.global", 3, start_copy<false>},
+      {"cp.async.ca.shared.global", 3, start_copy<true>},
       {"cp.async.commit_group", 0, commit_copies},
       {"cp.async.wait_group", 1, await_copies},
       {"ldmatrix.sync.aligned.m8n8.x4.shared.b16", 5, load_matrices<false>},
       {"ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16", 5, load_matrices<true>},
-      {"mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32", 14, multiply_matrices<from_float16>},
-      {"mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32", 14, multiply_matrices<from_bfloat16>},
+      {"mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32", 14,
+       multiply_matrices<16, from_float16>},
+      {"mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32", 14,
+       multiply_matrices<16, from_bfloat16>},
+      {"mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32", 14, multiply_matrices<8, from_tf32>},
   });
   const std::vector<std::string> words = words_of(text);
   const auto found = std::ranges::find(kOpcodes, words.at(0), &Opcode::name);

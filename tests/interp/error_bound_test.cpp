@@ -126,6 +126,20 @@ TEST(ErrorBound, OfAProductCoversAnyOrderAndNoMissingFactor) {
   EXPECT_FALSE(admits_real(y, std::accumulate(x.begin() + 1, x.end(), 1.0F, std::multiplies())));
 }
 
+TEST(TensorCoresBound, WidensOnlySumsOfWhatTheyCouldMultiply) {
+  const NamedArrays inputs{{"X", to_array(uniform(4096, 0.5, 1))}};
+  const auto bound = [&](const std::string& term, SumRounding rounding) {
+    const Program program = parse("def f(float(4096) X) -> (Y) { Y +=! " + term + " }");
+    Interpreter interpreter(program, {}, inputs, SumBound::Statistical, rounding);
+    const Estimate sum = interpreter.element(last_output(program), 0);
+    return sum.error / sum.real;
+  };
+  const std::string square = "tf32(X(i)) * tf32(X(i))";
+  EXPECT_DOUBLE_EQ(bound(square, SumRounding::TensorCores), 2 * 4096 * 0x1p-24);
+  EXPECT_LT(bound(square, SumRounding::Nearest), 1024 * 0x1p-24);
+  EXPECT_LT(bound("X(i) * X(i)", SumRounding::TensorCores), 1024 * 0x1p-24);
+}
+
 TEST(StatisticalBound, IsFarTighterThanTheRigorousOne) {
   const Array x = to_array(uniform(100'000, 0, 1));
   EXPECT_LT(on_vector("Y +=! X(i)", x, SumBound::Statistical).at(0).error,

@@ -4,10 +4,10 @@
 #include <glob.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 #include <filesystem>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "core/support/error.h"
@@ -75,10 +75,8 @@ void* find_library() {
     if (void* library = open_library(place)) return library;
   }
   throw InputError(
-      "cannot find NVRTC, which compiles CUDA: install CUDA's "
-      "toolkit, conda's `cuda-nvrtc` or "
-      "pip's `nvidia-cuda-nvrtc`, or set STROP_NVRTC to the path "
-      "of libnvrtc.so");
+      "cannot find NVRTC, which compiles CUDA: install CUDA's toolkit, conda's `cuda-nvrtc` or "
+      "pip's `nvidia-cuda-nvrtc`, or set STROP_NVRTC to the path of libnvrtc.so");
 }
 
 /// The library stays open for good.
@@ -92,6 +90,7 @@ class Nvrtc {
 
   Nvrtc() : library_(find_library()) {
     bind(error_text, "nvrtcGetErrorString");
+    bind(version, "nvrtcVersion");
     bind(create, "nvrtcCreateProgram");
     bind(destroy, "nvrtcDestroyProgram");
     bind(compile, "nvrtcCompileProgram");
@@ -101,6 +100,7 @@ class Nvrtc {
   }
 
   const char* (*error_text)(int result) = nullptr;
+  int (*version)(int* major, int* minor) = nullptr;
   int (*create)(void** program, const char* source, const char* name, int header_count,
                 const char* const* headers, const char* const* header_names) = nullptr;
   int (*destroy)(void** program) = nullptr;
@@ -147,6 +147,13 @@ std::string text_of(void* program, const Nvrtc::Getter& getter) {
   return text;
 }
 
+/// Beside a driver, such an NVRTC keeps its results, and then has no report of their registers.
+bool has_cache() {
+  std::pair<int, int> version;
+  check(nvrtc().version(&version.first, &version.second));
+  return version >= std::pair(12, 9);
+}
+
 /// The number before the first `unit` in `text`, or 0.
 int64_t number_before(const std::string& text, std::string_view unit) {
   const size_t end = text.find(unit);
@@ -167,8 +174,9 @@ CudaBinary compile_cuda(const std::string& source, int architecture) {
   // A real architecture, since PTX alone is not checked against what the device
   // has.
   const std::string target = fmt::format("--gpu-architecture=sm_{}", architecture);
-  const std::array options{target.c_str(), "--std=c++17", "--device-int128", "--ptxas-options=-v"};
-  const int result = nvrtc().compile(program, options.size(), options.data());
+  std::vector options{target.c_str(), "--std=c++17", "--device-int128", "--ptxas-options=-v"};
+  if (has_cache()) options.push_back("--no-cache");
+  const int result = nvrtc().compile(program, static_cast<int>(options.size()), options.data());
   std::string log = text_of(program, nvrtc().log);
   if (result == kInvalidOption) throw InputError("NVRTC cannot compile for sm_{}", architecture);
   if (result == kCompilationFailed) throw InternalError("NVRTC refuses the kernel:\n{}", log);

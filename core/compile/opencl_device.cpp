@@ -44,10 +44,8 @@ void check(int error, std::string_view action) {
 
 void require_loader() {
   if (const char* missing = cl().missing) {
-    throw InputError(
-        "cannot find {}: OpenCL needs an ICD loader, such as "
-        "`ocl-icd-libopencl1`",
-        missing);
+    throw InputError("cannot find {}: OpenCL needs an ICD loader, such as `ocl-icd-libopencl1`",
+                     missing);
   }
 }
 
@@ -222,8 +220,7 @@ GpuSurvey survey() {
   }
   if (found.devices.empty()) {
     throw InputError(
-        "OpenCL finds no device: install the ICD of your GPU's "
-        "maker, or `pocl-opencl-icd` to run "
+        "OpenCL finds no device: install the ICD of your GPU's maker, or `pocl-opencl-icd` to run "
         "on the processor");
   }
   return found;

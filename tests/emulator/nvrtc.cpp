@@ -34,6 +34,12 @@ const char* nvrtcGetErrorString(Result result) {
   return result == kSuccess ? "NVRTC_SUCCESS" : "NVRTC_ERROR_INVALID_INPUT";
 }
 
+Result nvrtcVersion(int* major, int* minor) {
+  *major = 13;
+  *minor = 0;
+  return kSuccess;
+}
+
 Result nvrtcCreateProgram(Image** program, const char* source, const char* /*name*/, int headers,
                           const char* const* /*texts*/, const char* const* /*names*/) {
   if (program == nullptr || source == nullptr || headers != 0) return kInvalidInput;

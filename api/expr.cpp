@@ -162,6 +162,7 @@ Expr round(const Operand& x) { return call("round", x); }
 Expr round_away(const Operand& x) { return call("round_away", x); }
 Expr rsqrt(const Operand& x) { return call("rsqrt", x); }
 Expr sigmoid(const Operand& x) { return call("sigmoid", x); }
+Expr tf32(const Operand& x) { return call("tf32", x); }
 Expr acos(const Operand& x) { return call("acos", x); }
 Expr acosh(const Operand& x) { return call("acosh", x); }
 Expr asin(const Operand& x) { return call("asin", x); }

@@ -141,6 +141,7 @@ Expr round(const Operand& x);       ///< Halves go to even, as in NumPy.
 Expr round_away(const Operand& x);  ///< Halves go away from zero, as in C.
 Expr rsqrt(const Operand& x);
 Expr sigmoid(const Operand& x);
+Expr tf32(const Operand& x);  ///< Keeps 10 bits of fraction, so that tensor cores can multiply it.
 
 // As in C.
 Expr acos(const Operand& x);

@@ -21,6 +21,9 @@ constexpr int kMostCells = 1'000'000;
 /// The kind `below window_h` is a `cells` that is less than that parameter.
 constexpr std::string_view kBelow = "below ";
 
+/// The kind `tf32 or wide` is a flag that gives `tf32`, or else the value of that other hole.
+constexpr std::string_view kTf32Or = "tf32 or ";
+
 template <typename Number>
 std::optional<Number> parse_whole_text(const std::string& text) {
   Number number = 0;
@@ -105,6 +108,7 @@ std::string describe_kind(const std::string& kind) {
   if (kind.starts_with(kBelow)) {
     return fmt::format("a whole number from 0, less than `{}`", kind.substr(kBelow.size()));
   }
+  if (kind.starts_with(kTf32Or)) return "`true` or `false`, and `true` only for `float32`";
   std::string description(kind_named(kind).description);
   if (kind != "activation") return description;
   std::vector<std::string> names;
@@ -114,6 +118,10 @@ std::string describe_kind(const std::string& kind) {
 
 std::optional<std::string> notation_of(const std::string& value, const std::string& kind,
                                        const Defines& earlier) {
+  if (kind.starts_with(kTf32Or)) {
+    if (flag(value) == "0") return earlier.at(kind.substr(kTf32Or.size()));
+    return flag(value) && earlier.at("type") == "float32" ? Notation("tf32") : std::nullopt;
+  }
   if (!kind.starts_with(kBelow)) return kind_named(kind).read(value);
   return whole_number(value, 0, std::stoi(earlier.at(kind.substr(kBelow.size()))) - 1);
 }

@@ -81,6 +81,7 @@ constexpr std::array kTraits{
     Traits{"sin", Accuracy::FourUlp, is_narrow},
     Traits{"sqrt", Accuracy::CorrectlyRounded},
     Traits{"tan", Accuracy::FourUlp, misses_tangent_poles},
+    Traits{"tf32", Accuracy::CorrectlyRounded},
     Traits{"tgamma", Accuracy::SixteenUlp, misses_gamma_poles},
     Traits{"trunc", Accuracy::CorrectlyRounded},
 };

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
+#include <cstdint>
 
 namespace strop {
 namespace {
@@ -24,6 +26,12 @@ double sigmoid(double x) { return 1 / (1 + std::exp(-x)); }
 double sign(double x) {
   if (std::isnan(x)) return x;
   return x == 0 ? 0 : std::copysign(1, x);
+}
+
+/// Rounds to float32, and then to 10 bits of fraction, with halves away from zero.
+double tf32(double x) {
+  if (std::isnan(x)) return x;
+  return std::bit_cast<float>((std::bit_cast<uint32_t>(static_cast<float>(x)) + 0x1000) & ~0x1FFFU);
 }
 
 constexpr std::array kBuiltins{
@@ -72,6 +80,7 @@ constexpr std::array kBuiltins{
     unary<rsqrt>("rsqrt"),
     unary<sigmoid>("sigmoid"),
     unary<sign>("sign"),
+    unary<tf32>("tf32"),
     Builtin{"fma", 3, ::fma},
 };
 

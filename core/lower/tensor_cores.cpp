@@ -1,5 +1,6 @@
 // The layouts are those of the PTX manual, "Matrix Fragments for mma.m16n8k16 with floating point
-// type". `ldmatrix.x4` loads four 8×8 matrices, and lane l names row l % 8 of matrix l / 8.
+// type" and "for mma.m16n8k8". In both an operand is 16 lines across and 32 bytes deep. Of each
+// quarter, lane l holds the (l % 4)th four bytes of line l / 4.
 #include "core/lower/tensor_cores.h"
 
 #include "core/support/integers.h"
@@ -11,9 +12,22 @@ using Kind = Intrinsic::Kind;
 
 constexpr int64_t kLanes = 32;
 
-// What one lane holds of a 16×16 operand, and of a 16×8 matrix of sums.
-constexpr int64_t kOperandElements = 8;
+/// What one lane holds of a 16×8 matrix of sums.
 constexpr int64_t kSumElements = 4;
+
+/// Where a quarter of an operand starts.
+struct Corner {
+  Index across;
+  Index along;
+};
+
+/// The left operand's quarters go down and then along the depth; the right one's go along the depth
+/// first, so that each half of its columns is one fragment.
+Corner corner_of(size_t side, const Index& quarter, Type type) {
+  const Index odd = floor_mod(quarter, 2);
+  const Index late = floor_div(quarter, 2);
+  return {(side == 0 ? odd : late) * 8, (side == 0 ? late : odd) * matrix_row(type)};
+}
 
 }  // namespace
 
@@ -40,47 +54,60 @@ Index WarpProduct::first_sum(const Index& row, const Index& half_column) const {
   return ((row * 2 * matrices(1)) + half_column) * kSumElements;
 }
 
-/// The left operand's four quarters go down and then along the depth; the right one's go along the
-/// depth first, so that each half of its columns is one fragment.
-Stmt WarpProduct::load_matrices(size_t side, TensorId fragments, Var step) const {
-  const MatrixOperand& operand = operands_.at(side);
-  const Index row = floor_mod(lane_, 8);
-  const Index odd = floor_mod(floor_div(lane_, 8), 2) * 8;
-  const Index late = floor_div(lane_, 16) * 8;
-  const Index across = (side == 0 ? odd : late) + (operand.depth_is_contiguous ? row : 0);
-  const Index along = (side == 0 ? late : odd) + (operand.depth_is_contiguous ? 0 : row);
+Expr WarpProduct::shared_element(size_t side, const Index& across, const Index& along) const {
+  const Expr read = substitute(operands_.at(side).read, loops_.domain().axis_values());
+  return substitute(shared_.redirect(read), {{tile_.at(side), across}, {tile_[2], along}});
+}
 
-  const Var matrix = function_.add_var("matrix");
-  const Expr element = shared_.redirect(substitute(operand.read, loops_.domain().axis_values()));
-  const Index offset =
-      substitute(element->indices[0], {{tile_.at(side), (Index(matrix) * kMatrixSide) + across},
-                                       {tile_[2], (Index(step) * kMatrixSide) + along}});
-  return unrolled_loop(
-      matrix, matrices(side),
-      intrinsic(Kind::LoadMatrices,
-                {{fragments, Index(matrix) * kOperandElements}, {element->tensor, offset}},
-                operand.depth_is_contiguous ? 0 : 1));
+/// In `ldmatrix.x4`, lane l names row l % 8 of quarter l / 8. It transposes only 16-bit elements.
+Stmt WarpProduct::load_matrix(size_t side, const Intrinsic::Address& to, const Index& across,
+                              const Index& along) const {
+  const bool is_straight = operands_.at(side).depth_is_contiguous;
+  const Corner corner = corner_of(side, floor_div(lane_, 8), type());
+  const Index row = floor_mod(lane_, 8);
+  const Expr first = shared_element(side, across + corner.across + (is_straight ? row : 0),
+                                    along + corner.along + (is_straight ? 0 : row));
+  Stmt whole =
+      intrinsic(Kind::LoadMatrices, {to, {first->tensor, first->indices[0]}}, is_straight ? 0 : 1);
+  if (type() != Type::float32()) return whole;
+
+  const Var quarter = function_.add_var("quarter");
+  const auto round_each = [&](const Expr& element) {
+    const Store store{to.buffer, to.offset + quarter, call(*find_builtin("tf32"), {element})};
+    return unrolled_loop(quarter, 4, make_stmt(store));
+  };
+  if (is_straight)
+    return block({whole, round_each(load(type(), to.buffer, {to.offset + quarter}))});
+  const Corner own = corner_of(side, quarter, type());
+  return round_each(shared_element(side, across + own.across + floor_div(lane_, 4),
+                                   along + own.along + floor_mod(lane_, 4)));
 }
 
 Stmt WarpProduct::update() const {
-  const Type type = operands_[0].read->type;
-  const TensorId left = function_.add_buffer({"left", type, matrices(0) * kOperandElements});
-  const TensorId right = function_.add_buffer({"right", type, matrices(1) * kOperandElements});
+  const int64_t held = matrix_row(type());  // By each lane, of a matrix that is twice as deep.
+  const TensorId left = function_.add_buffer({"left", type(), matrices(0) * held});
+  const TensorId right = function_.add_buffer({"right", type(), matrices(1) * held});
   const Var step = function_.add_var("step");
+  const Index along = Index(step) * 2 * held;
+  const auto load_side = [&](size_t side, TensorId fragments) {
+    const Var matrix = function_.add_var("matrix");
+    return unrolled_loop(
+        matrix, matrices(side),
+        load_matrix(side, {fragments, Index(matrix) * held}, Index(matrix) * kMatrixSide, along));
+  };
   const Var row = function_.add_var("row");
   const Var half = function_.add_var("column");
-  const Stmt product =
-      intrinsic(Kind::MultiplyMatrices, {{sums_, first_sum(row, half)},
-                                         {left, Index(row) * kOperandElements},
-                                         {right, Index(half) * (kOperandElements / 2)}});
+  const Stmt product = intrinsic(Kind::MultiplyMatrices, {{sums_, first_sum(row, half)},
+                                                          {left, Index(row) * held},
+                                                          {right, Index(half) * (held / 2)}});
   const Stmt body =
-      block({load_matrices(0, left, step), load_matrices(1, right, step),
+      block({load_side(0, left), load_side(1, right),
              unrolled_loop(row, matrices(0), unrolled_loop(half, 2 * matrices(1), product))});
 
   // A matrix that the depth only reaches into is filled up with zeros.
   const Index depth = loops_.bounds(update_depth() + 2).end;
-  const Stmt steps =
-      unrolled_loop(step, matrices(2), if_then(depth - 1 - (Index(step) * kMatrixSide), body));
+  const int64_t count = ceil_div(loops_.domain().capacity(tile_[2]).constant(), 2 * held);
+  const Stmt steps = unrolled_loop(step, count, if_then(depth - 1 - along, body));
   return thread_loop(lane_, 0, kLanes,
                      make_stmt(Allocate{left, make_stmt(Allocate{right, steps})}));
 }

@@ -6,7 +6,7 @@
 namespace strop {
 
 /// The three innermost loops of a tensorized stage, as one warp's matrix instructions. Its sums are
-/// float32, spread over the lanes' private arrays as `mma.m16n8k16` wants them.
+/// float32, spread over the lanes' private arrays as `mma` wants them.
 class WarpProduct {
  public:
   /// `result` is the load of the element that the stage defines, and `start` what it adds to, or
@@ -24,10 +24,14 @@ class WarpProduct {
   Stmt enclose(const Stmt& inner_loops) const;
 
  private:
-  /// The 16×16 matrices along the loop over rows (0), columns (1) or depth (2).
+  Type type() const { return operands_[0].read->type; }
+
+  /// The matrices along the loop over rows (0) or columns (1).
   int64_t matrices(size_t side) const;
   Index first_sum(const Index& row, const Index& half_column) const;
-  Stmt load_matrices(size_t side, TensorId fragments, Var step) const;
+  Expr shared_element(size_t side, const Index& across, const Index& along) const;
+  Stmt load_matrix(size_t side, const Intrinsic::Address& to, const Index& across,
+                   const Index& along) const;
   Stmt write_back() const;
   Stmt on_each_lane(const Stmt& body) const;
 

@@ -9,6 +9,14 @@ Expr without_widening(const Expr& expr) {
   return expr->op == Op::Cast && expr->type == Type::float32() ? expr->operands[0] : expr;
 }
 
+/// The load in an operand that tensor cores can take, or null.
+Expr factor_of(const Expr& operand) {
+  const bool is_tf32 = operand->op == Op::Call && operand->builtin->name == "tf32";
+  Expr read = is_tf32 ? operand->operands[0] : without_widening(operand);
+  const bool fits = read->type.is_float() && read->type.bits == (is_tf32 ? 32 : 16);
+  return fits && read->op == Op::Load ? read : nullptr;
+}
+
 void check_loops(const Nest& nest) {
   const std::array<Var, 3>& tile = nest.tensor_cores->value;
   const size_t first = nest.loops.size() - tile.size();
@@ -61,13 +69,14 @@ class OperandMatcher {
     };
     std::vector<Index> next_row(distances.size());
     next_row[operand.depth_is_contiguous ? *across : *along] = 1;
+    const int64_t word = matrix_row(read->type);
     if (!is_multiple(distances[*along], kMatrixSide) ||
-        !is_multiple(operand.tile.offset(distances), 8) ||
-        !is_multiple(operand.tile.offset(next_row), 8)) {
+        !is_multiple(operand.tile.offset(distances), word) ||
+        !is_multiple(operand.tile.offset(next_row), word)) {
       throw InputError(
           "the matrices of `{}` are not aligned: split by multiples of 16, and pad by multiples of "
-          "8",
-          name);
+          "{}",
+          name, word);
     }
     return operand;
   }
@@ -114,18 +123,19 @@ std::optional<std::array<Expr, 2>> matrix_factors(const Stage& stage) {
   if (!stage.reduction || plain_operation(stage.reduction->reducer) != Op::Add) return {};
   const Expr product = without_widening(stage.values[0]);
   if (product->op != Op::Mul) return {};
-  std::array factors{without_widening(product->operands[0]),
-                     without_widening(product->operands[1])};
-  const Type type = factors[0]->type;
-  const auto fits = [&](const Expr& each) { return each->op == Op::Load && each->type == type; };
-  if (!type.is_float() || type.bits != 16 || !std::ranges::all_of(factors, fits)) return {};
+  const std::array factors{factor_of(product->operands[0]), factor_of(product->operands[1])};
+  if (!factors[0] || !factors[1] || factors[0]->type != factors[1]->type) return {};
   return factors;
 }
 
 std::array<MatrixOperand, 2> matrix_operands(const Program& program, const Stage& stage,
                                              const Nest& nest, const Domain& domain) {
   std::optional<std::array<Expr, 2>> factors = matrix_factors(stage);
-  if (!factors) throw InputError("it is no sum of products of two float16 or bfloat16 tensors");
+  if (!factors) {
+    throw InputError(
+        "it is no sum of products of two float16 or bfloat16 tensors, or of `tf32` of two float32 "
+        "tensors");
+  }
   check_loops(nest);
   const auto [rows, columns, depth] = nest.tensor_cores->value;
   const OperandMatcher matcher(program, stage, nest, domain);

@@ -8,8 +8,11 @@
 namespace strop {
 
 /// The two loads of a sum of products that tensor cores can take: both float16 or both bfloat16,
-/// multiplied and summed in that type or in float32.
+/// multiplied and summed in that type or in float32; or both float32, and each inside a `tf32`.
 std::optional<std::array<Expr, 2>> matrix_factors(const Stage& stage);
+
+/// The elements of that type in a row of one of `ldmatrix`'s matrices.
+inline int64_t matrix_row(Type type) { return 16 / type.bytes(); }
 
 /// One factor of a tensorized stage.
 struct MatrixOperand {

@@ -173,8 +173,9 @@ class GpuScrambler : public Scrambler {
     propose(stage, BindTo{sides[1] + "oi", "threadIdx.z"});
     const int64_t buffers = dice().pick({0, 2, 3, 4});
     for (const Expr& read : *factors) {
-      propose(stage, Share{name(read->tensor), depth + "o", dice().pick({0, 8, 24}), buffers,
-                           dice().percent(25)});
+      propose(stage,
+              Share{name(read->tensor), depth + "o",
+                    dice().pick({0, 1, 3}) * matrix_row(read->type), buffers, dice().percent(25)});
     }
     if (!propose(stage, Tensorize{sides[0] + "i", sides[1] + "i", depth + "i"})) {
       adopt(before);

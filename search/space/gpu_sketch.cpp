@@ -39,16 +39,19 @@ Pattern pattern_of(const Program& program, const Stage& stage) {
   return !stage.axes.empty() && (slides || is_short(stage)) ? Pattern::Threads : Pattern::Rows;
 }
 
-bool is_widened_load(const Expr& value) {
-  return value->op == Op::Cast && value->operands[0]->op == Op::Load &&
-         value->type.bits > value->operands[0]->type.bits;
+/// A tile shares such a load as it is, and tensor cores may take it.
+bool is_converted_load(const Expr& value) {
+  const bool converts = value->op == Op::Cast
+                            ? value->type.bits > value->operands[0]->type.bits
+                            : value->op == Op::Call && value->builtin->name == "tf32";
+  return converts && value->operands[0]->op == Op::Load;
 }
 
 /// Memory and launches cost a GPU more than arithmetic does, so it repeats more than a processor.
 bool should_inline(Draft& draft, const Stage& stage) {
   constexpr int64_t kMostRepeatedWeight = 256;
   const Expr& value = stage.values[0];
-  if (is_widened_load(value)) return true;
+  if (is_converted_load(value)) return true;
   int64_t readings = 0;
   bool repeats = false;
   for (const auto& [reader, load] : reads_of(draft.program, stage.id())) {

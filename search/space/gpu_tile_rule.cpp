@@ -120,8 +120,15 @@ class TileRule {
   }
 
   void choose_warps() {
-    // Eight elements more in a row put the eight rows of a matrix load in different banks.
-    for (const TensorId tensor : operand_tensors()) staging_.operands.push_back({tensor, 8});
+    // The pads put the eight rows of a matrix load in different banks, or the four rows that the
+    // lanes read for themselves.
+    const std::array<Expr, 2> factors = *matrix_factors(own_.stage());
+    for (const Expr& read : factors) {
+      if (std::ranges::count(staging_.operands, read->tensor, &Staging::Operand::tensor) > 0)
+        continue;
+      const bool is_straight = read->indices.back().uses(shape_.depth[0].var);
+      staging_.operands.push_back({read->tensor, is_straight ? matrix_row(read->type) : 8});
+    }
     rows_.each = columns_.each = staging_.depth = kMatrixSide;
     const int64_t rows = fills_device(128, 128) && !fused_ ? 64 : 32;
     const int64_t columns = fills_device(64, 128) ? 64 : 32;
@@ -233,7 +240,8 @@ class TileRule {
     const int64_t deepest = window > 1 ? 16 : gpu_.is_processor ? 256 : 64;
     std::vector<int64_t> depths = powers_of_two(staging_.depth, std::min(whole, deepest));
     if (on_tensor_cores_) depths = capped({16, 32, 64}, round_up(whole, kMatrixSide));
-    const int64_t usual = on_tensor_cores_ || window > 1 ? 32 : 16;
+    const Type type = own_.program().tensor(staging_.operands[0].tensor).type;
+    const int64_t usual = on_tensor_cores_ ? 4 * matrix_row(type) : window > 1 ? 32 : 16;
     choose("depth_step", staging_.depth, depths, ceil_div(usual, window));
     const int64_t preferred = !gpu_.async_copies ? 1 : on_tensor_cores_ ? 3 : 2;
     choose("buffers", staging_.buffers, capped({1, 2, 3, 4}, ceil_div(whole, staging_.depth)),

@@ -65,6 +65,8 @@ TEST(OpLibrary, SaysWhatAParameterTakes) {
   }
   EXPECT_THAT(refusal("linear", {{"activation", "floor"}}), HasSubstr("one of `gelu`, "));
   EXPECT_THAT(refusal("attention", {{"causal", "maybe"}}), HasSubstr("`true` or `false`"));
+  EXPECT_THAT(refusal("matmul", {{"type", "float16"}, {"tf32", "true"}}),
+              HasSubstr("only for `float32`"));
   EXPECT_THAT(refusal("exp", {{"type", "int8"}}), HasSubstr("or `float64`, not `int8`"));
   EXPECT_THAT(refusal("cast", {{"to", "int65"}}), HasSubstr("takes a type"));
   EXPECT_THAT(refusal("max_pool2d", {{"padding", "2"}}),

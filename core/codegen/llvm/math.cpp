@@ -66,6 +66,7 @@ constexpr auto kFormulas = std::to_array<Formula>({
     {"rsqrt", rsqrt},
     {"sigmoid", sigmoid},
     {"sign", math::sign},
+    {"tf32", math::tf32},
     {"trunc", math::trunc},
 });
 

@@ -1,4 +1,4 @@
-// Functions whose results are whole numbers.
+// Functions whose results are exact.
 
 #include <array>
 
@@ -54,6 +54,12 @@ Term round(const Term& x) {
 Term sign(const Term& x) {
   // The sum turns -0 into +0, and keeps a NaN.
   return select(fabs(x) > 0, copysign(1, x), x + 0);
+}
+
+Term tf32(const Term& x) {
+  if (!x.is_float32()) return to_float64(tf32(to_float32(x)));
+  const Term rounded = from_bits(((to_bits(x) + 0x1000) >> 13) << 13);
+  return select(fabs(x) > 0, rounded, x);
 }
 
 }  // namespace strop::math

@@ -16,6 +16,7 @@ Term ceil(const Term& x);
 Term trunc(const Term& x);
 Term round(const Term& x);
 Term sign(const Term& x);
+Term tf32(const Term& x);
 
 // math_exponentials.cpp, for float32.
 Term exp(const Term& x);

@@ -4,7 +4,6 @@
 
 #include <gmock/gmock.h>
 
-#include "core/compile/gpu_code.h"
 #include "core/frontend/ops.h"
 #include "search/space/random_schedule.h"
 #include "search/space/sketch.h"
@@ -41,33 +40,20 @@ void expect_right(StandIn stand_in, const PropertyCase& subject) {
   if (!fault.empty()) ADD_FAILURE() << fault;
 }
 
-/// OpenCL has no integer of 128 bits, and Strop refuses a kernel that needs one.
-bool is_too_wide_for_opencl(const PropertyCase& subject) {
-  if (subject.target.gpu->api != GpuApi::OpenCl) return false;
-  try {
-    gpu_source(subject.program, {}, subject.target);
-    return false;
-  } catch (const InputError& error) {
-    return std::string_view(error.what()).find("past the 64 bits") != std::string_view::npos;
-  }
-}
-
 class RandomGpuKernels : public testing::TestWithParam<StandIn> {
  protected:
   /// Every third seed is tried under the default schedule too.
   static void try_seeds(const auto& generate) {
     const uint64_t count =
         1 + ((setting("STROP_PROPERTY_CASES", 240) - 1) / portion_of(GetParam()).seeds);
-    for (uint64_t seed = first_seed(), tried = 0; tried < count; ++seed) {
+    for (uint64_t seed = first_seed(); seed < first_seed() + count; ++seed) {
       try {
         const PropertyCase drawn = draw_case(generate(seed), seed, target_of(GetParam()));
-        if (is_too_wide_for_opencl(drawn)) continue;
         expect_right(GetParam(), drawn);
         if (seed % 3 == 0) expect_right(GetParam(), with_default_schedule(drawn));
       } catch (const Error& error) {
         ADD_FAILURE() << "seed " << seed << ": " << error.what();
       }
-      ++tried;
     }
   }
 };
@@ -138,7 +124,10 @@ TEST_P(GpuOps, PassWithOtherTypesAndParameters) {
            {"sum", {{"type", "fixed24_8"}}},
            {"avg_pool2d", {{"window", "3"}, {"padding", "1"}, {"ceil_mode", "true"}}},
            {"cast", {{"from", "float64"}, {"to", "bfloat16"}}},
-           {"div", {{"type", "int8"}}}});
+           {"div", {{"type", "int8"}}},
+           {"linear", {{"tf32", "true"}, {"activation", "relu"}}},
+           {"batched_matmul", {{"tf32", "true"}}},
+           {"matmul", {{"type", "fixed24_8"}}}});
 }
 
 INSTANTIATE_TEST_SUITE_P(On, GpuOps, kStandIns, testing::PrintToStringParamName());

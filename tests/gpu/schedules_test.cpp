@@ -6,6 +6,7 @@
 #include "core/compile/gpu_code.h"
 #include "core/compile/kernel.h"
 #include "core/frontend/ops.h"
+#include "search/space/sketch.h"
 #include "tests/emulator/devices.h"
 #include "tests/gpu/stand_ins.h"
 
@@ -78,6 +79,16 @@ std::vector<Written> written_schedules() {
        "C:" + kWarps + "share A at ko pad 8 buffers 2; share B at ko buffers 2", ".bf16.bf16"},
       {"TensorCoresFromTransposedTiles", "matmul", brain,
        "C:" + kWarps + "share A at ko transposed; share B at ko pad 8 transposed", "ldmatrix"},
+      {"TensorCoresOfTf32",
+       "matmul",
+       {{"tf32", "true"}},
+       "C:" + kWarps + "share A at ko pad 4 buffers 3; share B at ko pad 8 buffers 3",
+       ".tf32.tf32"},
+      {"TensorCoresOfTf32FromTransposedTiles",
+       "matmul",
+       {{"tf32", "true"}},
+       "C:" + kWarps + "share A at ko transposed; share B at ko pad 4 transposed",
+       "m16n8k8"},
       {"WarpReduction", "sum", {}, rows + across_row("Y", 32), "__shfl_xor_sync"},
       {"BlockReduction",
        "sum",
@@ -165,6 +176,52 @@ TEST(PortableSchedules, PassOnPocl) {
       expect_right_at_some_sizes(each, StandIn::Pocl);
     }
   }
+}
+
+/// Positive terms make the most of truncation: with two, and with thousands, it passes what
+/// rounding to nearest could do.
+TEST(TensorCores, PassTheCheckThoughTheyTruncate) {
+  for (const Defines& kind : {Defines{{"type", "float16"}}, Defines{{"tf32", "true"}}}) {
+    for (const int64_t depth : {3, 4096}) {
+      const PropertyCase subject =
+          written_case(StandIn::Emulator, op_program("matmul", kind),
+                       {{"M", 16}, {"N", 16}, {"K", depth}}, false,
+                       "C: split k by 64 into ko k; reorder ko m n k; tensorize m n k;"
+                       "share A at ko; share B at ko");
+      EXPECT_EQ(fault_on(StandIn::Emulator, subject), "");
+    }
+  }
+}
+
+TEST(TensorCores, TakeFloat32OnlyWhereTheKernelAsksForTf32) {
+  const Target target = target_of(StandIn::Emulator);
+  const auto default_source = [&](const Program& program) {
+    return gpu_source(program, default_schedule(program, target), target);
+  };
+  EXPECT_THAT(default_source(op_program("matmul", {{"tf32", "true"}})), HasSubstr(".tf32.tf32"));
+  EXPECT_THAT(default_source(op_program("linear", {{"tf32", "true"}})), HasSubstr(".tf32.tf32"));
+  EXPECT_THAT(default_source(op_program("matmul")), testing::Not(HasSubstr("mma")));
+  EXPECT_THAT(
+      [] {
+        written_case(StandIn::Emulator, op_program("matmul"), {}, true,
+                     "C:" + kWarps + "share A at ko; share B at ko");
+      },
+      testing::ThrowsMessage<InputError>(HasSubstr("or of `tf32` of two float32")));
+}
+
+TEST(DefaultMatmul, FitsTwoBlocksInAMultiprocessorWithoutSpilling) {
+  const auto fault = [] {
+    use_real_nvrtc();
+    const Target target = parse_target("cuda:sm_90", 1);
+    const Program program =
+        specialize(op_program("matmul"), {{"M", 4096}, {"N", 4096}, {"K", 4096}});
+    const LaunchResources launch =
+        compile_for_gpu(program, default_schedule(program, target), target).launches.at(0);
+    const bool fits = launch.spill_bytes == 0 && 2 * launch.threads * launch.registers <= 65536;
+    return fits ? ""
+                : fmt::format("{} registers, {} bytes spilt", launch.registers, launch.spill_bytes);
+  };
+  EXPECT_EQ(run_isolated(fault), "");
 }
 
 /// The fault of a small product once each `text` in its source is blanked out or overwritten.

@@ -20,7 +20,7 @@ namespace {
 std::string run_on_device(const PropertyCase& subject, const std::string& object) {
   const Device device(subject.target.gpu->api, 0);
   const GpuKernel kernel(object, device);
-  Checker checker(subject.program, subject.sizes, {}, subject.seed);
+  Checker checker(subject.program, subject.sizes, {}, subject.seed, subject.target);
   return fault_of(check_on_device(checker, kernel, device, Rigor::Thorough, Fit::Exact));
 }
 

@@ -309,6 +309,23 @@ TEST_F(GpuSourceTest, TestsTheAlignmentOfDeviceMemoryAlone) {
   EXPECT_THAT(text(body, Gpu{}), HasSubstr("vstore4(vload4(0, &X[N * 8 + N * K]), 0, &P[0]);"));
 }
 
+TEST_F(GpuSourceTest, TestsTheAlignmentOfALoopsVectorsOnce) {
+  const TensorId tile = buffer("T", kFloat, Memory::Private);
+  const Var i = function_.add_var("i");
+  const Intrinsic copy{Kind::Copy, {{tile, 0}, {buffer("X"), Index(i) * size("K")}}, 4};
+  EXPECT_THAT(text(make_stmt(Allocate{tile, serial_loop(i, 0, 9, make_stmt(copy))})), HasSubstr(R"(
+  if (is_aligned<4>(X, 0) && (K & 3) == 0) {
+    for (int i = 0; i < 9; ++i) {
+      copy_vector<4>(&T[0], &X[i * K]);
+    }
+  } else {
+    for (int i = 0; i < 9; ++i) {
+      copy_vector<4>(&T[0], &X[i * K], false);
+    }
+  }
+)"));
+}
+
 TEST_F(GpuSourceTest, RefusesFloat64WhereTheDeviceLacksIt) {
   const Expr x = at(buffer("X"));
   const Expr through_double = cast(kFloat, unary(Op::Neg, cast(Type::float64(), x)));
@@ -319,12 +336,11 @@ TEST_F(GpuSourceTest, RefusesFloat64WhereTheDeviceLacksIt) {
               Not(HasSubstr("double")));
 }
 
-TEST_F(GpuSourceTest, RefusesOver64BitsInOpenCl) {
+TEST_F(GpuSourceTest, HoldsOver64BitsInAPairOfWordsInOpenCl) {
   const Expr wide = cast({Type::Kind::Int, 128}, at(buffer("X", kLong)));
   const Expr high = scale(kLong, binary(Op::Mul, wide, wide), -64);
   EXPECT_THAT(stored(high), HasSubstr("(long long)(multiply_int128(tmp1, tmp1) >> 64)"));
-  EXPECT_THAT([&] { stored(high, Gpu{}); },
-              ThrowsMessage<InputError>(AllOf(HasSubstr("OpenCL"), HasSubstr("64 bits"))));
+  EXPECT_THAT(stored(high, Gpu{}), HasSubstr("ulong2 multiply_int128(ulong2 a, ulong2 b)"));
 }
 
 TEST_F(GpuSourceTest, RefusesAnInstructionThatTheDeviceLacks) {

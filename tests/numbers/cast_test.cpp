@@ -74,6 +74,25 @@ TEST(ShortFloats, NarrowingRoundsOnce) {
   batch.check();
 }
 
+TEST(Tf32, KeepsTenBitsOfFractionAndSendsHalvesAwayFromZero) {
+  const std::vector<Exact> inputs{1 + 0x1p-11, -1 - 0x1p-11, 1 + 0x1p-11 - 0x1p-23,
+                                  2 - 0x1p-23, 0x1.ffep127,  0x1.ffdp127,
+                                  0x1p-137,    0x1p-138,     -0.0,
+                                  -INFINITY,   NAN};
+  const std::vector<Exact> rounded{
+      1 + 0x1p-10, -1 - 0x1p-10, 1, 2, INFINITY, 0x1.ffcp127, 0x1p-136, 0, -0.0, -INFINITY, NAN};
+  Batch batch({{"A", array_of("float32", inputs)}});
+  batch.add("tf32(A(i))", rounded);
+  batch.add("tf32(double(A(i)))", rounded);
+  batch.check();
+}
+
+TEST(Tf32, KeepsANanWhateverItsPayload) {
+  Batch batch({{"A", array_of_bits(Type::float32(), {0x7F800001, 0x7FFFFFFF, 0xFFFFF000})}});
+  batch.add("tf32(A(i))", {NAN, NAN, NAN});
+  batch.check();
+}
+
 TEST(FixedPoint, IntegersComeBackFromIt) {
   Batch batch({{"X", array_of("int8", {3, -2, 100})}});
   batch.add("fixed24_10(X(i))", {3, -2, 100});

@@ -5,12 +5,15 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 
+#include "core/compile/device.h"
 #include "core/compile/kernel.h"
 #include "core/schedule/text.h"
 #include "core/support/text.h"
 #include "core/target/host.h"
+#include "tests/emulator/devices.h"
 #include "tests/kernels.h"
 
 namespace strop {
@@ -34,6 +37,15 @@ Steps vectorize_all(const Program& program, const Target& target) {
   return parse_steps({"test.schedule", text});
 }
 
+/// Adds the parameter's array if it is missing, and poisons it if it is only written.
+Array& argument_for(const Program& program, const Parameter& parameter, NamedArrays& arrays) {
+  const Tensor& tensor = program.tensor(parameter.tensor());
+  Array& array =
+      arrays.try_emplace(parameter.name, tensor.type, constant_shape(tensor)).first->second;
+  if (!parameter.read) std::fill_n(array.data(), array.size_bytes(), std::byte{0xA5});
+  return array;
+}
+
 }  // namespace
 
 void Batch::add(const std::string& expression, std::vector<Exact> expected) {
@@ -42,6 +54,7 @@ void Batch::add(const std::string& expression, std::vector<Exact> expected) {
 
 void Batch::check() const {
   const Program whole = program();
+  if (tests_gpu()) return check_results(run_on_gpu(whole, inputs_));
   check_interpreter(whole);
   for (const Isa& isa : all_isas()) {
     for (const bool vectorized : {false, true})
@@ -71,9 +84,10 @@ void Batch::check_code(const Program& program, const std::string& isa, bool vect
       compile_object(program, vectorized ? vectorize_all(program, target) : Steps{}, target);
   // This process has the compiler's helpers loaded, so that running would not show the need.
   EXPECT_THAT(undefined_symbols(object), Each(Not(testing::StartsWith("__"))));
-  if (!host_runs(target.isa)) return;
+  if (host_runs(target.isa)) check_results(run_object(object, program, inputs_));
+}
 
-  const NamedArrays results = run_object(object, program, inputs_);
+void Batch::check_results(const NamedArrays& results) const {
   for (size_t position = 0; const Output& output : outputs_) {
     const Array& result = results.at(output_name(position++));
     for (int64_t i = 0; i < result.size(); ++i) {
@@ -128,14 +142,33 @@ std::vector<std::string> undefined_symbols(const std::string& object) {
 NamedArrays run_object(const std::string& object, const Program& program, NamedArrays arrays) {
   std::vector<void*> arguments;
   for (const Parameter& parameter : program.parameters) {
-    const Tensor& tensor = program.tensor(parameter.tensor());
-    Array& array =
-        arrays.try_emplace(parameter.name, tensor.type, constant_shape(tensor)).first->second;
-    if (!parameter.read) std::fill_n(array.data(), array.size_bytes(), std::byte{0xA5});
-    arguments.push_back(array.data());
+    arguments.push_back(argument_for(program, parameter, arrays).data());
   }
   const std::vector<int64_t> unread_sizes(program.sizes.size());
   EXPECT_EQ(Kernel(object)(arguments, unread_sizes), 0);
+  return arrays;
+}
+
+bool tests_gpu() { return std::getenv("STROP_TEST_TARGET") != nullptr; }
+
+NamedArrays run_on_gpu(const Program& program, NamedArrays arrays) {
+  const std::string name = std::getenv("STROP_TEST_TARGET");
+  (name == "cuda" ? use_emulated_cuda : use_pocl)();
+  const Target target = resolve_target(name, 1);
+  const Device device(target.gpu->api, 0);
+  std::map<std::string, DeviceBuffer> buffers;
+  std::vector<void*> arguments;
+  for (const Parameter& parameter : program.parameters) {
+    const Array& array = argument_for(program, parameter, arrays);
+    const DeviceBuffer& buffer = buffers[parameter.name] =
+        device.allocate(static_cast<int64_t>(array.size_bytes()));
+    buffer.write({array.data(), array.size_bytes()});
+    arguments.push_back(buffer.handle());
+  }
+  const std::vector<int64_t> unread_sizes(program.sizes.size());
+  EXPECT_EQ(GpuKernel(compile_object(program, {}, target), device)(arguments, unread_sizes), 0);
+  for (auto& [parameter, array] : arrays)
+    buffers.at(parameter).read({array.data(), array.size_bytes()});
   return arrays;
 }
 

@@ -19,7 +19,7 @@ class Batch {
   void add(const std::string& expression, std::vector<Exact> expected);
 
   /// Compiles scalar and vector code for every instruction set, and expects it to need no symbol
-  /// but the C library's. Runs what this machine can, and the interpreter.
+  /// but the C library's. Runs what this machine can, and the interpreter; or else `run_on_gpu`.
   void check() const;
 
  private:
@@ -30,6 +30,7 @@ class Batch {
 
   Program program() const;
   void check_code(const Program& program, const std::string& isa, bool vectorized) const;
+  void check_results(const NamedArrays& results) const;
   void check_interpreter(const Program& program) const;
   std::string describe(const Output& output, int64_t offset) const;
 
@@ -41,5 +42,11 @@ std::vector<std::string> undefined_symbols(const std::string& object);
 
 /// Runs object code for the program on outputs filled with poison, and returns all parameters.
 NamedArrays run_object(const std::string& object, const Program& program, NamedArrays arrays);
+
+/// Whether STROP_TEST_TARGET names a GPU: `cuda`, which is emulated, or `opencl`, which is PoCL.
+bool tests_gpu();
+
+/// As `run_object`, on one thread of that GPU.
+NamedArrays run_on_gpu(const Program& program, NamedArrays arrays);
 
 }  // namespace strop

@@ -20,6 +20,7 @@ using testing::HasSubstr;
 /// Calls `check` with the results of the default schedule on each instruction set that runs here.
 void run_everywhere(const Program& program, const NamedArrays& inputs,
                     const std::function<void(const NamedArrays&)>& check) {
+  if (tests_gpu()) return check(run_on_gpu(program, inputs));
   for (const Isa& isa : all_isas()) {
     if (!host_runs(isa)) continue;
     SCOPED_TRACE(isa.name);

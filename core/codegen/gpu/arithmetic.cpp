@@ -17,31 +17,33 @@ struct Spelling {
   std::string_view unsigned_integer;  ///< Narrower than an int, so that C's operators do not wrap.
   std::string_view unsigned_word;
   std::string_view boolean;
+  std::string_view pair;
 };
 
 constexpr auto kSpellings = std::to_array<Spelling>({
-    {Op::Neg, "-", "negate", "negate", "negate", ""},
-    {Op::Not, "", "", "", "", "!"},
-    {Op::Add, "+", "add", "add", "+", "!="},
-    {Op::Sub, "-", "subtract", "subtract", "-", "!="},
-    {Op::Mul, "*", "multiply", "multiply", "*", "multiply"},
-    {Op::Div, "/", "floor_div", "div", "div", "div"},
-    {Op::Mod, "modulo", "floor_mod", "mod", "mod", "mod"},
-    {Op::Min, "minimum", "min", "min", "min", "min"},
-    {Op::Max, "maximum", "max", "max", "max", "max"},
-    {Op::Equal, "==", "==", "==", "==", "=="},
-    {Op::NotEqual, "!=", "!=", "!=", "!=", "!="},
-    {Op::Less, "<", "<", "<", "<", "<"},
-    {Op::LessEqual, "<=", "<=", "<=", "<=", "<="},
+    {Op::Neg, "-", "negate", "negate", "negate", "", "negate"},
+    {Op::Not, "", "", "", "", "!", ""},
+    {Op::Add, "+", "add", "add", "+", "!=", "add"},
+    {Op::Sub, "-", "subtract", "subtract", "-", "!=", "subtract"},
+    {Op::Mul, "*", "multiply", "multiply", "*", "multiply", "multiply"},
+    {Op::Div, "/", "floor_div", "div", "div", "div", "floor_div"},
+    {Op::Mod, "modulo", "floor_mod", "mod", "mod", "mod", "floor_mod"},
+    {Op::Min, "minimum", "min", "min", "min", "min", "min"},
+    {Op::Max, "maximum", "max", "max", "max", "max", "max"},
+    {Op::Equal, "==", "==", "==", "==", "==", "equal"},
+    {Op::NotEqual, "!=", "!=", "!=", "!=", "!=", "not_equal"},
+    {Op::Less, "<", "<", "<", "<", "<", "less"},
+    {Op::LessEqual, "<=", "<=", "<=", "<=", "<=", "less_equal"},
 });
 
 bool is_short_float(Type type) { return type.is_float() && type.bits == 16; }
 
-std::string_view spelling(Op op, Type type) {
+std::string_view spelling(const Library& library, Op op, Type type) {
   const auto* row = std::ranges::find(kSpellings, op, &Spelling::op);
   if (row == kSpellings.end() || is_short_float(type)) return "";
   if (type.is_float()) return row->real;
   if (type.is_bool()) return row->boolean;
+  if (library.is_pair(type)) return row->pair;
   if (type.is_signed()) return row->signed_integer;
   return type.bits < 32 ? row->unsigned_integer : row->unsigned_word;
 }
@@ -54,18 +56,32 @@ Code times_power_of_two(Library& library, Type type, const Code& value, int expo
   return exponent == 0 ? value : infix(value, "*", power_of_two(library, type, exponent));
 }
 
+Code resize(Library& library, Type from, Type to, const Code& value) {
+  if (library.is_pair(from) == library.is_pair(to)) return library.convert(to, value);
+  if (library.is_pair(to)) return invoke(library.helper("widen", {to, from}), {value});
+  return library.convert(to, invoke(library.helper("low_word", {from}), {value}));
+}
+
+/// To the left, or to the right if `places` is negative.
+Code shift(Library& library, Type type, const Code& value, int places) {
+  const Code count{std::to_string(std::abs(places))};
+  if (!library.is_pair(type)) return infix(value, places > 0 ? "<<" : ">>", count);
+  return invoke(library.helper(places > 0 ? "shift_left" : "shift_right", {type}), {value, count});
+}
+
 Code integer_to_integer(Library& library, Type from, Type to, Code value, int exponent) {
   // A shift by the whole width is undefined. The operand stays, as it may fault.
   if (exponent >= to.bits || (-exponent >= from.bits && !from.is_signed())) {
-    return library.convert(to, infix(value, "&", {"0"}));
+    return resize(library, from, to, infix(value, "&", {"0"}));
   }
   if (exponent < 0) {
-    value = infix(value, ">>", {std::to_string(std::min(-exponent, from.bits - 1))});
+    value = shift(library, from, value, std::max(exponent, 1 - from.bits));
   } else if (exponent > 0) {
+    value = resize(library, from, wrapping_type(to), value);
     from = wrapping_type(to);
-    value = infix(library.convert(from, value), "<<", {std::to_string(exponent)});
+    value = shift(library, from, value, exponent);
   }
-  return from == to ? value : library.convert(to, value);
+  return from == to ? value : resize(library, from, to, value);
 }
 
 Code float_to_integer(Library& library, Type from, Type to, Code value, int exponent) {
@@ -96,7 +112,7 @@ Code round_to_short_float(Library& library, Type type, const Code& value) {
 }  // namespace
 
 Code print_operation(Library& library, Op op, Type type, const std::vector<Code>& operands) {
-  const std::string_view word = spelling(op, type);
+  const std::string_view word = spelling(library, op, type);
   if (word.empty()) throw InternalError("no code for this operation on {}", to_string(type));
   if (Code{std::string(word)}.is_word()) return invoke(library.helper(word, {type}), operands);
   return operands.size() == 1 ? prefix(word, operands[0]) : infix(operands[0], word, operands[1]);
@@ -104,7 +120,8 @@ Code print_operation(Library& library, Op op, Type type, const std::vector<Code>
 
 Code print_builtin(Library& library, const Builtin& builtin, Type type,
                    const std::vector<Code>& arguments) {
-  const bool is_ours = builtin.name == "sigmoid" || builtin.name == "sign";
+  const bool is_ours =
+      builtin.name == "sigmoid" || builtin.name == "sign" || builtin.name == "tf32";
   return invoke(is_ours ? library.helper(builtin.name, {type}) : library.math(builtin.name, type),
                 arguments);
 }
@@ -114,7 +131,10 @@ Code print_cast(Library& library, Type from, Type to, Code value, int exponent) 
     value = invoke(library.helper("widen_" + to_string(from)), {value});
     from = Type::float32();
   }
-  if (to.is_bool()) return infix(value, "!=", {"0"});
+  if (to.is_bool()) {
+    const Code zero = library.is_pair(from) ? library.convert(from, {"0"}) : Code{"0"};
+    return print_operation(library, Op::NotEqual, from, {value, zero});
+  }
   if (!to.is_float()) {
     return from.is_float() ? float_to_integer(library, from, to, value, exponent)
                            : integer_to_integer(library, from, to, value, exponent);

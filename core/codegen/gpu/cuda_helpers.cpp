@@ -24,29 +24,33 @@ $define void $self(T* to, const T* from, bool aligned = true) {
   }
 })"},
     {"copy_async", R"(template <int N, typename T>
-$define void $self(T* to, const T* from, bool aligned) {
+$define void $self(T* to, const T* from, bool aligned = true) {
   if (aligned) {
     $ptx_copy_async(to, from);
+  } else if constexpr (sizeof(T) >= 4) {
+    #pragma unroll
+    for (int i = 0; i < 4; ++i) $ptx_copy_word_async((int*)to + i, (const int*)from + i);
   } else {
-    #pragma unroll 1
+    #pragma unroll
     for (int i = 0; i < N; ++i) to[i] = from[i];
   }
 })"},
     {"load_matrices",
-     R"($define void $self(unsigned short* to, const unsigned short* row, bool transposed) {
-  unsigned pairs[4];
+     R"(template <typename T>
+$define void $self(T* to, const T* row, bool transposed) {
+  unsigned words[4];
   if (transposed) {
-    $ptx_load_matrices_transposed(pairs, row);
+    $ptx_load_matrices_transposed(words, row);
   } else {
-    $ptx_load_matrices(pairs, row);
+    $ptx_load_matrices(words, row);
   }
-  memcpy(to, pairs, sizeof pairs);
+  memcpy(to, words, sizeof words);
 })"},
     {"multiply_matrices", R"($define void $self(float* sums, const $T* a, const $T* b) {
-  unsigned a_pairs[4], b_pairs[2];
-  memcpy(a_pairs, a, sizeof a_pairs);
-  memcpy(b_pairs, b, sizeof b_pairs);
-  $ptx_multiply(sums, a_pairs, b_pairs);
+  unsigned a_words[4], b_words[2];
+  memcpy(a_words, a, sizeof a_words);
+  memcpy(b_words, b, sizeof b_words);
+  $ptx_multiply(sums, a_words, b_words);
 })"},
 
     {"widen_float16", R"ptx($define float $self(unsigned short bits) {
@@ -61,6 +65,11 @@ $define void $self(T* to, const T* from, bool aligned) {
 })ptx"},
     {"ptx_copy_async", R"ptx($define void $self(void* to, const void* from) {
   asm volatile("cp.async.cg.shared.global [%0], [%1], 16;"
+               :: "r"((unsigned)__cvta_generic_to_shared(to)), "l"(__cvta_generic_to_global(from))
+               : "memory");
+})ptx"},
+    {"ptx_copy_word_async", R"ptx($define void $self(void* to, const void* from) {
+  asm volatile("cp.async.ca.shared.global [%0], [%1], 4;"
                :: "r"((unsigned)__cvta_generic_to_shared(to)), "l"(__cvta_generic_to_global(from))
                : "memory");
 })ptx"},
@@ -82,7 +91,7 @@ $define void $self() {
                : "r"((unsigned)__cvta_generic_to_shared(row)) : "memory");
 })ptx"},
     {"ptx_multiply", R"ptx($define void $self(float* sums, const unsigned* a, const unsigned* b) {
-  asm volatile("mma.sync.aligned.m16n8k16.row.col.f32.$short.$short.f32 "
+  asm volatile("$mma "
                "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
                : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
                : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]));

@@ -8,7 +8,7 @@ Dialect cuda() {
       .name = "CUDA",
       .helpers = cuda_helpers(),
       .helper_prefix = "static __device__ __forceinline__",
-      .kernel = R"(extern "C" __global__ void __launch_bounds__({1}) {0})",
+      .kernel = R"(extern "C" __global__ void __launch_bounds__({1}{5}) {0})",
       .block_index = {"blockIdx.x", "blockIdx.y", "blockIdx.z"},
       .thread_index = {"threadIdx.x", "threadIdx.y", "threadIdx.z"},
       .barrier = "__syncthreads();",

@@ -15,7 +15,9 @@ struct Dialect {
   std::span<const Helper> helpers;  ///< Beside the common ones.
 
   std::string_view helper_prefix;
-  std::string_view kernel;  ///< Of the name, the block's threads, and its extents x, y and z.
+  /// Of the name, the block's threads, its extents x, y and z, and nothing or a comma and the
+  /// number of blocks that must fit a multiprocessor.
+  std::string_view kernel;
   std::array<std::string_view, 3> block_index;
   std::array<std::string_view, 3> thread_index;
   std::string_view barrier;
@@ -35,7 +37,7 @@ struct Dialect {
   std::string_view int8;  ///< OpenCL's `char` is signed, and its built-ins take no `signed char`.
   std::string_view int64;
   std::string_view int64_suffix;
-  std::string_view int128;  ///< Empty if there is none.
+  std::string_view int128;  ///< If it is empty, a pair of words stands in.
   std::string_view enable_float64;
   std::string_view float32_suffix;  ///< Of math functions.
   std::string_view float32_to_bits;

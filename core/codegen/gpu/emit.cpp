@@ -1,9 +1,11 @@
 #include "core/codegen/gpu/emit.h"
 
+#include <algorithm>
 #include <set>
 
 #include "core/codegen/gpu/statements.h"
 #include "core/support/error.h"
+#include "core/support/integers.h"
 #include "core/support/text.h"
 
 namespace strop {
@@ -81,12 +83,38 @@ Lines declare_shared_buffers(Scope& scope) {
   return lines;
 }
 
+/// The most that a thread's arrays hold at one time.
+int64_t private_bytes(const Function& function, const Stmt& stmt) {
+  int64_t bytes = 0;
+  for_each_child(
+      stmt, [&](const Stmt& child) { bytes = std::max(bytes, private_bytes(function, child)); });
+  const auto* allocate = as<Allocate>(stmt);
+  if (allocate == nullptr) return bytes;
+  const Buffer& buffer = function.buffer(allocate->buffer);
+  return bytes +
+         (buffer.memory == Memory::Private ? buffer.size.constant() * buffer.type.bytes() : 0);
+}
+
+/// How many blocks with a large register tile a multiprocessor has ample room for. Unless it is
+/// told, the assembler may take one register too many for that. It is left alone with the others.
+int64_t resident_blocks(const Scope& scope, int64_t threads) {
+  constexpr int64_t kLargeTile = 64;
+  constexpr int64_t kOtherRegisters = 56;
+  const int64_t tile = private_bytes(scope.function, scope.launch.body) / 4;
+  if (tile < kLargeTile) return 1;
+  const Gpu& gpu = scope.library.gpu();
+  return std::min(gpu.registers / (round_up(threads, gpu.subgroup) * (tile + kOtherRegisters)),
+                  gpu.shared_bytes / std::max<int64_t>(scope.launch.shared_bytes, 1));
+}
+
 std::string print_kernel(Scope scope, const GpuEntry& entry, const Effects& effects) {
   const auto [x, y, z] = scope.launch.block;
-  const std::string header = fmt::format(
-      "{}(\n    {})",
-      fmt::format(fmt::runtime(scope.library.dialect().kernel), entry.symbol, x * y * z, x, y, z),
-      join(declare_parameters(scope, entry, effects), ",\n    "));
+  const int64_t blocks = resident_blocks(scope, x * y * z);
+  const std::string header =
+      fmt::format("{}(\n    {})",
+                  fmt::format(fmt::runtime(scope.library.dialect().kernel), entry.symbol, x * y * z,
+                              x, y, z, blocks > 1 ? fmt::format(", {}", blocks) : ""),
+                  join(declare_parameters(scope, entry, effects), ",\n    "));
   Lines body = declare_shared_buffers(scope);
   append(body, print_body(scope, entry.may_fault));
   return join(braced(header, body), "\n");

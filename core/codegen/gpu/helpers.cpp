@@ -38,6 +38,10 @@ constexpr auto kCommon = std::to_array<Helper>({
   const $T small = exp$f(-fabs$f(x));
   return (x < 0 ? small : 1) / (small + 1);
 })"},
+    {"tf32", R"(// As cvt.rna.tf32.f32, which would turn some NaNs into infinities.
+$define $T $self($T x) {
+  return $to_float(x != x ? 0x7fffe000u : ($to_bits((float)x) + 0x1000u) & 0xffffe000u);
+})"},
 
     {"saturate", R"($define $T $self($R x) {
   if (x >= ($R)$highest) return $highest;

@@ -11,9 +11,10 @@ namespace strop::gpu_source {
 ///     $define           begins a function, and $self is its name
 ///     $T $R             are its first and its second type
 ///     $U                is unsigned, and as wide as the wider of $T and int
+///     $H                is 64 bits wide, with the sign of $T
 ///     $lowest $highest  are the ends of $T
 ///     $f                ends the name of a math function of $T
-///     $short            is PTX's name for $T, a 16-bit float
+///     $mma              is PTX's `mma` for factors of $T
 ///     $ulong            is uint64, and $status the parameter of that name
 ///     $to_float         reads a uint32 as a float32, and $to_bits goes back
 ///
@@ -26,5 +27,8 @@ struct Helper {
 std::span<const Helper> common_helpers();
 std::span<const Helper> cuda_helpers();
 std::span<const Helper> opencl_helpers();
+
+/// These stand in for the others where $T is a pair of words.
+std::span<const Helper> pair_helpers();
 
 }  // namespace strop::gpu_source

@@ -1,8 +1,8 @@
 #include "core/codegen/gpu/intrinsics.h"
 
-#include <algorithm>
 #include <optional>
 
+#include "core/codegen/gpu/alignment.h"
 #include "core/codegen/gpu/indices.h"
 #include "core/support/error.h"
 
@@ -11,8 +11,6 @@ namespace {
 
 using Kind = Intrinsic::Kind;
 using Address = Intrinsic::Address;
-
-constexpr int64_t kWidestMove = 16;  ///< In bytes.
 
 void require(const Gpu& gpu, Kind kind) {
   const auto expect = [](bool has_it, std::string_view feature) {
@@ -47,47 +45,31 @@ std::string instance(const Scope& scope, std::string_view helper, int64_t number
   return fmt::format("{}<{}>", scope.library.helper(helper), number);
 }
 
-/// The offset less its whole vectors. What is left is often 0, so that the compiler sees one test
-/// of alignment for the whole kernel.
-Index misalignment(const Index& offset, int64_t count) {
-  Index rest = offset.constant() % count;
-  for (const auto& [atom, coefficient] : offset.terms()) {
-    if (coefficient % count != 0) rest = rest + Index(atom, coefficient);
-  }
-  return rest;
+/// A helper that moves a whole vector if it is aligned, and otherwise its elements.
+std::string checked_move(const Scope& scope, std::string_view helper, const Intrinsic& vector) {
+  std::vector arguments{pointer(scope, vector.addresses[0]), pointer(scope, vector.addresses[1])};
+  if (const std::optional<Code> test = test_alignment(scope, vector)) arguments.push_back(*test);
+  return call(instance(scope, helper, vector.number), arguments);
 }
 
-/// Moves a whole vector if it is aligned, and otherwise its elements.
-std::string checked_copy(const Scope& scope, std::string_view helper, const Address& to,
-                         const Address& from, int64_t count) {
-  std::optional<Code> aligned;
-  for (const auto& [buffer, offset] : {to, from}) {
-    if (scope.function.buffer(buffer).memory != Memory::Device) continue;
-    const Code test =
-        invoke(instance(scope, "is_aligned", count),
-               {{scope.buffers.at(buffer)}, print_index(scope, misalignment(offset, count))});
-    aligned = aligned ? infix(*aligned, "&&", test) : test;
-  }
-  std::vector<Code> arguments{pointer(scope, to), pointer(scope, from)};
-  if (aligned) arguments.push_back(*aligned);
-  return call(instance(scope, helper, count), arguments);
-}
-
-std::string move(const Scope& scope, const Address& to, const Address& from, int64_t count) {
-  if (count == 1)
+std::string move(const Scope& scope, const Intrinsic& vector) {
+  const Address& to = vector.addresses[0];
+  const Address& from = vector.addresses[1];
+  if (vector.number == 1) {
     return fmt::format("{} = {};", element(scope, to).text, element(scope, from).text);
+  }
   const std::string_view pattern = scope.library.dialect().unaligned_copy;
-  if (pattern.empty()) return checked_copy(scope, "copy_vector", to, from, count);
-  return fmt::format(fmt::runtime(pattern), count, pointer(scope, to).text,
+  if (pattern.empty()) return checked_move(scope, "copy_vector", vector);
+  return fmt::format(fmt::runtime(pattern), vector.number, pointer(scope, to).text,
                      pointer(scope, from).text);
 }
 
-Lines copy(const Scope& scope, const Address& to, const Address& from, int64_t count) {
-  const int64_t step = std::min(count, kWidestMove / scope.function.buffer(to.buffer).type.bytes());
+Lines copy(const Scope& scope, const Intrinsic& whole) {
+  Intrinsic vector{whole.kind, whole.addresses, vector_length(scope, whole)};
   Lines lines;
-  for (int64_t done = 0; done < count; done += step) {
-    lines.push_back(
-        move(scope, {to.buffer, to.offset + done}, {from.buffer, from.offset + done}, step));
+  for (int64_t done = 0; done < whole.number; done += vector.number) {
+    lines.push_back(move(scope, vector));
+    for (Address& address : vector.addresses) address.offset = address.offset + vector.number;
   }
   return lines;
 }
@@ -106,8 +88,8 @@ Lines print_intrinsic(const Scope& scope, const Intrinsic& intrinsic) {
   require(library.gpu(), kind);
   switch (kind) {
     case Kind::Barrier: return {std::string(library.dialect().barrier)};
-    case Kind::Copy: return copy(scope, at[0], at[1], number);
-    case Kind::AsyncCopy: return {checked_copy(scope, "copy_async", at[0], at[1], number)};
+    case Kind::Copy: return copy(scope, intrinsic);
+    case Kind::AsyncCopy: return {checked_move(scope, "copy_async", intrinsic)};
     case Kind::CommitCopies: return {call(library.helper("commit_copies"), {})};
     case Kind::AwaitCopies: return {call(instance(scope, "await_copies", number), {})};
     case Kind::Shuffle: return {shuffle(scope, at[0], at[1], number)};

@@ -18,6 +18,11 @@ Code number_code(std::string text) {
 
 bool is_word_character(unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }
 
+std::string matrix_instruction(Type factor) {
+  const char* name = factor.bits == 32 ? "tf32" : factor == Type::float16() ? "f16" : "bf16";
+  return fmt::format("mma.sync.aligned.m16n8k{0}.row.col.f32.{1}.{1}.f32", 256 / factor.bits, name);
+}
+
 }  // namespace
 
 Type wrapping_type(Type type) { return {Type::Kind::UInt, std::max(type.bits, 32)}; }
@@ -38,11 +43,7 @@ std::string Library::type(Type type) {
     case 8: return sign + std::string(dialect_.int64);
     default: break;
   }
-  if (dialect_.int128.empty()) {
-    throw InputError(
-        "a value grows past the 64 bits of its widest integer: cast the operands to fewer");
-  }
-  return sign + std::string(dialect_.int128);
+  return is_pair(type) ? "ulong2" : sign + std::string(dialect_.int128);
 }
 
 std::string Library::memory_type(Type type) {
@@ -63,10 +64,13 @@ Code Library::integer_literal(const Number& number) {
   const Type type = number.type();
   const Int128 raw = number.raw();
   if (type.bits > 64) {
-    const auto low = static_cast<int64_t>(raw);
-    if (raw == low) return convert(type, literal(Number::int64(low)));
-    const Code high = convert(wrapping_type(type), literal(Number::from_raw(kUInt64, raw >> 64)));
-    return convert(type, infix(infix(high, "<<", {"64"}), "|", literal(Number::uint64(low))));
+    const Code low = literal(Number::from_raw(kUInt64, raw));
+    const Code high = literal(Number::from_raw(kUInt64, raw >> 64));
+    if (is_pair(type)) return convert(type, invoke("", {low, high}));
+    if (const auto word = static_cast<int64_t>(raw); word == raw) {
+      return convert(type, literal(Number::int64(word)));
+    }
+    return convert(type, infix(infix(convert(wrapping_type(type), high), "<<", {"64"}), "|", low));
   }
   if (type.bits < 32) return number_code(fmt::format("{}", raw));
   const std::string_view width = type.bits == 64 ? dialect_.int64_suffix : "";
@@ -96,7 +100,9 @@ Code Library::convert(Type to, const Code& value) { return prefix("(" + type(to)
 std::string Library::helper(std::string_view name, const std::vector<Type>& types) {
   std::string self(name);
   for (const Type each : types) self += "_" + to_string(each);
-  if (defined_.insert(self).second) functions_.push_back(expand(find(name).text, self, types));
+  if (defined_.insert(self).second) {
+    functions_.push_back(expand(find(name, types).text, self, types));
+  }
   return self;
 }
 
@@ -113,8 +119,9 @@ std::vector<std::string> Library::prelude() const {
   return paragraphs;
 }
 
-const Helper& Library::find(std::string_view name) const {
-  for (const std::span<const Helper> helpers : {dialect_.helpers, common_helpers()}) {
+const Helper& Library::find(std::string_view name, const std::vector<Type>& types) const {
+  const bool on_pairs = !types.empty() && is_pair(types[0]);
+  for (const auto helpers : {on_pairs ? pair_helpers() : dialect_.helpers, common_helpers()}) {
     const auto found = std::ranges::find(helpers, name, &Helper::name);
     if (found != helpers.end()) return *found;
   }
@@ -139,10 +146,11 @@ std::string Library::placeholder(std::string_view word, const std::vector<Type>&
   if (word == "T") return type(types.at(0));
   if (word == "R") return type(types.at(1));
   if (word == "U") return type(wrapping_type(types.at(0)));
+  if (word == "H") return type({types.at(0).kind, 64});
   if (word == "lowest") return literal(Number::lowest(types.at(0))).text;
   if (word == "highest") return literal(Number::highest(types.at(0))).text;
   if (word == "f") return math("", types.at(0));
-  if (word == "short") return types.at(0) == Type::float16() ? "f16" : "bf16";
+  if (word == "mma") return matrix_instruction(types.at(0));
   if (word == "ulong") return type(kUInt64);
   if (word == "status") return status_parameter();
   if (word == "to_float") return std::string(dialect_.bits_to_float32);

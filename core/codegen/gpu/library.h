@@ -26,7 +26,10 @@ class Library {
   /// Fixed point is its raw integer, and a 16-bit float its bits.
   std::string type(Type type);
 
-  /// The same, but a bool is a byte.
+  /// Whether the dialect has no such integer, so that no operator of C applies to it.
+  bool is_pair(Type type) const { return type.bits > 64 && dialect_.int128.empty(); }
+
+  /// As `type`, but a bool is a byte.
   std::string memory_type(Type type);
 
   /// The declaration of the pointer through which a kernel reports a fault.
@@ -50,7 +53,7 @@ class Library {
  private:
   Code integer_literal(const Number& number);
   Code real_literal(const Number& number);
-  const Helper& find(std::string_view name) const;
+  const Helper& find(std::string_view name, const std::vector<Type>& types) const;
   std::string expand(std::string_view text, const std::string& self,
                      const std::vector<Type>& types);
   std::string placeholder(std::string_view word, const std::vector<Type>& types);

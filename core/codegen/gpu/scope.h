@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 
 #include "core/codegen/gpu/library.h"
@@ -27,6 +28,7 @@ struct Scope {
   Names names;
   std::map<Var, Variable> variables;
   std::map<TensorId, std::string> buffers;
+  std::optional<bool> is_aligned;  ///< How the test of an enclosing loop's vectors came out.
 
   const std::string& declare(TensorId id) {
     return buffers[id] = names.declare(function.buffer(id).name);

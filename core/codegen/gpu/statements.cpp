@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/codegen/gpu/alignment.h"
 #include "core/codegen/gpu/expressions.h"
 #include "core/codegen/gpu/indices.h"
 #include "core/codegen/gpu/intrinsics.h"
@@ -22,14 +23,14 @@ bool declares(const Stmt& stmt) {
 }
 
 bool uses(const Stmt& stmt, Var var) {
-  bool found = false;
-  visit(stmt, [&](const Stmt& inner) {
+  return any_nested(stmt, [&](const Stmt& inner) {
+    bool found = false;
     map_own_indices(inner, [&](const Index& index) {
       found = found || index.uses(var);
       return index;
     });
+    return found;
   });
-  return found;
 }
 
 /// The loop's body, for a variable that stops before `end`, which may be past the loop's own.
@@ -41,6 +42,11 @@ Stmt enter(Facts& facts, const For& loop, const Index& end) {
 
 Scope given(Scope scope, const Index& slack) {
   scope.facts.assume(slack);
+  return scope;
+}
+
+Scope with_alignment(Scope scope, bool is_aligned) {
+  scope.is_aligned = is_aligned;
   return scope;
 }
 
@@ -137,6 +143,10 @@ class StatementPrinter {
   }
 
   Lines print(const Scope& scope, const For& loop) const {
+    if (const std::optional<Code> test = test_alignment(scope, loop)) {
+      const Lines aligned = print(with_alignment(scope, true), loop);
+      return branch(*test, aligned, print(with_alignment(scope, false), loop));
+    }
     if (is_bound(loop)) return print_bound(scope, loop);
     if (is_static(loop.kind)) {
       return print_counted(scope, loop, loop.end.as_constant().value_or(loop.capacity),

@@ -22,9 +22,9 @@ Accumulator::Accumulator(const StageLoops& loops, Exprs results, const Expr& sta
   if (is_direct()) return;
   std::vector<Loop> dimensions = tile_;
   Padding padding = ends_in_vector(tile_) ? Padding::Scratch : Padding::None;
-  if (const Loop& last = loops.nest().loops.back(); last.reduced && last.kind == LoopKind::Vector) {
-    lanes_ = &last;
-    dimensions.push_back(last);
+  if (const Loop* vector = loops.nest().vector_loop(); vector != nullptr && vector->reduced) {
+    lanes_ = vector;
+    dimensions.push_back(*vector);
     padding = Padding::Kept;
   }
   const LoopArray array = loops.array_over(dimensions);
@@ -45,8 +45,9 @@ Stmt Accumulator::update(const Exprs& values) const {
     return on_first_visit(first, step(results_, results_));
   };
   // Other steps may use an input twice, or only under a condition.
-  return plain_operation(reducer_) ? fold_in(values)
-                                   : with_locals(values, "input", function_, fold_in);
+  return loops_.wrap_whole(whole_depth_, plain_operation(reducer_)
+                                             ? fold_in(values)
+                                             : with_locals(values, "input", function_, fold_in));
 }
 
 Stmt Accumulator::enclose(const Stmt& inner_loops) const {
@@ -105,6 +106,11 @@ Stmt Accumulator::vector_loop(int64_t count, const Stmt& body) const {
 Stmt Accumulator::initialize() const {
   Stmt clear = store_each(elements_at(offset_), reducer_.identities);
   if (lanes_ != nullptr) clear = vector_loop(loops_.padded_capacity(*lanes_).constant(), clear);
+  if (whole_depth_ < loops_.nest().loops.size()) {
+    const auto whole = static_cast<ptrdiff_t>(loops_.nest().loops.size() - whole_depth_);
+    return loops_.wrap(depth_, {tile_.begin(), tile_.end() - whole},
+                       loops_.wrap_whole(whole_depth_, clear));
+  }
   if (!reducer_.is_ordered()) return over_partials(clear);
   return on_first_visit(over_tile(clear), over_tile(store_each(elements_at(offset_), results_)));
 }

@@ -20,6 +20,13 @@ class Accumulator {
 
   size_t depth() const { return depth_; }
 
+  /// Lets the loops inside the first `depth`, which are static and not reduced, run whole: `update`
+  /// then includes them. What they add past their ends is never written back.
+  void run_whole_from(size_t depth) { whole_depth_ = depth; }
+
+  /// The number of loops outside `update`.
+  size_t update_depth() const { return whole_depth_; }
+
   /// The innermost statement, which folds in `values`.
   Stmt update(const Exprs& values) const;
 
@@ -50,6 +57,7 @@ class Accumulator {
   Exprs results_;
   Exprs start_;  ///< Empty for the identities.
   size_t depth_;
+  size_t whole_depth_ = loops_.nest().loops.size();
   std::vector<Loop> tile_;
   const Loop* lanes_ = nullptr;  ///< The vectorized reduced loop.
   std::vector<TensorId> buffers_;

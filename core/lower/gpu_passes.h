@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/ir/facts.h"
 #include "core/ir/function.h"
 #include "core/target/gpu.h"
 
@@ -7,6 +8,10 @@ namespace strop {
 
 /// Gives the copies of whole tensors launches of their own. After: no loop is outside a launch.
 Stmt launch_copies(const Stmt& stmt, const Gpu& gpu, Function& function);
+
+/// As `version_tails`, but no barrier ends up in a branch: each stretch between them asks once
+/// whether all of its tiles are full.
+Stmt version_between_barriers(const Stmt& stmt, const Facts& facts);
 
 /// Leaves to the first block or thread along a dimension what no loop shares out along it.
 /// Before: simplified for the last time, as that drops loops of one iteration.
@@ -19,6 +24,8 @@ Stmt assign_memory(const Stmt& stmt, const Gpu& gpu, Function& function);
 /// Moves the consecutive loads and stores of each full vector loop in words of up to 16 bytes.
 /// Before: memory is assigned.
 Stmt widen_accesses(const Stmt& stmt, Function& function);
+
+bool has_barrier(const Stmt& stmt);
 
 /// Rebuilds the launches, which are all outside any loop.
 Stmt map_launches(const Stmt& stmt, const std::function<Stmt(const Launch&)>& map);

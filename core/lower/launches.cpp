@@ -9,14 +9,12 @@ namespace {
 /// Whether all blocks or threads along the dimension have to enter the statement. Intrinsics with
 /// no address are barriers and waits.
 bool needs_all(const Stmt& stmt, LoopKind kind, int dimension) {
-  bool found = false;
-  visit(stmt, [&](const Stmt& inner) {
+  return any_nested(stmt, [&](const Stmt& inner) {
     const auto* loop = as<For>(inner);
     const auto* call = as<Intrinsic>(inner);
-    found = found || (loop != nullptr && loop->kind == kind && loop->dimension == dimension) ||
-            (call != nullptr && kind == LoopKind::Thread && call->addresses.empty());
+    return (loop != nullptr && loop->kind == kind && loop->dimension == dimension) ||
+           (call != nullptr && kind == LoopKind::Thread && call->addresses.empty());
   });
-  return found;
 }
 
 /// `guard` is a loop of one iteration.
@@ -34,6 +32,13 @@ Stmt guard_with(const Stmt& stmt, For guard) {
 }
 
 }  // namespace
+
+bool has_barrier(const Stmt& stmt) {
+  return any_nested(stmt, [](const Stmt& inner) {
+    const auto* call = as<Intrinsic>(inner);
+    return call != nullptr && call->kind == Intrinsic::Kind::Barrier;
+  });
+}
 
 Stmt map_launches(const Stmt& stmt, const std::function<Stmt(const Launch&)>& map) {
   if (const auto* launch = as<Launch>(stmt)) return map(*launch);

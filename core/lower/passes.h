@@ -15,9 +15,8 @@ Stmt simplify(const Stmt& stmt, const Facts& facts);
 
 /// What becomes of a tile that is ragged on one side.
 enum class Tails : uint8_t {
-  Versioned,              ///< Its other sides get versions too.
-  Guarded,                ///< It keeps all its guards, which makes far less code.
-  GuardedInsideBarriers,  ///< Likewise, and only what holds no barrier gets versions.
+  Versioned,  ///< Its other sides get versions too.
+  Guarded,    ///< It keeps all its guards, which makes far less code.
 };
 
 /// Separates full tiles from ragged ones, by peeling serial loops and branching in parallel ones.
@@ -30,7 +29,7 @@ Stmt version_tails(const Stmt& stmt, const Facts& facts, Tails tails);
 Stmt transpose_copies(const Stmt& stmt);
 
 /// Writes out unrolled loops, and cuts vector loops into single vectors.
-/// After: no loop is Unrolled, and each vector loop's capacity is its width.
+/// After: each vector loop's capacity is its width. Only a full loop inside one is still Unrolled.
 Stmt unroll(const Stmt& stmt);
 
 /// Gives each lane of a vector loop its own copy of the buffers that the loop's body allocates.

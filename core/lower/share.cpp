@@ -19,23 +19,32 @@ std::vector<Index> subscripts_of(const SharedTile& tile, std::vector<Index> dist
   return distances;
 }
 
-/// Conditions that are all non-negative where the tile has an element of the source.
-std::vector<Index> margins_of(const SharedTile& tile, const Storage& source,
-                              const std::vector<Index>& distances) {
-  const std::vector<Index> subscripts = subscripts_of(tile, distances);
-  std::vector<Index> margins;
-  for (size_t d = 0; d < subscripts.size(); ++d) {
-    const Index local = subscripts[d] - source.origin[d];
-    margins.insert(margins.end(),
-                   {local, source.shape[d] - 1 - local, tile.box[d].high - subscripts[d]});
+/// Whether the tile has an element of the source at each of the distances from `first` to `last`.
+Expr has_elements(const SharedTile& tile, const Storage& source, const std::vector<Index>& first,
+                  const std::vector<Index>& last) {
+  const std::vector<Index> low = subscripts_of(tile, first);
+  const std::vector<Index> high = subscripts_of(tile, last);
+  Expr holds = raw_constant(Type::boolean(), 1);
+  for (size_t d = 0; d < low.size(); ++d) {
+    const Index end = source.origin[d] + source.shape[d];
+    for (const Index& margin :
+         {low[d] - source.origin[d], end - 1 - high[d], tile.box[d].high - high[d]}) {
+      holds = binary(Op::And, holds, non_negative(margin));
+    }
   }
-  return margins;
+  return holds;
 }
 
-Expr all_non_negative(const std::vector<Index>& margins) {
-  Expr holds = raw_constant(Type::boolean(), 1);
-  for (const Index& margin : margins) holds = binary(Op::And, holds, non_negative(margin));
-  return holds;
+/// Whether nothing is computed, shared or prefetched there.
+bool is_bare(const Schedule& schedule, const Level& level) {
+  const Nest& nest = schedule.nests.at(level.stage);
+  const auto is_here = [&](const auto& placed) { return placed.value.loop == level.loop; };
+  const auto is_guest = [&](const auto& other) {
+    return other.second.level && other.second.level->value == level;
+  };
+  return std::ranges::none_of(nest.shares, is_here) &&
+         std::ranges::none_of(nest.prefetches, is_here) &&
+         std::ranges::none_of(schedule.nests, is_guest);
 }
 
 }  // namespace
@@ -64,6 +73,37 @@ Expr SharedReads::redirect(const Expr& read) const {
     }
   }
   return nullptr;
+}
+
+size_t SharedReads::unguarded_depth(const Schedule& schedule) const {
+  const Stage& stage = loops_.stage();
+  const Nest& nest = loops_.nest();
+  size_t depth = nest.loops.size();
+  if (!plain_operation(stage.reduction->reducer) || nest.reduces_across_threads() ||
+      !holds_all_reads()) {
+    return depth;
+  }
+  const auto is_in_tile = [&](const Loop& loop) {
+    return loop.is_static() && !loop.reduced && is_bare(schedule, {stage.id(), loop.var});
+  };
+  while (depth > nest.accumulator_depth() && is_in_tile(nest.loops[depth - 1])) --depth;
+  return depth;
+}
+
+bool SharedReads::holds_all_reads() const {
+  const auto is_held = [&](const Expr& access) {
+    const auto serves = [&](const Expr& read) { return same_element(read, access); };
+    const auto holds = [&](const Copy& copy) {
+      return std::ranges::any_of(copy.tile.reads, serves) &&
+             holds_whole_loops(copy.tile, access, loops_.nest(), loops_.domain());
+    };
+    return access->op == Op::Load && std::ranges::any_of(copies_, holds);
+  };
+  bool all = true;
+  for (const Expr& value : loops_.stage().values) {
+    visit(value, [&](const Expr& node) { all = all && (!is_access(node) || is_held(node)); });
+  }
+  return all;
 }
 
 Stmt SharedReads::loop_with_copies(size_t depth, const Stmt& body,
@@ -173,7 +213,7 @@ Stmt SharedReads::read_word(const Copy& copy, const Word& word,
   const Var i = threads_.function().add_var("i");
   const Index from = source.offset(subscripts_of(copy.tile, word.first));
   const Expr element =
-      select(all_non_negative(margins_of(copy.tile, source, word.at(i))),
+      select(has_elements(copy.tile, source, word.at(i), word.at(i)),
              load(original.type, source.buffer, {from + i}), integer_constant(original.type, 0));
   Stmt one_by_one =
       unrolled_loop(i, word.count, make_stmt(Store{to.buffer, to.offset + i, element}));
@@ -181,10 +221,8 @@ Stmt SharedReads::read_word(const Copy& copy, const Word& word,
 
   const bool async = threads_.gpu().async_copies && to.buffer == copy.buffer &&
                      word.count * original.type.bytes() == kWordBytes;
-  std::vector<Index> margins = margins_of(copy.tile, source, word.at(word.count - 1));
-  margins.push_back(word.first.back() + copy.tile.box.back().low - source.origin.back());
   return when(
-      all_non_negative(margins),
+      has_elements(copy.tile, source, word.first, word.at(word.count - 1)),
       intrinsic(async ? Kind::AsyncCopy : Kind::Copy, {to, {source.buffer, from}}, word.count),
       one_by_one);
 }

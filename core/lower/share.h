@@ -14,6 +14,10 @@ class SharedReads {
   /// The load from shared memory that stands in for a load in terms of the loops, or null.
   Expr redirect(const Expr& read) const;
 
+  /// The number of a reduction's loops outside the register tile that needs no guards: past their
+  /// ends, its loops would still read only shared tiles, and add only to the thread's own sums.
+  size_t unguarded_depth(const Schedule& schedule) const;
+
   /// Builds the loop at `depth` round `body`. `wrap` makes it from what one iteration runs.
   Stmt loop_with_copies(size_t depth, const Stmt& body,
                         const std::function<Stmt(const Stmt&)>& wrap) const;
@@ -40,6 +44,7 @@ class SharedReads {
     std::optional<TensorId> held;  ///< Where each thread keeps its words between the two.
   };
 
+  bool holds_all_reads() const;
   Index offset(const Copy& copy, const std::vector<Index>& distances) const;
   Fill fill(const Copy& copy) const;
   Stmt read_word(const Copy& copy, const Word& word, const Intrinsic::Address& to) const;

@@ -55,6 +55,20 @@ Stmt StageLoops::wrap(size_t depth, const std::vector<Loop>& loops, Stmt body) c
   return body;
 }
 
+Stmt StageLoops::wrap_whole(size_t depth, Stmt body) const {
+  for (size_t d = nest_.loops.size(); d-- > depth;) {
+    const Loop& loop = nest_.loops[d];
+    const int64_t capacity = domain_.capacity(loop.var).constant();
+    body = make_stmt(For{.var = loop.var,
+                         .end = capacity,
+                         .kind = loop.kind,
+                         .capacity = capacity,
+                         .width = loop.kind == LoopKind::Vector ? width(loop) : loop.unroll,
+                         .body = body});
+  }
+  return body;
+}
+
 int64_t StageLoops::width(const Loop& loop) const {
   const auto capacity = static_cast<uint64_t>(domain_.capacity(loop.var).constant());
   return std::min(native_lanes_, static_cast<int64_t>(std::bit_ceil(capacity)));

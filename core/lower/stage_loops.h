@@ -41,6 +41,9 @@ class StageLoops {
   /// Runs `body` over the valid iterations of `loops`, directly inside the first `depth` loops.
   Stmt wrap(size_t depth, const std::vector<Loop>& loops, Stmt body) const;
 
+  /// Runs `body` over the capacities of the loops inside the first `depth`, which are all static.
+  Stmt wrap_whole(size_t depth, Stmt body) const;
+
   /// The lanes in each vector of a vectorized loop.
   int64_t width(const Loop& loop) const;
 

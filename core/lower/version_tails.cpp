@@ -2,6 +2,7 @@
 #include <array>
 #include <set>
 
+#include "core/lower/gpu_passes.h"
 #include "core/lower/passes.h"
 
 namespace strop {
@@ -82,43 +83,11 @@ class FullTileConditions {
   std::vector<Index> found_;
 };
 
-bool has_barrier(const Stmt& stmt) {
-  bool found = false;
-  visit(stmt, [&](const Stmt& inner) {
-    const auto* call = as<Intrinsic>(inner);
-    found = found || (call != nullptr && call->kind == Intrinsic::Kind::Barrier);
-  });
-  return found;
-}
-
-/// Each stretch with no barrier asks once whether all of its tiles are full.
-Stmt version_between_barriers(const Stmt& stmt, const Facts& facts) {
-  if (has_barrier(stmt)) {
-    const auto* loop = as<For>(stmt);
-    const Facts known = loop != nullptr ? inside(facts, *loop) : facts;
-    return map_children(stmt,
-                        [&](const Stmt& child) { return version_between_barriers(child, known); });
-  }
-  Facts full = facts;
-  std::optional<Index> all;
-  const FullTileConditions conditions(stmt, std::nullopt, facts);
-  for (const Index& slack : conditions.found()) {
-    if (full.proves(slack) || full.proves(-slack - 1)) continue;
-    full.assume(slack);
-    all = all ? min(*all, slack) : slack;
-  }
-  return all ? if_then(*all, simplify(stmt, full), stmt) : stmt;
-}
-
 class Versioner {
  public:
   explicit Versioner(Tails tails) : tails_(tails) {}
 
   Stmt version(const Stmt& stmt, const Facts& facts) const {
-    if (tails_ == Tails::GuardedInsideBarriers && as<Launch>(stmt) != nullptr &&
-        has_barrier(stmt)) {
-      return version_between_barriers(stmt, facts);
-    }
     if (const auto* loop = as<For>(stmt)) return version_loop(*loop, facts);
     if (const auto* branch = as<If>(stmt)) {
       return if_then(branch->slack, version(branch->then, given(facts, branch->slack)),
@@ -198,6 +167,24 @@ class Versioner {
 
 Stmt version_tails(const Stmt& stmt, const Facts& facts, Tails tails) {
   return Versioner(tails).version(stmt, facts);
+}
+
+Stmt version_between_barriers(const Stmt& stmt, const Facts& facts) {
+  if (has_barrier(stmt)) {
+    const auto* loop = as<For>(stmt);
+    const Facts known = loop != nullptr ? inside(facts, *loop) : facts;
+    return map_children(stmt,
+                        [&](const Stmt& child) { return version_between_barriers(child, known); });
+  }
+  Facts full = facts;
+  std::optional<Index> all;
+  const FullTileConditions conditions(stmt, std::nullopt, facts);
+  for (const Index& slack : conditions.found()) {
+    if (full.proves(slack) || full.proves(-slack - 1)) continue;
+    full.assume(slack);
+    all = all ? min(*all, slack) : slack;
+  }
+  return all ? if_then(*all, simplify(stmt, full), stmt) : stmt;
 }
 
 }  // namespace strop

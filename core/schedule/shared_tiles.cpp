@@ -38,15 +38,21 @@ bool absorb(SharedTile& tile, const std::vector<Range>& box, const Facts& facts)
   return true;
 }
 
-/// Tensor cores read whole matrices, even where a loop stops short.
-void make_room_for_matrices(SharedTile& tile, const Nest& nest, const Domain& domain) {
+/// The ranges of loops that never stop short. Tensor cores read whole matrices, even past that.
+Facts reach_of(const Nest& nest, const Domain& domain) {
   Facts reach;
   for (const Loop& loop : nest.loops) {
     const Index& capacity = domain.capacity(loop.var);
-    const bool in_matrix = std::ranges::count(nest.tensor_cores->value, loop.var) > 0;
+    const bool in_matrix =
+        nest.tensor_cores && std::ranges::count(nest.tensor_cores->value, loop.var) > 0;
     reach.assume_range(loop.var, 0,
                        in_matrix ? round_up(capacity.constant(), kMatrixSide) : capacity);
   }
+  return reach;
+}
+
+void make_room_for_matrices(SharedTile& tile, const Nest& nest, const Domain& domain) {
+  const Facts reach = reach_of(nest, domain);
   const std::vector<Index> distances = distances_in(tile, tile.reads.front(), nest, domain);
   for (size_t d = 0; d < distances.size(); ++d) {
     const std::optional<int64_t> farthest = reach.bounds(distances[d]).high;
@@ -104,6 +110,15 @@ std::vector<SharedTile> shared_tiles(const Stage& stage, const Nest& nest, const
   }
   for (SharedTile& tile : tiles) settle_shape(tile, nest, domain, facts);
   return tiles;
+}
+
+bool holds_whole_loops(const SharedTile& tile, const Expr& read, const Nest& nest,
+                       const Domain& domain) {
+  const Facts reach = reach_of(nest, domain);
+  const auto is_within = [&](const Index& distance, int64_t extent) {
+    return reach.proves(distance) && reach.proves(extent - 1 - distance);
+  };
+  return std::ranges::equal(distances_in(tile, read, nest, domain), tile.shape, is_within);
 }
 
 std::vector<Index> distances_in(const SharedTile& tile, const Expr& read, const Nest& nest,

@@ -26,6 +26,10 @@ struct SharedTile {
 std::vector<SharedTile> shared_tiles(const Stage& stage, const Nest& nest, const Domain& domain,
                                      const Sharing& sharing);
 
+/// Whether the read would stay inside the tile if no loop stopped short of its capacity.
+bool holds_whole_loops(const SharedTile& tile, const Expr& read, const Nest& nest,
+                       const Domain& domain);
+
 /// How far a read of the tile is from its corner, in terms of the stage's loops.
 std::vector<Index> distances_in(const SharedTile& tile, const Expr& read, const Nest& nest,
                                 const Domain& domain);

@@ -100,7 +100,9 @@ class RowRule {
     const int64_t block = gpu_.is_processor ? 8 : kUsualThreads / 2;
     choose_fitting(host_, "rows", rows_, thread_options(gpu_, kY, rows, threads_),
                    ceil_div(block, threads_), use);
-    copies_ = host_.choose("unroll", capped({1, 2, 4, 8}, vectors / threads_), 4);
+    // Unrolled whole, a thread's loads are all under way at once, and later sweeps can reuse them.
+    const int64_t turns = vectors / threads_;
+    copies_ = host_.choose("unroll", capped({1, 2, 4, 8}, turns), turns <= kUsualTurns ? turns : 4);
   }
 
   void bind_rows(const Sweep& sweep) const {

@@ -13,7 +13,7 @@ function(make_portable program)
                                               LINK_DEPENDS ${exports})
 endfunction()
 
-add_executable(strop_peers main.cpp clblast.cpp cublas.cpp)
+add_executable(strop_peers main.cpp by_hand.cpp clblast.cpp cublas.cpp other_process.cpp)
 target_include_directories(strop_peers PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(strop_peers PRIVATE strop_cli_input strop_frontend strop_measure strop_ui
                                           ${CMAKE_DL_LIBS})

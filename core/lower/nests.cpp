@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "core/lower/accumulate.h"
+#include "core/lower/borrow_outputs.h"
 #include "core/lower/flatten.h"
 #include "core/lower/layout.h"
 #include "core/lower/pack_once.h"
@@ -24,7 +25,9 @@ class NestBuilder {
         target_(target),
         function_(function),
         placements_(infer_regions(schedule, facts)),
-        storages_(assign_storage(schedule, placements_, function)) {}
+        storages_(assign_storage(schedule, placements_, function)) {
+    if (!target.gpu) borrow_outputs(schedule, placements_, function, storages_);
+  }
 
   Stmt build() {
     Stmt body = with_stages_at(std::nullopt, block({}));
@@ -165,8 +168,9 @@ class NestBuilder {
     for (const auto& [pack, step] : loops.nest().packs) {
       for (const Expr& read : loads(loops.values())) {
         if (read->tensor != pack.tensor) continue;
-        packs.push_back(pack_read(loops, read, storages_.at(pack.tensor),
-                                  loops.nest().depth_of(pack.loop) + 1, function_));
+        packs.push_back(pack_read(loops, read, operand_type(loops, read, target_.isa),
+                                  storages_.at(pack.tensor), loops.nest().depth_of(pack.loop) + 1,
+                                  function_));
       }
     }
     for (const Expr& read : loads(loops.values())) {
@@ -175,7 +179,8 @@ class NestBuilder {
         continue;
       }
       const Storage& source = storages_.at(read->tensor);
-      if (auto layout = lay_out_read(schedule_, placements_, loops, read, source, function_)) {
+      if (auto layout = lay_out_read(schedule_, placements_, loops, read,
+                                     operand_type(loops, read, target_.isa), source, function_)) {
         packs.push_back(layouts_.emplace_back(*std::move(layout)));
       }
     }

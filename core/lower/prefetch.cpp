@@ -8,7 +8,8 @@ namespace strop {
 
 Stmt prefetch_lines(const StageLoops& loops, const Prefetching& prefetch,
                     const std::vector<Index>& subscripts, const Storage& storage, int64_t line) {
-  const Index offset = substitute(storage.offset(subscripts),
+  const Facts facts = loops.domain().facts_at(loops.nest().loops.size());
+  const Index offset = substitute(facts.simplify(storage.offset(subscripts)),
                                   {{prefetch.ahead, Index(prefetch.ahead) + prefetch.distance}});
   const bool distant = prefetch.ahead != prefetch.loop && prefetch.distance > 0;
   Stmt hints = make_stmt(Prefetch{storage.buffer, offset, distant});

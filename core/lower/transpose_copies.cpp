@@ -45,11 +45,37 @@ Stmt transpose_copy(const For& rows) {
                 serial_loop(rows.var, rows.begin + (count * size), rows.end, rows.body)});
 }
 
+/// Joins the loops round a vector copy into one, if both sides run through them without a gap.
+std::optional<For> collapse(const For& outer) {
+  const auto* next = as<For>(outer.body);
+  if (next == nullptr || (outer.kind != LoopKind::Serial && outer.kind != LoopKind::Unrolled)) {
+    return std::nullopt;
+  }
+  if (next->kind == LoopKind::Vector) return outer;
+  const std::optional<For> inner = collapse(*next);
+  if (!inner || inner->begin != 0 || !inner->end.as_constant()) return std::nullopt;
+  const For& lanes = *as<For>(inner->body);
+  const auto* store = as<Store>(lanes.body);
+  const auto runs_on = [&](const Index& offset) {
+    const std::optional<int64_t> step = offset.stride(inner->var);
+    return step && offset.stride(outer.var) == *step * inner->end.constant();
+  };
+  if (store == nullptr || store->value->op != Op::Load || !lanes.end.as_constant() ||
+      !runs_on(store->offset) || !runs_on(store->value->indices[0])) {
+    return std::nullopt;
+  }
+  return For{.var = inner->var,
+             .begin = outer.begin * inner->end,
+             .end = outer.end * inner->end,
+             .body = substitute(inner->body, {{outer.var, 0}})};
+}
+
 }  // namespace
 
 Stmt transpose_copies(const Stmt& stmt) {
   const auto* loop = as<For>(stmt);
-  const Stmt transposed = loop != nullptr ? transpose_copy(*loop) : nullptr;
+  const std::optional<For> rows = loop != nullptr ? collapse(*loop) : std::nullopt;
+  const Stmt transposed = rows ? transpose_copy(*rows) : nullptr;
   return transposed ? transposed : map_children(stmt, transpose_copies);
 }
 

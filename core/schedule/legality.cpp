@@ -7,6 +7,7 @@
 #include "core/schedule/gpu_legality.h"
 #include "core/schedule/obstacles.h"
 #include "core/schedule/regions.h"
+#include "core/schedule/window_span.h"
 
 namespace strop {
 namespace {
@@ -72,8 +73,9 @@ class Legality {
   }
 
   void check_not_vector(TensorId stage, Var loop, size_t step) const {
-    if (nest(stage).loops[nest(stage).depth_of(loop)].kind == LoopKind::Vector) {
-      refuse(step, "`{}` is vectorized, so nothing can be placed in it", name(loop));
+    if (nest(stage).depth_of(loop) >= nest(stage).depth_of(LoopKind::Vector)) {
+      refuse(step, "`{}` is vectorized, so nothing can be placed in it",
+             name(nest(stage).vector_loop()->var));
     }
   }
 
@@ -108,6 +110,13 @@ class Legality {
     }
   }
 
+  /// Whether all that lies inside the loop is an unrolled group of a sum's terms.
+  bool holds_group(const Stage& stage, const Loop& loop) const {
+    const Loop& last = nest(stage.id()).loops.back();
+    return &loop + 1 == &last && last.reduced && last.kind == LoopKind::Unrolled &&
+           plain_operation(stage.reduction->reducer) == Op::Add;
+  }
+
   void check_loop_kinds(const Stage& stage) const {
     std::optional<Var> parallel;
     for (const auto& [host, loop] : enclosing_loops(stage.id())) {
@@ -115,7 +124,7 @@ class Legality {
     }
     const std::vector<Loop>& loops = nest(stage.id()).loops;
     for (const Loop& loop : loops) {
-      if (loop.kind == LoopKind::Vector && &loop != &loops.back()) {
+      if (loop.kind == LoopKind::Vector && &loop != &loops.back() && !holds_group(stage, loop)) {
         refuse(loop.kind_step, "`{}` is not the innermost loop: `{}` is", name(loop.var),
                name(loops.back().var));
       }
@@ -160,9 +169,8 @@ class Legality {
   }
 
   void check_lanes(const Stage& stage, const Placements& placements) const {
-    const std::vector<Loop>& loops = nest(stage.id()).loops;
-    if (loops.empty() || loops.back().kind != LoopKind::Vector) return;
-    const Loop& lanes = loops.back();
+    if (nest(stage.id()).vector_loop() == nullptr) return;
+    const Loop& lanes = *nest(stage.id()).vector_loop();
     for (const auto& [axis, value] : placements.at(stage.id()).domain.axis_values()) {
       if (!value.uses(lanes.var)) continue;
       if (const auto obstacle = obstacle_to_lanes(program_, stage, axis)) {
@@ -211,12 +219,6 @@ class Legality {
     const auto& [level, step] = *nest(stage.id()).level;
     const Domain& host = placements.at(level.stage).domain;
     const Facts facts = host.facts_at(depth_of(schedule_, level));
-    const auto covers = [&](const Window& window, const Range& range) {
-      const auto equal = [&](const Index& a, const Index& b) {
-        return facts.simplify(a) == facts.simplify(b) || facts.simplify(a - b) == 0;
-      };
-      return equal(window.origin, range.low) && equal(window.extent, range.high - range.low + 1);
-    };
 
     const std::map<Var, Sweep> sweeps = host.sweeps_at(depth_of(schedule_, level));
     std::vector<Axis> moving = all_axes(*program_.producer(level.stage));
@@ -227,12 +229,13 @@ class Legality {
       const Window& window = placements.at(stage.id()).region[d];
       const auto carrier = std::ranges::find_if(moving, [&](const Axis& axis) {
         const Sweep& sweep = sweeps.at(axis.var);
-        return sweep.exact && axis.extent == stage.axes[d].extent && covers(window, sweep.range);
+        return sweep.exact && axis.extent == stage.axes[d].extent &&
+               spans(window, sweep.range, facts);
       });
       if (carrier != moving.end()) {
         moving.erase(carrier);
       } else {
-        tiles = tiles && covers(window, {0, stage.axes[d].extent - 1});
+        tiles = tiles && spans(window, {0, stage.axes[d].extent - 1}, facts);
       }
     }
     if (!tiles || !moving.empty()) {

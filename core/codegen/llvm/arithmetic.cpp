@@ -119,9 +119,12 @@ Value* contractible(Value* value) {
   return value;
 }
 
-/// The inner select is one instruction, which passes on a NaN in `y`. The outer one covers `x`.
+/// The select is one instruction, which passes on a NaN in `y`. One in `x` sets every bit.
 Value* float_extremum(Builder& b, Value* x_wins, Value* x, Value* y) {
-  return b.CreateSelect(b.CreateFCmpUNO(x, x), x, b.CreateSelect(x_wins, x, y));
+  llvm::Type* type = x->getType();
+  llvm::Type* bits = type->getWithNewType(b.getIntNTy(type->getScalarSizeInBits()));
+  Value* winner = b.CreateBitCast(b.CreateSelect(x_wins, x, y), bits);
+  return b.CreateBitCast(b.CreateOr(winner, b.CreateSExt(b.CreateFCmpUNO(x, x), bits)), type);
 }
 
 Value* float_operation(Builder& b, Op op, Value* x, Value* y) {

@@ -28,6 +28,7 @@ class Access {
     const Lanes& lanes = *scope_.lanes;
     const bool masked = guard != nullptr || lanes.mask != nullptr;
     if (!is_contiguous()) {
+      if (!masked && is_alternating()) return read_alternate_elements();
       if (!masked) return read_each_lane([&](int lane) { return address(lane); });
       if (scope_.isa.masking != Masking::Full) return read_active_lanes(guard);
       return b_.CreateMaskedGather(vector(lanes.width), addresses(), align_,
@@ -79,6 +80,10 @@ class Access {
  private:
   bool is_scattered() const { return displacement_ != nullptr && is_vector(displacement_); }
   bool is_contiguous() const { return !is_scattered() && offset_.stride(scope_.lanes->var) == 1; }
+  bool is_alternating() const {
+    const Lanes& lanes = *scope_.lanes;
+    return !is_scattered() && offset_.stride(lanes.var) == 2 && 2 * lanes.count > lanes.width;
+  }
   llvm::Type* vector(int width) const { return llvm::FixedVectorType::get(element_, width); }
   Value* zeros() const { return llvm::Constant::getNullValue(vector(scope_.lanes->width)); }
   Value* address(int lane) const { return address(scope_.index_at(offset_, lane)); }
@@ -154,6 +159,19 @@ class Access {
     Value* harmless = b_.CreateVectorSplat(scope_.lanes->width, harmless_memory());
     Value* at = b_.CreateSelect(scope_.active_lanes(guard), addresses(), harmless);
     return read_each_lane([&](int lane) { return b_.CreateExtractElement(at, lane); });
+  }
+
+  /// Two vectors and a shuffle. The second ends at the last lane's element, so as not to overrun.
+  Value* read_alternate_elements() const {
+    const Lanes& lanes = *scope_.lanes;
+    const int overlap = (2 * (lanes.width - lanes.count)) + 1;
+    Value* second = b_.CreateGEP(element_, address(0), b_.getInt64(lanes.width - overlap));
+    std::vector<int> picks(lanes.width);
+    for (int lane = 0; lane < lanes.count; ++lane) {
+      picks[lane] = (2 * lane) + (2 * lane < lanes.width ? 0 : overlap);
+    }
+    return b_.CreateShuffleVector(b_.CreateAlignedLoad(vector(lanes.width), address(0), align_),
+                                  b_.CreateAlignedLoad(vector(lanes.width), second, align_), picks);
   }
 
   Value* read_each_lane(const std::function<Value*(int)>& address_of) const {

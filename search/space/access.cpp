@@ -32,6 +32,12 @@ const Axis& longest_axis(const std::vector<Axis>& axes) {
                                    [](const Axis& axis) { return estimate(axis.extent); });
 }
 
+const Axis& last_long_axis(const Stage& stage) {
+  const auto found = std::find_if(stage.axes.rbegin(), stage.axes.rend(),
+                                  [](const Axis& axis) { return axis.extent != 1; });
+  return found != stage.axes.rend() ? *found : stage.axes.back();
+}
+
 int64_t footprint_bytes(const Tensor& tensor) {
   int64_t bytes = tensor.type.bytes();
   for (const Index& extent : tensor.shape) bytes = saturating_product(bytes, estimate(extent));

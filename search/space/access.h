@@ -19,6 +19,10 @@ int64_t iterations(const std::vector<Axis>& axes);
 /// The first of those with the largest estimated extent.
 const Axis& longest_axis(const std::vector<Axis>& axes);
 
+/// The axis along which the result is contiguous: the last with more than one iteration, or else
+/// the last. The stage has an axis.
+const Axis& last_long_axis(const Stage& stage);
+
 /// The estimated size of a whole tensor.
 int64_t footprint_bytes(const Tensor& tensor);
 

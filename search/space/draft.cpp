@@ -6,6 +6,8 @@
 #include <cmath>
 #include <utility>
 
+#include "core/support/integers.h"
+
 namespace strop {
 
 StageDraft::StageDraft(Draft& draft, const Stage& stage) : draft_(draft), stage_(stage) {}
@@ -74,6 +76,12 @@ void StageDraft::reorder(const std::vector<std::vector<std::string>>& groups) co
 std::vector<int64_t> capped(std::vector<int64_t> options, int64_t limit) {
   for (int64_t& option : options) option = std::min(option, std::max<int64_t>(limit, 1));
   return options;
+}
+
+int64_t balanced(int64_t extent, int64_t wanted, int64_t unit, int64_t shares) {
+  const int64_t units = ceil_div(extent, unit);
+  const int64_t blocks = round_up(ceil_div(units, ceil_div(wanted, unit)), shares);
+  return ceil_div(units, blocks) * unit;
 }
 
 }  // namespace strop

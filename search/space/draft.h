@@ -69,4 +69,8 @@ class StageDraft {
 /// The options, each cut down to `limit`.
 std::vector<int64_t> capped(std::vector<int64_t> options, int64_t limit);
 
+/// The size near `wanted`, in multiples of `unit`, that cuts `extent` into equal blocks whose
+/// number is a multiple of `shares`.
+int64_t balanced(int64_t extent, int64_t wanted, int64_t unit, int64_t shares = 1);
+
 }  // namespace strop

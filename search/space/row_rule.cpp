@@ -5,6 +5,7 @@
 
 #include "core/support/integers.h"
 #include "search/space/access.h"
+#include "search/space/dot_groups.h"
 
 namespace strop {
 namespace {
@@ -78,8 +79,9 @@ class RowRule {
         stage.reduction ? std::vector{stage.reduction->axes.back()} : stage.axes;
     if (axes.empty()) return;
     const int64_t vectors = choose_vectors(host_, iterations(axes), 1);
-    const SplitLoops loops =
-        host_.split(host_.fuse(host_.names_of(axes)), vectors * lanes(host_), "step");
+    std::string whole = host_.fuse(host_.names_of(axes));
+    split_dot_group(host_, whole, choose_dot_group(host_, axes.back()));
+    const SplitLoops loops = host_.split(whole, vectors * lanes(host_), "step");
     host_.add(Vectorize{loops.inner});
     if (!stage.reduction && host_.decide_on_threads(work_)) host_.add(Parallel{loops.outer});
   }
@@ -94,6 +96,14 @@ class RowRule {
     return stage.choose("vectors", options, ceil_div(stage.stage().reduction ? 8 : 4, rows));
   }
 
+  /// Whether the rows of a map read the same vectors, such as a norm's scale.
+  bool shares_loads(const StageDraft& stage) const {
+    const std::vector<Axis>& axes = stage.stage().axes;
+    return std::ranges::any_of(loads(stage.stage()), [&](const Expr& read) {
+      return uses(read, axes.back().var) && !uses(read, axes[group_.row_axes - 1].var);
+    });
+  }
+
   /// One stage's sweep over the rows of a tile.
   void write_pass(const StageDraft& stage) const {
     const std::vector<Axis> axes = all_axes(stage.stage());
@@ -104,11 +114,12 @@ class RowRule {
     }
 
     const bool blocked = transposes();
-    const bool interleaved =
-        rows_ > 1 && (blocked || stage.stage().reduction || stage.decide("interleave", true));
+    const bool interleaved = rows_ > 1 && (blocked || stage.stage().reduction ||
+                                           stage.decide("interleave", shares_loads(stage)));
     const int64_t vectors =
         choose_vectors(stage, estimate(axes.back().extent), interleaved && !blocked ? rows_ : 1);
     Names inner = stage.names_of({axes.begin() + row_count(), axes.end()});
+    split_dot_group(stage, inner.back(), choose_dot_group(stage, axes.back()));
     const SplitLoops columns = stage.split(inner.back(), vectors * lanes(stage), "step");
     inner.back() = columns.outer;
     if (interleaved) stage.reorder({inner, {row}});

@@ -1,8 +1,12 @@
 #include "search/space/sketch.h"
 
+#include <algorithm>
+#include <functional>
+
 #include "core/schedule/schedule.h"
 #include "core/support/integers.h"
 #include "search/space/access.h"
+#include "search/space/band_rule.h"
 #include "search/space/gpu_sketch.h"
 #include "search/space/lane_rule.h"
 #include "search/space/row_rule.h"
@@ -25,6 +29,11 @@ bool should_inline(Draft& draft, const Stage& stage) {
   int64_t readings = 0;
   for (const auto& [reader, load] : reads_of(draft.program, stage.id())) {
     if (reader->effect || !reuse_axes(load, all_axes(*reader)).empty()) return false;
+    if (reader->reduction && std::ranges::any_of(reader->reduction->axes, [&](const Axis& axis) {
+          return uses(load, axis.var) && is_window(*reader, axis);
+        })) {
+      return StageDraft(draft, stage).decide("inline", false);
+    }
     ++readings;
   }
   // Along a chain of stencils, the repeats would multiply.
@@ -46,24 +55,72 @@ void split_for_threads(Draft& draft, const Stage& stage) {
   own.rfactor(longest, round_up(ceil_div(estimate(longest.extent), threads), unit));
 }
 
+/// A host, the stages that its rule computes in its loops, and that rule.
+struct Cluster {
+  std::vector<const Stage*> absorbed;
+  std::function<void()> write;
+};
+
+Cluster find_cluster(Draft& draft, const Stage& host, const std::vector<const Stage*>& left) {
+  const Program& program = draft.program;
+  if (const std::optional<Contraction> shape = as_tiled(program, host)) {
+    return {{}, [&, shape] { draft_tiles(draft, host, *shape, nullptr); }};
+  }
+  if (folds_short_rows(draft, host) && plain_operation(host.reduction->reducer)) {
+    const Contraction shape = contraction_along(program, host, last_long_axis(host));
+    return {{}, [&, shape] { draft_tiles(draft, host, shape, nullptr); }};
+  }
+  if (is_ordered(host) || as_contraction(program, host) || folds_short_rows(draft, host)) {
+    return {{}, [&] { draft_lanes(draft, host); }};
+  }
+  if (const Stage* producer = contraction_under(program, host);
+      std::ranges::count(left, producer) > 0) {
+    return {{producer}, [&, producer] {
+              draft_tiles(draft, *producer, *as_contraction(program, *producer), &host);
+            }};
+  }
+  const RowGroup group = find_row_group(draft, host, left, draft_rows);
+  return {group.members, [&, group] { draft_rows(draft, group); }};
+}
+
+void erase_all(std::vector<const Stage*>& stages, const std::vector<const Stage*>& gone) {
+  for (const Stage* stage : gone) std::erase(stages, stage);
+}
+
+/// Each cluster of a band is scheduled as the small problem that it is there.
+void draft_inside(Draft& draft, const Stage& host, const Band& band) {
+  Target target = draft.target;
+  if (band.parallel) target.threads = 1;
+  Draft inner{band.program, target, draft.chooser, std::move(draft.steps)};
+  std::vector<const Stage*> left;
+  for (const Stage* member : band.members) left.push_back(inner.program.producer(member->id()));
+  left.push_back(inner.program.producer(host.id()));
+  while (!left.empty()) {
+    const Stage& stage = *left.back();
+    left.pop_back();
+    if (stage.id() != host.id()) {
+      StageDraft(inner, stage).add(ComputeAt{StageDraft(draft, host).name(), band.loop});
+    }
+    const Cluster cluster = find_cluster(inner, stage, left);
+    cluster.write();
+    erase_all(left, cluster.absorbed);
+  }
+  draft.steps = std::move(inner.steps);
+}
+
 /// From the outputs backward, each stage that is not yet placed hosts those that suit it.
 void draft_loops(Draft& draft) {
-  const Program& program = draft.program;
-  std::vector<const Stage*> left = stages_of(program);
+  std::vector<const Stage*> left = stages_of(draft.program);
   while (!left.empty()) {
     const Stage& host = *left.back();
     left.pop_back();
-    if (const std::optional<Contraction> shape = as_tiled(program, host)) {
-      draft_tiles(draft, host, *shape, nullptr);
-    } else if (is_ordered(host) || as_contraction(program, host) || folds_short_rows(draft, host)) {
-      draft_lanes(draft, host);
-    } else if (const Stage* producer = contraction_under(program, host)) {
-      draft_tiles(draft, *producer, *as_contraction(program, *producer), &host);
-      std::erase(left, producer);
+    const Cluster cluster = find_cluster(draft, host, left);
+    if (const std::optional<Band> band = draft_band(draft, host, left, cluster.absorbed)) {
+      draft_inside(draft, host, *band);
+      erase_all(left, band->members);
     } else {
-      const RowGroup group = find_row_group(draft, host, left, draft_rows);
-      draft_rows(draft, group);
-      for (const Stage* member : group.members) std::erase(left, member);
+      cluster.write();
+      erase_all(left, cluster.absorbed);
     }
   }
 }

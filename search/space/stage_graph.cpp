@@ -1,10 +1,26 @@
 #include "search/space/stage_graph.h"
 
+#include <algorithm>
+
 #include "core/schedule/obstacles.h"
 #include "core/schedule/schedule.h"
 #include "search/space/access.h"
 
 namespace strop {
+namespace {
+
+/// Whether it is the same for every element, and so is computed once.
+bool is_fixed(const Expr& value) {
+  bool fixed = true;
+  visit(value, [&](const Expr& node) {
+    fixed &= !is_access(node) && std::ranges::all_of(node->indices, [](const Index& index) {
+      return index.terms().empty();
+    });
+  });
+  return fixed;
+}
+
+}  // namespace
 
 std::vector<const Stage*> stages_of(const Program& program) {
   std::vector<const Stage*> stages;
@@ -15,7 +31,9 @@ std::vector<const Stage*> stages_of(const Program& program) {
 
 bool is_costly(const Expr& value) {
   bool costly = false;
-  visit(value, [&](const Expr& node) { costly |= node->op == Op::Call || node->op == Op::Div; });
+  visit(value, [&](const Expr& node) {
+    costly |= (node->op == Op::Call || node->op == Op::Div) && !is_fixed(node);
+  });
   return costly;
 }
 
@@ -35,7 +53,7 @@ std::vector<const Stage*> reductions_under(const Program& program, const Stage& 
     const Stage* producer = program.producer(read->tensor);
     if (producer != nullptr && producer->reduction && !program.has_output(*producer) &&
         read->indices == own_subscripts(stage) &&
-        program.tensor(read->tensor).shape == program.tensor(stage.id()).shape &&
+        std::ranges::equal(producer->axes, stage.axes, {}, &Axis::extent, &Axis::extent) &&
         reads_of(program, *producer).size() == 1 && !need_to_stay_whole(program, *producer)) {
       reductions.push_back(producer);
     }

@@ -1,0 +1,249 @@
+#include "search/space/band_rule.h"
+
+#include <algorithm>
+#include <map>
+#include <ranges>
+
+#include "core/schedule/obstacles.h"
+#include "core/schedule/schedule.h"
+#include "core/support/integers.h"
+#include "search/space/access.h"
+#include "search/space/stage_graph.h"
+
+namespace strop {
+namespace {
+
+/// For each axis of the host that bands can cut, by position, the axis of a stage that follows it.
+using Followers = std::map<size_t, size_t>;
+
+/// The stages that need only a band of their results for a band of the host's.
+struct Chain {
+  std::vector<const Stage*> members;
+  std::map<const Stage*, Followers> followers;  ///< The host's too.
+  std::vector<size_t> axes;                     ///< Those that all of them follow.
+};
+
+/// The dimension that the load moves through as the reader's axis advances, give or take a window.
+std::optional<size_t> moved_dimension(const Read& read, size_t axis) {
+  constexpr int64_t kWidestWindow = 16;
+  const Var var = read.stage->axes[axis].var;
+  for (size_t d = 0; d < read.load->indices.size(); ++d) {
+    const Index& subscript = read.load->indices[d];
+    const auto is_near = [&](const Axis& other) {
+      return other.var == var || !subscript.uses(other.var) ||
+             (subscript.stride(other.var) && read.stage->reduction &&
+              is_window(*read.stage, other) &&
+              (!has_constant_extent(other) || estimate(other.extent) <= kWidestWindow));
+    };
+    if (subscript.stride(var).value_or(0) > 0 &&
+        std::ranges::all_of(all_axes(*read.stage), is_near)) {
+      return d;
+    }
+  }
+  return std::nullopt;
+}
+
+/// Empty if the stage has a reader outside the chain.
+Followers find_followers(const Program& program, const Chain& chain, const Stage& stage) {
+  const std::vector<Read> reads = reads_of(program, stage);
+  const auto is_inside = [&](const Read& read) { return chain.followers.contains(read.stage); };
+  Followers followers;
+  if (reads.empty() || !std::ranges::all_of(reads, is_inside)) return followers;
+  for (const size_t axis : chain.axes) {
+    const auto moved = [&](const Read& read) {
+      return moved_dimension(read, chain.followers.at(read.stage).at(axis));
+    };
+    const std::optional<size_t> first = moved(reads.front());
+    if (first &&
+        std::ranges::all_of(reads, [&](const Read& read) { return moved(read) == first; })) {
+      followers[axis] = *first;
+    }
+  }
+  return followers;
+}
+
+Chain find_chain(const Program& program, const Stage& host,
+                 const std::vector<const Stage*>& candidates) {
+  Chain chain;
+  // The last axis is for vectors.
+  for (size_t axis = 0; axis + 1 < host.axes.size(); ++axis) {
+    if (host.axes[axis].extent == 1) continue;
+    chain.axes.push_back(axis);
+    chain.followers[&host][axis] = axis;
+  }
+  for (const Stage* stage : std::views::reverse(candidates)) {
+    if (stage->effect || program.has_output(*stage) || need_to_stay_whole(program, *stage))
+      continue;
+    const Followers followers = find_followers(program, chain, *stage);
+    if (followers.empty()) continue;
+    std::erase_if(chain.axes, [&](size_t axis) { return !followers.contains(axis); });
+    chain.members.insert(chain.members.begin(), stage);
+    chain.followers[stage] = followers;
+  }
+  return chain;
+}
+
+/// A band's extent along the first few axes of a chain. It has all of the others.
+using Cut = std::vector<int64_t>;
+
+class BandRule {
+ public:
+  BandRule(Draft& draft, const Stage& host, const Chain& chain)
+      : draft_(draft), host_(draft, host), chain_(chain) {
+    int64_t work = iterations(all_axes(host));
+    for (const Stage* member : chain.members) {
+      work = std::max(work, iterations(all_axes(*member)));
+      bytes_ += static_cast<double>(footprint_bytes(draft.program.tensor(member->id())));
+    }
+    if (bytes_ > static_cast<double>(draft.target.caches.l1)) {
+      threads_ = host_.decide_on_threads(work, "parallel_bands") ? draft.target.threads : 1;
+      offer_cuts();
+    }
+  }
+
+  std::optional<Band> write() {
+    if (cuts_.empty()) return std::nullopt;
+    std::vector<int64_t> options{0};
+    for (const auto& [bands, cut] : cuts_) options.push_back(bands);
+    const int64_t bands = host_.choose("bands", options, preferred_bands());
+    if (bands == 0) return std::nullopt;
+
+    const size_t earlier = draft_.steps.size();
+    const std::string loop = write_loop(cuts_.at(bands));
+    Steps rehearsal(draft_.steps.begin() + static_cast<ptrdiff_t>(earlier), draft_.steps.end());
+    for (const Stage* member : chain_.members) {
+      rehearsal.push_back({StageDraft(draft_, *member).name(), ComputeAt{host_.name(), loop}});
+    }
+    if (is_legal(draft_.program, rehearsal)) {
+      return Band{chain_.members, loop, threads_ > 1, shrink(cuts_.at(bands))};
+    }
+    draft_.steps.resize(earlier);
+    return std::nullopt;
+  }
+
+ private:
+  int64_t extent(size_t position) const {
+    return estimate(host_.stage().axes[chain_.axes[position]].extent);
+  }
+
+  /// Cuts whose temporaries take from a quarter of L1 to twice L2, and that keep all threads busy.
+  void offer_cuts() {
+    const Caches& caches = draft_.target.caches;
+    int64_t outer = 1;
+    for (size_t position = 0; position < chain_.axes.size(); outer *= extent(position++)) {
+      if (outer > int64_t{1} << 30) return;
+      const int64_t shares = outer % threads_ == 0 || outer >= 8 * threads_ ? 1 : threads_;
+      for (const int64_t wanted : {1, 2, 4, 8, 12, 24, 48, 96, 192, 384, 768, 1536}) {
+        // Twelve rows make whole register tiles of most heights.
+        const int64_t size =
+            balanced(extent(position), wanted, std::min<int64_t>(wanted, 12), shares);
+        const int64_t bands = outer * ceil_div(extent(position), size);
+        const double bytes = bytes_ / static_cast<double>(bands);
+        if (bands < std::max<int64_t>(threads_, 2) || bytes < static_cast<double>(caches.l1) / 4 ||
+            bytes > 2 * static_cast<double>(caches.l2)) {
+          continue;
+        }
+        Cut cut(position, 1);
+        cut.push_back(size);
+        cuts_.emplace(bands, cut);
+      }
+    }
+  }
+
+  /// Each band packs its own panels, and computes its own margin round a stencil.
+  bool repeats_much(const Cut& cut) const {
+    constexpr int64_t kFewRows = 96;
+    constexpr int64_t kFewLines = 8;
+    const Program band = shrink(cut);
+    return std::ranges::any_of(chain_.followers, [&](const auto& entry) {
+      const auto& [whole, followers] = entry;
+      const Stage& part = *band.producer(whole->id());
+      const size_t axis = followers.at(chain_.axes[cut.size() - 1]);
+      const int64_t size = estimate(part.axes[axis].extent);
+      if (size == estimate(whole->axes[axis].extent)) return false;
+      const auto is_packed_often = [&](const Expr& read) {
+        return !uses(read, part.axes[axis].var) &&
+               iterations(reuse_axes(read, part.axes)) < kFewRows;
+      };
+      if (as_tiled(band, part) && std::ranges::any_of(loads(part.values), is_packed_often))
+        return true;
+      return size < kFewLines &&
+             std::ranges::any_of(
+                 reads_of(draft_.program, *whole),
+                 [&](const Read& read) { return !read.load->indices[axis].as_var(); });
+    });
+  }
+
+  /// The fewest bands that fit L1, or L2 if arithmetic sets the pace, while they repeat little.
+  int64_t preferred_bands() const {
+    const Caches& caches = draft_.target.caches;
+    const bool computes = std::ranges::any_of(chain_.followers, [&](const auto& entry) {
+      const std::optional<Contraction> shape = as_tiled(draft_.program, *entry.first);
+      return shape && shape->row;
+    });
+    const auto room = static_cast<double>(computes ? caches.l2 : caches.l1 / 2);
+    int64_t best = 0;
+    for (const auto& [bands, cut] : cuts_) {
+      if (bytes_ / static_cast<double>(std::max<int64_t>(best, 1)) <= room || repeats_much(cut))
+        break;
+      best = bands;
+    }
+    return best;
+  }
+
+  std::string write_loop(const Cut& cut) const {
+    std::vector<std::string> bands;
+    for (size_t position = 0; position < cut.size(); ++position) {
+      const Axis& axis = host_.stage().axes[chain_.axes[position]];
+      bands.push_back(host_.split(host_.name_of(axis), cut[position], "band").outer);
+    }
+    host_.reorder({bands, host_.names_of(host_.stage().axes)});
+    if (threads_ == 1) return bands.back();
+    std::string fused = host_.fuse(bands);
+    host_.add(Parallel{fused});
+    return fused;
+  }
+
+  /// The extents are estimates: they leave out a stencil's margin.
+  Program shrink(const Cut& cut) const {
+    Program program = draft_.program;
+    for (Stage& stage : program.stages) {
+      const auto entry = chain_.followers.find(draft_.program.producer(stage.id()));
+      if (entry == chain_.followers.end()) continue;
+      for (size_t position = 0; position < cut.size(); ++position) {
+        const size_t axis = entry->second.at(chain_.axes[position]);
+        Index& length = stage.axes[axis].extent;
+        const int64_t scale = std::max<int64_t>(estimate(length) / extent(position), 1);
+        length = std::min(cut[position] * scale, estimate(length));
+        if (entry->first == &host_.stage()) continue;
+        for (const TensorId result : stage.results) {
+          program.tensors[static_cast<size_t>(result)].shape[axis] = length;
+        }
+      }
+    }
+    return program;
+  }
+
+  Draft& draft_;
+  StageDraft host_;
+  const Chain& chain_;
+  double bytes_ = 0;  ///< Of all the members' results.
+  int64_t threads_ = 1;
+  std::map<int64_t, Cut> cuts_;  ///< By the number of bands.
+};
+
+}  // namespace
+
+std::optional<Band> draft_band(Draft& draft, const Stage& host,
+                               const std::vector<const Stage*>& candidates,
+                               const std::vector<const Stage*>& absorbed) {
+  if (host.effect) return std::nullopt;
+  const Chain chain = find_chain(draft.program, host, candidates);
+  const auto is_absorbed = [&](const Stage* stage) {
+    return std::ranges::count(absorbed, stage) > 0;
+  };
+  if (std::ranges::all_of(chain.members, is_absorbed)) return std::nullopt;
+  return BandRule(draft, host, chain).write();
+}
+
+}  // namespace strop

@@ -1,0 +1,246 @@
+#include "search/space/tile_plan.h"
+
+#include <algorithm>
+
+#include "core/support/integers.h"
+#include "search/space/access.h"
+#include "search/space/constant_operands.h"
+#include "search/space/dot_groups.h"
+
+namespace strop {
+namespace {
+
+/// With so many rows, each panel is used often enough that packing it is nearly free.
+constexpr int64_t kManyRows = 256;
+
+/// Deep enough that loading and storing the result's tile costs little.
+constexpr int64_t kPanelDepth = 256;
+
+/// Keeps products of extents in range, and split factors legal.
+constexpr int64_t kHuge = int64_t{1} << 24;
+
+int64_t length(const std::vector<Axis>& axes) { return std::min(iterations(axes), kHuge); }
+
+class Planner {
+ public:
+  Planner(const StageDraft& stage, const TileLayout& layout)
+      : own_(stage),
+        target_(stage.target()),
+        layout_(layout),
+        shape_(layout.shape),
+        bytes_(stage.lane_type().bytes()),
+        lanes_(target_.lanes(stage.lane_type())),
+        rows_(length(layout.rows)),
+        columns_(length(layout.columns)),
+        depth_(estimate(shape_.depth.front().extent)),
+        inner_depth_(length({shape_.depth.begin() + 1, shape_.depth.end()})),
+        constant_panels_(are_constant(stage, shape_.panels)) {}
+
+  TilePlan plan(bool has_epilogue) {
+    choose_tile();
+    choose_packing();
+    choose_threads();
+    choose_order();
+    choose_depth_block();
+    choose_column_block();
+    if (has_epilogue) choose_row_block();
+    if (panel_stays_) choose_row_group();
+    choose_unrolling();
+    choose_strip_packing();
+    choose_prefetches();
+    return plan_;
+  }
+
+ private:
+  void choose_tile() {
+    // With few rows, packing a transposed panel costs more than the dot products lose.
+    plan_.dot = suits_dot_products(shape_, lanes_) && own_.decide("dot_products", rows_ <= 24);
+    plan_.dot_group =
+        choose_dot_group(own_, plan_.dot ? shape_.depth.back() : shape_.depth.front());
+    const bool has_lines = layout_.line && !plan_.dot;
+    plan_.tile =
+        choose_register_tile(own_, {.rows = rows_,
+                                    .vectors = ceil_div(columns_, plan_.dot ? 1 : lanes_),
+                                    .lines = has_lines ? estimate(layout_.line->extent) : 1});
+    plan_.tile_columns = plan_.tile.vectors * (plan_.dot ? 1 : lanes_);
+  }
+
+  void choose_packing() {
+    const int64_t panel_bytes = length(shape_.depth) * columns_ * bytes_;
+    streams_ = panel_bytes > target_.caches.l2 / 2;
+    plan_.pack_panels = constant_panels_ && !plan_.dot;
+    if (plan_.pack_panels) return;
+    if (plan_.dot || shape_.panels.empty() || rows_ <= plan_.tile.rows) return;
+    // A copy of overlapping windows is several times the size of what they cover.
+    const bool overlaps = is_window(own_.stage(), shape_.depth.back()) &&
+                          shape_.column.var == own_.stage().axes.back().var;
+    const bool pays = shape_.strided_columns || plan_.dot_group > 1 ||
+                      (rows_ > 16 && panel_bytes > target_.caches.l1 && !overlaps);
+    plan_.pack_panels =
+        (streams_ && rows_ >= kManyRows && !overlaps) || own_.decide("pack_panels", pays);
+  }
+
+  void choose_threads() {
+    if (!own_.decide_on_threads(iterations(all_axes(own_.stage())))) return;
+    plan_.parallel = true;
+    int64_t batches = iterations(shape_.batch);
+    if (layout_.line) {
+      const int64_t lines = estimate(layout_.line->extent);
+      batches = batches / lines * ceil_div(lines, plan_.tile.lines);
+    }
+    shares_ = batches >= 4 * int64_t{target_.threads} || batches % target_.threads == 0
+                  ? 1
+                  : target_.threads;
+
+    // Threads that split the rows each read, or pack, all the panels of their columns.
+    std::vector<int64_t> divisors;
+    for (int64_t parts = 1; parts <= std::min(shares_, ceil_div(rows_, plan_.tile.rows)); ++parts) {
+      if (shares_ % parts == 0) divisors.push_back(parts);
+    }
+    const auto traffic = [&](int64_t parts) {
+      const int64_t width = round_up(ceil_div(columns_ * parts, shares_), plan_.tile_columns);
+      const int64_t height = ceil_div(rows_, parts);
+      return static_cast<double>(height + 24) * static_cast<double>(width + 8);
+    };
+    row_parts_ = own_.choose("row_parts", divisors, std::ranges::min(divisors, {}, traffic));
+    shares_ /= row_parts_;
+    if (row_parts_ > 1) plan_.row_block = round_up(ceil_div(rows_, row_parts_), plan_.tile.rows);
+  }
+
+  /// Either a strip stays in L1 while the packed panels pass by from L2, or one panel stays while
+  /// a group of packed strips passes. The second packs least, if there is enough to pack.
+  void choose_order() {
+    if (rows_ <= plan_.tile.rows || columns_ <= plan_.tile_columns) return;
+    const bool fits = kPanelDepth * plan_.tile_columns * bytes_ <= target_.caches.l1 * 3 / 4;
+    const bool large = rows_ / row_parts_ >= kManyRows && columns_ / shares_ >= 512;
+    panel_stays_ = own_.decide("panel_stays", plan_.pack_panels && fits && large);
+  }
+
+  /// Unpacked panels that do not stay in cache are read a few rows at a time.
+  bool is_streamed() const { return streams_ && !plan_.pack_panels && !plan_.dot; }
+
+  /// In lanes, each of which may hold a group of narrow operands.
+  int64_t block_depth() const {
+    return ceil_div(plan_.depth_block * inner_depth_, plan_.dot_group);
+  }
+
+  /// The result is read and written back one lane at a time.
+  bool scatters() const { return shape_.column.var != last_long_axis(own_.stage()).var; }
+
+  void choose_depth_block() {
+    std::vector<int64_t> depths{64, 96, 128, 192, 256, 384, 512, 768, 1024, 2048};
+    if (is_streamed()) depths.insert(depths.end(), {4, 8, 16, 32});
+    const int64_t unit = (inner_depth_ > 1 ? 1 : lanes_) * plan_.dot_group;
+    for (int64_t& depth : depths) {
+      const int64_t wanted = ceil_div(depth, inner_depth_);
+      depth = wanted < unit ? std::min(round_up(wanted, plan_.dot_group), depth_)
+                            : balanced(depth_, wanted, unit);
+    }
+    // A strip takes a fraction of L1, as the panels pass through it too.
+    int64_t preferred = target_.caches.l1 / bytes_ / (plan_.dot || scatters() ? 4 : 24);
+    if (panel_stays_) preferred = kPanelDepth;
+    preferred *= plan_.dot_group;
+    if (is_streamed()) preferred = 8;
+    plan_.depth_block = own_.choose("depth_block", depths, ceil_div(preferred, inner_depth_));
+  }
+
+  /// A block of panels, or of the result if they are streamed, is sized for the cache it lives in.
+  void choose_column_block() {
+    const Caches& caches = target_.caches;
+    const int64_t column_bytes = (is_streamed() ? rows_ : block_depth()) * bytes_;
+    std::vector<int64_t> widths{16, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 2048, 4096};
+    for (int64_t& width : widths) width = balanced(columns_, width, plan_.tile_columns, shares_);
+    const int64_t room = panel_stays_ ? std::min(2 * caches.l2, caches.l3 / 2) : caches.l2 / 2;
+    plan_.column_block = own_.choose("column_block", widths, room / column_bytes);
+  }
+
+  /// A block of one tile never leaves the registers. But each block packs its panels anew.
+  void choose_row_block() {
+    const int64_t share = ceil_div(rows_, row_parts_);
+    std::vector<int64_t> heights{96, 192, 384, 768, 1536, share};
+    if (!plan_.pack_panels) heights.insert(heights.end(), {1, 24, 48});
+    for (int64_t& height : heights) {
+      height = balanced(rows_, std::min(height, share), plan_.tile.rows, row_parts_);
+    }
+    const int64_t row_bytes = plan_.column_block * bytes_;
+    const int64_t preferred = plan_.pack_panels
+                                  ? std::max(target_.caches.l2 / 2 / row_bytes, 3 * kManyRows)
+                              : streams_ ? share
+                                         : target_.caches.l1 / 4 / row_bytes;
+    const int64_t height = own_.choose("row_block", heights, preferred);
+    plan_.row_block = height < rows_ ? height : 0;
+  }
+
+  void choose_row_group() {
+    const int64_t rows = plan_.row_block > 0 ? plan_.row_block : rows_;
+    std::vector<int64_t> heights{24, 48, 96, 144, 192, 384};
+    for (int64_t& height : heights) height = balanced(rows, height, plan_.tile.rows);
+    const int64_t row_bytes = block_depth() * bytes_;
+    plan_.row_group = own_.choose("row_group", heights, target_.caches.l2 / 4 / row_bytes);
+  }
+
+  /// A short window is written out, so that its loads have fixed offsets and lines share them.
+  void choose_unrolling() {
+    constexpr int64_t kMostSteps = 300;
+    const RegisterTile& tile = plan_.tile;
+    int64_t steps = tile.rows * tile.lines * tile.vectors;
+    std::vector<int64_t> counts{0};
+    for (size_t d = shape_.depth.size(); d-- > 0 && !plan_.dot;) {
+      const std::optional<int64_t> taps = shape_.depth[d].extent.as_constant();
+      if (!taps || *taps > 7 || (steps *= *taps) > kMostSteps) break;
+      counts.push_back(counts.back() + 1);
+    }
+    if (counts.size() > 1) counts.erase(counts.begin());
+    plan_.unrolled_axes = own_.choose("unrolled_axes", counts, counts.back());
+
+    const auto written_out = shape_.depth.end() - plan_.unrolled_axes;
+    if (written_out == shape_.depth.begin() || iterations({written_out, shape_.depth.end()}) > 1)
+      return;
+    const int64_t trips = written_out - 1 == shape_.depth.begin()
+                              ? plan_.depth_block
+                              : estimate(written_out[-1].extent);
+    plan_.unroll = own_.choose("unroll", capped({1, 2, 4, 8}, trips), 4);
+  }
+
+  void choose_strip_packing() {
+    const bool reused =
+        !plan_.dot && !shape_.strips.empty() && plan_.column_block >= 8 * plan_.tile_columns;
+    plan_.pack_strips = (!plan_.dot && are_constant(own_, shape_.strips)) ||
+                        (reused && own_.decide("pack_strips", panel_stays_ || plan_.dot_group > 1));
+  }
+
+  void choose_prefetches() {
+    if (plan_.dot) return;
+    const Tensor& result = own_.program().tensor(own_.stage().id());
+    plan_.prefetch_result = footprint_bytes(result) > target_.caches.l1 && !scatters() &&
+                            own_.decide("prefetch_result", plan_.pack_panels);
+    plan_.prefetch_panels = streams_ && (constant_panels_ || !shape_.strided_columns) &&
+                            !shape_.panels.empty() && own_.decide("prefetch_panels", false);
+  }
+
+  const StageDraft& own_;
+  const Target& target_;
+  const TileLayout& layout_;
+  const Contraction& shape_;
+  int64_t bytes_;
+  int64_t lanes_;
+  int64_t rows_;
+  int64_t columns_;
+  int64_t depth_;        ///< Of the first reduced axis, which is the one that is blocked.
+  int64_t inner_depth_;  ///< Of the others together.
+  bool constant_panels_;
+
+  TilePlan plan_;
+  bool streams_ = false;  ///< The panels do not stay in L2.
+  bool panel_stays_ = false;
+  int64_t row_parts_ = 1;
+  int64_t shares_ = 1;  ///< The number of column blocks is a multiple of this.
+};
+
+}  // namespace
+
+TilePlan plan_tiles(const StageDraft& stage, const TileLayout& layout, bool has_epilogue) {
+  return Planner(stage, layout).plan(has_epilogue);
+}
+
+}  // namespace strop

@@ -21,7 +21,7 @@ import { workloadView } from "./views/workload.js";
 
 const POLL_MILLISECONDS = 1500;
 
-/** @type {[RegExp, (page: import("./app/route.js").Page, id: number) => import("./app/route.js").View][]} */
+/** @type {[RegExp, (page: Page, id: number) => View][]} */
 const ROUTES = [
   [/^\/$/, overviewView],
   [/^\/workloads\/(\d+)$/, workloadView],
@@ -52,7 +52,7 @@ class Dashboard {
     this.#isDrawDue = true;
   };
 
-  /** The browser restores the scroll of a view that it goes back to, and a new one starts afresh. */
+  /** The browser restores the scroll of a view that it goes back to. A new one starts on top. */
   navigate() {
     this.#draw();
     if (!history.state) scrollTo(0, 0);
@@ -99,7 +99,7 @@ class Dashboard {
   /** @param {Status} status */
   #currentView(status) {
     const { path, params } = currentRoute();
-    /** @type {import("./app/route.js").Page} */
+    /** @type {Page} */
     const page = {
       store: this.#store,
       status,

@@ -3,7 +3,8 @@
 import { h } from "./dom.js";
 
 /** @param {string} selector */
-const elementsOf = (selector) => /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]);
+const elementsOf = (selector) =>
+  /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]);
 
 const SHORTCUTS = [
   { key: "/", does: "Filter the workloads", act: () => elementsOf("[type=search]")[0]?.focus() },
@@ -41,8 +42,14 @@ export function showShortcuts() {
 }
 
 export function shortcutDialog() {
-  return h("dialog", { "aria-label": "Keys" },
+  return h(
+    "dialog",
+    { "aria-label": "Keys" },
     h("h2", "Keys"),
-    h("dl.facts", SHORTCUTS.map(({ key, does }) => [h("dt", h("kbd", key)), h("dd", does)])),
-    h("button.button", { onclick: () => document.querySelector("dialog")?.close() }, "Close"));
+    h(
+      "dl.facts",
+      SHORTCUTS.map(({ key, does }) => [h("dt", h("kbd", key)), h("dd", does)]),
+    ),
+    h("button.button", { onclick: () => document.querySelector("dialog")?.close() }, "Close"),
+  );
 }

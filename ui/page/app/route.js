@@ -1,6 +1,9 @@
 // A view and all of its settings are in the URL's fragment: `#/workloads/3?status=failed`.
 
-/** @typedef {Record<string, string | number | null | undefined>} Settings Empty ones are left out. */
+/**
+ * Empty ones are left out of a URL.
+ * @typedef {Record<string, string | number | null | undefined>} Settings
+ */
 
 /**
  * What a view draws from.
@@ -16,7 +19,7 @@
 /**
  * @typedef {object} View
  * @property {string} title
- * @property {import("./dom.js").Content} content
+ * @property {Content} content
  */
 
 export function currentRoute() {
@@ -43,7 +46,11 @@ export function hrefOf(path, settings = {}) {
 /** @param {Settings} changes */
 export function changeSettings(changes) {
   const { path, params } = currentRoute();
-  history.replaceState(history.state, "", hrefOf(path, { ...Object.fromEntries(params), ...changes }));
+  history.replaceState(
+    history.state,
+    "",
+    hrefOf(path, { ...Object.fromEntries(params), ...changes }),
+  );
 }
 
 /** @param {number} id */

@@ -22,7 +22,7 @@ const SECTIONS = [
 
 /**
  * @param {Connection} connection
- * @param {import("./dom.js").Content} content
+ * @param {Content} content
  * @param {() => void} redraw
  */
 export function shell(connection, content, redraw) {
@@ -33,19 +33,34 @@ export function shell(connection, content, redraw) {
   };
   return [
     h("button.button.skip", { onclick: focusMain }, "Skip to content"),
-    h("header.top",
+    h(
+      "header.top",
       h("a.brand", { href: "#/" }, logo(), "Strop"),
-      h("nav", { "aria-label": "Sections" }, SECTIONS.map(({ label, href, holds }) =>
-        h("a", { href, "aria-current": holds.test(path) }, label))),
+      h(
+        "nav",
+        { "aria-label": "Sections" },
+        SECTIONS.map(({ label, href, holds }) =>
+          h("a", { href, "aria-current": holds.test(path) }, label),
+        ),
+      ),
       h("span.database", { title: connection.status?.database }, connection.status?.database),
       h("span.connection", { role: "status" }, connectionBadge(connection)),
-      h("button.icon", { id: "theme", "aria-label": `Use the ${otherTheme()} theme`, onclick: onSwitch },
-        h("svg", { viewBox: "0 0 16 16" },
-          h("path", { d: "M8 1a7 7 0 1 0 0 14A7 7 0 0 0 8 1zm0 1.5v11a5.5 5.5 0 0 1 0-11z" })))),
+      h(
+        "button.icon",
+        { id: "theme", "aria-label": `Use the ${otherTheme()} theme`, onclick: onSwitch },
+        h(
+          "svg",
+          { viewBox: "0 0 16 16" },
+          h("path", { d: "M8 1a7 7 0 1 0 0 14A7 7 0 0 0 8 1zm0 1.5v11a5.5 5.5 0 0 1 0-11z" }),
+        ),
+      ),
+    ),
     h("main", { tabindex: -1 }, connection.error && connectionNotice(connection), content),
-    h("footer",
+    h(
+      "footer",
       connection.status && h("span", `Strop ${connection.status.version}`),
-      h("button.link", { onclick: showShortcuts }, "Keyboard shortcuts")),
+      h("button.link", { onclick: showShortcuts }, "Keyboard shortcuts"),
+    ),
     shortcutDialog(),
   ];
 }
@@ -55,8 +70,12 @@ export function focusMain() {
 }
 
 function logo() {
-  return h("svg", { viewBox: "0 0 20 20", "aria-hidden": true },
-    h("rect", { width: 20, height: 20, rx: 5 }), h("path", { d: "M4 5.5h4v5h4v4h4" }));
+  return h(
+    "svg",
+    { viewBox: "0 0 20 20", "aria-hidden": true },
+    h("rect", { width: 20, height: 20, rx: 5 }),
+    h("path", { d: "M4 5.5h4v5h4v4h4" }),
+  );
 }
 
 /** @param {Connection} connection */
@@ -69,6 +88,12 @@ function connectionBadge({ isReport, status, error }) {
 
 /** @param {Connection} connection */
 function connectionNotice({ status, error }) {
-  return notice("bad", error?.message, status && "What you see may be out of date. ",
-    "This page keeps trying, and catches up when ", h("code", "strop serve"), " is back.");
+  return notice(
+    "bad",
+    error?.message,
+    status && "What you see may be out of date. ",
+    "This page keeps trying, and catches up when ",
+    h("code", "strop serve"),
+    " is back.",
+  );
 }

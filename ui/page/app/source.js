@@ -63,6 +63,8 @@ function selectTrials(trials, query) {
   const sign = query.get("order") === "desc" ? -1 : 1;
   return trials
     .filter((trial) => trial[key] !== null)
-    .filter((trial) => status === "failed" ? trial.status !== "ok" : !status || trial.status === status)
+    .filter((trial) =>
+      status === "failed" ? trial.status !== "ok" : !status || trial.status === status,
+    )
     .sort((a, b) => sign * (Number(a[key]) - Number(b[key])));
 }

@@ -4,7 +4,8 @@ const THEME_KEY = "strop-theme";
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const systemTheme = () => (prefersDark.matches ? "dark" : "light");
 
-export const otherTheme = () => (document.documentElement.dataset.theme === "dark" ? "light" : "dark");
+export const otherTheme = () =>
+  document.documentElement.dataset.theme === "dark" ? "light" : "dark";
 
 /** A browser that blocks site data throws at any use of it. */
 function themeStorage() {

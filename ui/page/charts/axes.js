@@ -17,12 +17,21 @@ const MOST_TICKS = 7;
 export function axis(title, [min, max], ticks, format, type = "linear") {
   const color = themed("muted");
   return /** @type {Axis} */ ({
-    type, min, max,
+    type,
+    min,
+    max,
     title: { display: Boolean(title), text: title, color },
     grid: { color: `${themed("line")}aa`, borderColor: themed("line"), tickLength: 5 },
-    ticks: { color, maxRotation: 0, autoSkipPadding: 12, callback: (value) => format(Number(value)) },
+    ticks: {
+      color,
+      maxRotation: 0,
+      autoSkipPadding: 12,
+      callback: (value) => format(Number(value)),
+    },
     afterBuildTicks: (scale) => {
-      scale.ticks = ticks.filter((value) => value >= min && value <= max).map((value) => ({ value }));
+      scale.ticks = ticks
+        .filter((value) => value >= min && value <= max)
+        .map((value) => ({ value }));
     },
   });
 }
@@ -36,7 +45,10 @@ export function axis(title, [min, max], ticks, format, type = "linear") {
 export function evenTicks(min, max, steps = roundSteps(max - min)) {
   const step = steps.find((size) => (max - min) / size <= MOST_TICKS) ?? max - min;
   const first = Math.ceil(min / step);
-  return Array.from({ length: Math.floor(max / step) - first + 1 }, (_, index) => (first + index) * step);
+  return Array.from(
+    { length: Math.floor(max / step) - first + 1 },
+    (_, index) => (first + index) * step,
+  );
 }
 
 /** @param {number} span */
@@ -74,10 +86,16 @@ export function logRange(values) {
 export function logAxis(title, range, format = (value) => String(Number(value.toPrecision(3)))) {
   const [min, max] = range;
   const decades = Math.log10(max / min);
-  const factors = decades > 3.5 ? [1] : decades > 2 ? [1, 3] : decades > 1 ? [1, 2, 5] : [1, 1.5, 2, 3, 5, 7];
-  const powers = Array.from({ length: Math.ceil(decades) + 1 },
-    (_, index) => 10 ** (Math.floor(Math.log10(min)) + index));
-  const ticks = decades > 0.5 ? powers.flatMap((power) => factors.map((factor) => factor * power)) : evenTicks(min, max);
+  const factors =
+    decades > 3.5 ? [1] : decades > 2 ? [1, 3] : decades > 1 ? [1, 2, 5] : [1, 1.5, 2, 3, 5, 7];
+  const powers = Array.from(
+    { length: Math.ceil(decades) + 1 },
+    (_, index) => 10 ** (Math.floor(Math.log10(min)) + index),
+  );
+  const ticks =
+    decades > 0.5
+      ? powers.flatMap((power) => factors.map((factor) => factor * power))
+      : evenTicks(min, max);
   return axis(title, range, ticks, format, "logarithmic");
 }
 
@@ -86,7 +104,9 @@ export function logAxis(title, range, format = (value) => String(Number(value.to
  * @param {number[]} times
  */
 export function timeAxis(title, times) {
-  return logAxis(title, logRange(times), (seconds) => formatSeconds(seconds).replace(/\.0+ |(\.\d)0 /, "$1 "));
+  return logAxis(title, logRange(times), (seconds) =>
+    formatSeconds(seconds).replace(/\.0+ |(\.\d)0 /, "$1 "),
+  );
 }
 
 /**
@@ -95,6 +115,11 @@ export function timeAxis(title, times) {
  * @param {(string | string[])[]} labels
  */
 export function labelAxis(title, labels) {
-  const drawn = axis(title, [-0.6, labels.length - 0.4], [...labels.keys()], (index) => labels[index]);
+  const drawn = axis(
+    title,
+    [-0.6, labels.length - 0.4],
+    [...labels.keys()],
+    (index) => labels[index],
+  );
   return /** @type {Axis} */ ({ ...drawn, grid: { ...drawn.grid, drawOnChartArea: false } });
 }

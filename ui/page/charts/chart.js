@@ -34,7 +34,10 @@ export class ChartElement extends HTMLElement {
   connectedCallback() {
     if (!this.#config) return;
     if (this.#chart) {
-      Object.assign(this.#chart, { data: this.#config.data, options: this.#config.options }).update();
+      Object.assign(this.#chart, {
+        data: this.#config.data,
+        options: this.#config.options,
+      }).update();
     } else {
       Chart.defaults.font.family = themed("sans");
       this.#chart = new Chart(this.appendChild(document.createElement("canvas")), this.#config);
@@ -77,23 +80,33 @@ export function chart(description, scales, datasets, rows) {
       },
     },
   };
-  return h("figure",
+  return h(
+    "figure",
     h("strop-chart", { rows, config, role: "img", "aria-label": description }),
-    h("figcaption", datasets.filter(({ label, data }) => label && data.length > 0).map(legendEntry)));
+    h(
+      "figcaption",
+      datasets.filter(({ label, data }) => label && data.length > 0).map(legendEntry),
+    ),
+  );
 }
 
 /** @param {Series} series */
 function legendEntry({ label, showLine, borderDash, pointStyle, borderColor }) {
   const dot = pointStyle === "crossRot" ? "M5 2l6 6m0-6l-6 6" : "M6.2 5a1.8 1.8 0 1 0 0-.01z";
-  return h("span",
-    h("svg", { width: 16, height: 10, "aria-hidden": true },
+  return h(
+    "span",
+    h(
+      "svg",
+      { width: 16, height: 10, "aria-hidden": true },
       h("path", {
         d: showLine ? "M0 5h16" : dot,
         stroke: borderColor,
         "stroke-width": showLine || pointStyle ? 2 : 3.6,
         "stroke-dasharray": borderDash?.toString(),
-      })),
-    label);
+      }),
+    ),
+    label,
+  );
 }
 
 /**
@@ -131,20 +144,32 @@ function tooltipOptions() {
 function drawCaptions(drawn) {
   const { ctx, chartArea } = drawn;
   const [gap, height] = [9, 13];
-  const points = drawn.data.datasets.flatMap(({ data }, series) => data.flatMap((mark, index) => {
-    const { caption } = /** @type {Mark} */ (mark);
-    const { x, y } = drawn.getDatasetMeta(series).data[index];
-    return caption ? [{ caption, x, y }] : [];
-  }));
+  const points = drawn.data.datasets.flatMap(({ data }, series) =>
+    data.flatMap((mark, index) => {
+      const { caption } = /** @type {Mark} */ (mark);
+      const { x, y } = drawn.getDatasetMeta(series).data[index];
+      return caption ? [{ caption, x, y }] : [];
+    }),
+  );
   const taken = points.map(({ x, y }) => ({ left: x - 4, right: x + 4, y }));
   ctx.save();
-  Object.assign(ctx, { font: `11px ${themed("sans")}`, fillStyle: themed("muted"), textBaseline: "middle" });
+  Object.assign(ctx, {
+    font: `11px ${themed("sans")}`,
+    fillStyle: themed("muted"),
+    textBaseline: "middle",
+  });
   for (const { caption, x, y } of points) {
     const { width } = ctx.measureText(caption);
-    const place = [[x + gap, y], [x - gap - width, y], [x - width / 2, y + height + 1]]
+    const place = [
+      [x + gap, y],
+      [x - gap - width, y],
+      [x - width / 2, y + height + 1],
+    ]
       .map(([left, middle]) => ({ left, right: left + width, y: middle }))
       .filter(({ left, right }) => left > chartArea.left && right < chartArea.right)
-      .find((a) => taken.every((b) => a.left > b.right || a.right < b.left || Math.abs(a.y - b.y) >= height));
+      .find((a) =>
+        taken.every((b) => a.left > b.right || a.right < b.left || Math.abs(a.y - b.y) >= height),
+      );
     if (!place) continue;
     taken.push(place);
     ctx.fillText(caption, place.left, place.y);
@@ -161,8 +186,15 @@ function drawCaptions(drawn) {
 export function dots(colour, data, style) {
   const solid = themed(colour);
   return {
-    data, borderColor: solid, backgroundColor: `${solid}99`, borderWidth: 0, clip: REACH_PIXELS,
-    pointRadius: 3, pointHoverRadius: 5, pointHitRadius: REACH_PIXELS / 2, ...style,
+    data,
+    borderColor: solid,
+    backgroundColor: `${solid}99`,
+    borderWidth: 0,
+    clip: REACH_PIXELS,
+    pointRadius: 3,
+    pointHoverRadius: 5,
+    pointHitRadius: REACH_PIXELS / 2,
+    ...style,
   };
 }
 
@@ -176,8 +208,15 @@ export function dots(colour, data, style) {
 export function line(colour, data, style) {
   const solid = themed(colour);
   return {
-    data, borderColor: solid, backgroundColor: solid, borderWidth: 2, showLine: true,
-    pointRadius: 0, pointHoverRadius: 0, pointHitRadius: 0, ...style,
+    data,
+    borderColor: solid,
+    backgroundColor: solid,
+    borderWidth: 2,
+    showLine: true,
+    pointRadius: 0,
+    pointHoverRadius: 0,
+    pointHitRadius: 0,
+    ...style,
   };
 }
 
@@ -187,7 +226,8 @@ export function line(colour, data, style) {
  * @param {string} label
  * @param {Mark[]} data
  */
-export const guide = (colour, label, data) => line(colour, data, { label, borderWidth: 1.25, borderDash: [5, 3] });
+export const guide = (colour, label, data) =>
+  line(colour, data, { label, borderWidth: 1.25, borderDash: [5, 3] });
 
 /**
  * Separate strokes, to be drawn as one line.

@@ -22,8 +22,11 @@ const hasRates = (workload) => Boolean(workload.operations && workload.bytes && 
 /** @param {RatedWorkload} workload */
 function rooflineMark(workload) {
   const { id, operations, bytes, seconds, limit } = workload;
-  const tip = [nameOf(workload), conditionsOf(workload),
-    `${formatFlops(operations / seconds)} · ${formatBandwidth(bytes / seconds)}`];
+  const tip = [
+    nameOf(workload),
+    conditionsOf(workload),
+    `${formatFlops(operations / seconds)} · ${formatBandwidth(bytes / seconds)}`,
+  ];
   if (limit?.share) tip.push(`${formatShare(limit.share)} of its limit`);
   return { x: operations / bytes, y: operations / seconds / GIGA, tip, href: workloadHref(id) };
 }
@@ -41,11 +44,17 @@ function roofs(workloads, colour, [left, right]) {
   const peak = Math.max(...limits.map((limit) => limit.operations_per_second));
   const bandwidths = limits.map((limit) => limit.bytes_per_second);
   /** @param {number} bandwidth */
-  const roof = (bandwidth) => [left, Math.min(Math.max(peak / bandwidth, left), right), right]
-    .map((x) => ({ x, y: Math.min(x * bandwidth, peak) / GIGA }));
+  const roof = (bandwidth) =>
+    [left, Math.min(Math.max(peak / bandwidth, left), right), right].map((x) => ({
+      x,
+      y: Math.min(x * bandwidth, peak) / GIGA,
+    }));
   const stems = workloads.map((workload) => {
     const { x, y } = rooflineMark(workload);
-    return [{ x, y }, { x, y: y / (workload.limit?.share ?? 1) }];
+    return [
+      { x, y },
+      { x, y: y / (workload.limit?.share ?? 1) },
+    ];
   });
   return [
     line(colour, roof(Math.max(...bandwidths)), { borderWidth: 1.5 }),
@@ -58,7 +67,10 @@ function roofs(workloads, colour, [left, right]) {
 export function rooflineChart(all) {
   const workloads = all.filter(hasRates);
   if (workloads.length === 0) {
-    return emptyState("Nothing to place yet", h("p", "A workload needs a trial that worked, and some arithmetic."));
+    return emptyState(
+      "Nothing to place yet",
+      h("p", "A workload needs a trial that worked, and some arithmetic."),
+    );
   }
   /** @param {Workload} workload */
   const machineOf = (workload) => `${workload.device} · ${targetOf(workload)}`;
@@ -67,18 +79,25 @@ export function rooflineChart(all) {
   const range = [Math.min(...intensities, 1) / 2, Math.max(...intensities, 10) * 2];
   const series = [...new Set(workloads.map(machineOf))].flatMap((label, index) => {
     const own = workloads.filter((workload) => machineOf(workload) === label);
-    const marks = own.map((workload) =>
-      ({ ...rooflineMark(workload), caption: workloads.length <= MOST_CAPTIONS ? workload.kernel : undefined }));
+    const marks = own.map((workload) => ({
+      ...rooflineMark(workload),
+      caption: workloads.length <= MOST_CAPTIONS ? workload.kernel : undefined,
+    }));
     const colour = seriesColour(index);
-    return [dots(colour, marks, { label, pointRadius: 4.5, pointHoverRadius: 6, borderWidth: 1 }), ...roofs(own, colour, range)];
+    return [
+      dots(colour, marks, { label, pointRadius: 4.5, pointHoverRadius: 6, borderWidth: 1 }),
+      ...roofs(own, colour, range),
+    ];
   });
   const rates = series.flatMap(({ data }) => data.map(({ y }) => y)).filter(Number.isFinite);
-  return chart("Each workload's rate against its arithmetic intensity, under the machine's limits",
+  return chart(
+    "Each workload's rate against its arithmetic intensity, under the machine's limits",
     {
       x: logAxis("Operations per byte", range),
       y: logAxis("GFLOP/s", [Math.min(...rates) / 1.4, Math.max(...rates) * 1.6]),
     },
-    series);
+    series,
+  );
 }
 
 /**
@@ -90,30 +109,58 @@ export function ratesChart(all) {
   if (workloads.length === 0) return emptyState("No trial of this kernel has worked yet");
   const isCompute = workloads.some(({ bound }) => bound === "compute");
   const format = isCompute ? formatFlops : formatBandwidth;
-  /** @type {(name: string, timeOf: (w: Workload) => number | null | undefined) => import("./chart.js").Mark[]} */
-  const marks = (name, timeOf) => workloads.flatMap((workload, y) => {
-    const seconds = timeOf(workload);
-    if (!seconds) return [];
-    const rate = Number(isCompute ? workload.operations : workload.bytes) / seconds;
-    const tip = [nameOf(workload), `${name}: ${formatSeconds(seconds)}, ${format(rate)}`];
-    return [{ x: rate / GIGA, y, tip, href: workloadHref(workload.id) }];
-  });
-  const [best, untuned] = [marks("Best", (w) => w.seconds), marks("Default", (w) => w.default_seconds)];
+  /** @type {(name: string, timeOf: (w: Workload) => number | null | undefined) => Mark[]} */
+  const marks = (name, timeOf) =>
+    workloads.flatMap((workload, y) => {
+      const seconds = timeOf(workload);
+      if (!seconds) return [];
+      const rate = Number(isCompute ? workload.operations : workload.bytes) / seconds;
+      const tip = [nameOf(workload), `${name}: ${formatSeconds(seconds)}, ${format(rate)}`];
+      return [{ x: rate / GIGA, y, tip, href: workloadHref(workload.id) }];
+    });
+  const [best, untuned] = [
+    marks("Best", (w) => w.seconds),
+    marks("Default", (w) => w.default_seconds),
+  ];
   const series = [
     dots("accent", best, { label: "Best", pointRadius: 6, pointHoverRadius: 7, borderWidth: 1.5 }),
     dots("faint", untuned, { label: "Default", pointRadius: 4.5, borderWidth: 1 }),
-    dots("violet", marks("Vendor", (w) => w.vendor?.seconds), { label: "Vendor library", pointRadius: 4.5, borderWidth: 1 }),
-    dots("good", marks("Limit", (w) => w.limit?.seconds),
-      { label: "Machine's limit", pointStyle: "crossRot", pointRadius: 6, borderWidth: 2 }),
-    line("line", disjoint(best.map(({ x, y }) => [{ x: 0, y }, { x, y }])), { borderWidth: 4 }),
+    dots(
+      "violet",
+      marks("Vendor", (w) => w.vendor?.seconds),
+      { label: "Vendor library", pointRadius: 4.5, borderWidth: 1 },
+    ),
+    dots(
+      "good",
+      marks("Limit", (w) => w.limit?.seconds),
+      { label: "Machine's limit", pointStyle: "crossRot", pointRadius: 6, borderWidth: 2 },
+    ),
+    line(
+      "line",
+      disjoint(
+        best.map(({ x, y }) => [
+          { x: 0, y },
+          { x, y },
+        ]),
+      ),
+      { borderWidth: 4 },
+    ),
   ];
   const most = 1.05 * Math.max(...series.flatMap(({ data }) => data.map(({ x }) => x || 0)));
-  const labels = workloads.map((workload) =>
-    [sizesOf(workload), conditionsOf(workload), ...(hasSeveralDevices(workloads) ? [workload.device] : [])]);
-  return chart("The rate of each shape and device",
+  const labels = workloads.map((workload) => [
+    sizesOf(workload),
+    conditionsOf(workload),
+    ...(hasSeveralDevices(workloads) ? [workload.device] : []),
+  ]);
+  return chart(
+    "The rate of each shape and device",
     {
-      x: axis(isCompute ? "GFLOP/s" : "GB/s", [0, most], evenTicks(0, most), (value) => value.toLocaleString("en")),
+      x: axis(isCompute ? "GFLOP/s" : "GB/s", [0, most], evenTicks(0, most), (value) =>
+        value.toLocaleString("en"),
+      ),
       y: { ...labelAxis("", labels), reverse: true },
     },
-    series, workloads.length);
+    series,
+    workloads.length,
+  );
 }

@@ -7,8 +7,8 @@ import { emptyState } from "./widgets.js";
 
 const CONTEXT_LINES = 8;
 
-/** Matching lines takes quadratic time, so only this many after the first change are matched. */
-const MOST_MATCHED_LINES = 1200;
+/** More would stall the page. */
+const MOST_COMPARED_LINES = 4000;
 
 /** @typedef {{ number: number, text: string }} Line */
 /** @typedef {{ left?: Line, right?: Line, isSame: boolean }} LinePair */
@@ -21,31 +21,66 @@ const MOST_MATCHED_LINES = 1200;
 export function difference(before, after, stage) {
   if (before === after) return emptyState("They are the same");
   const [left, right] = [before, after].map((whole) =>
-    whole.trimEnd().split("\n").map((text, index) => ({ number: index + 1, text })));
-  const firstChange = left.findIndex((line, index) => line.text !== right[index]?.text);
-  const end = (firstChange < 0 ? left.length : firstChange) + MOST_MATCHED_LINES;
-  const pairs = pairLines(left.slice(0, end), right.slice(0, end));
-  const isCut = Math.max(left.length, right.length) > end;
-  return h("div.difference", foldedPairs(pairs, stage),
-    isCut && h("div.fold", `Compared up to line ${end} of ${left.length} and ${right.length}`));
+    whole
+      .trimEnd()
+      .split("\n")
+      .map((text, index) => ({ number: index + 1, text })),
+  );
+  const pairs = pairLines(left.slice(0, MOST_COMPARED_LINES), right.slice(0, MOST_COMPARED_LINES));
+  const isCut = Math.max(left.length, right.length) > MOST_COMPARED_LINES;
+  return h(
+    "div.difference",
+    foldedPairs(pairs, stage),
+    isCut &&
+      h("div.fold", `Only the first ${formatCount(MOST_COMPARED_LINES, "line")} are compared`),
+  );
 }
 
 /**
- * A run of removed lines lies beside the lines that replace it.
+ * The lines that both sides have, in order and in pairs.
+ * @param {Line[]} left
+ * @param {Line[]} right
+ */
+function commonLines(left, right) {
+  // Matching takes quadratic time, so it is spared the lines that only one side has.
+  const [a, b] = [
+    [left, right],
+    [right, left],
+  ].map(([own, other]) => {
+    const texts = new Set(other.map(({ text }) => text));
+    return own.filter(({ text }) => texts.has(text));
+  });
+  let [nextA, nextB] = [0, 0];
+  const changes = Diff.diffArrays(
+    a.map(({ text }) => text),
+    b.map(({ text }) => text),
+  );
+  return changes.flatMap(({ added, removed, value }) => {
+    if (removed) nextA += value.length;
+    else if (added) nextB += value.length;
+    else return value.map(() => [a[nextA++], b[nextB++]]);
+    return [];
+  });
+}
+
+/**
+ * Between common lines, those that were removed lie beside those that replace them.
  * @param {Line[]} left
  * @param {Line[]} right
  */
 function pairLines(left, right) {
   /** @type {LinePair[]} */
   const pairs = [];
-  const changes = Diff.diffArrays(left.map(({ text }) => text), right.map(({ text }) => text));
-  let [nextLeft, nextRight, firstUnpaired] = [0, 0, 0];
-  for (const { added, removed, value } of changes) {
-    for (let line = 0; line < value.length; line++) {
-      if (removed) pairs.push({ left: left[nextLeft++], isSame: false });
-      else if (added) (pairs[firstUnpaired++] ??= { isSame: false }).right = right[nextRight++];
-      else firstUnpaired = pairs.push({ left: left[nextLeft++], right: right[nextRight++], isSame: true });
+  let [nextLeft, nextRight] = [0, 0];
+  for (const [a, b] of [...commonLines(left, right), [undefined, undefined]]) {
+    while (left[nextLeft] !== a || right[nextRight] !== b) {
+      pairs.push({
+        left: left[nextLeft] === a ? undefined : left[nextLeft++],
+        right: right[nextRight] === b ? undefined : right[nextRight++],
+        isSame: false,
+      });
     }
+    if (a) pairs.push({ left: left[nextLeft++], right: right[nextRight++], isSame: true });
   }
   return pairs;
 }
@@ -56,11 +91,16 @@ function pairLines(left, right) {
  */
 function foldedPairs(pairs, stage) {
   const isShown = pairs.map((_, index) =>
-    pairs.slice(Math.max(index - CONTEXT_LINES, 0), index + CONTEXT_LINES + 1).some(({ isSame }) => !isSame));
+    pairs
+      .slice(Math.max(index - CONTEXT_LINES, 0), index + CONTEXT_LINES + 1)
+      .some(({ isSame }) => !isSame),
+  );
   return pairs.map(({ left, right, isSame }, index) => {
     if (isShown[index]) {
-      return [lineCell(isSame ? "div.same" : "del", left, stage),
-        lineCell(isSame ? "div.same.twin" : "ins", right, stage)];
+      return [
+        lineCell(isSame ? "div.same" : "del", left, stage),
+        lineCell(isSame ? "div.same.twin" : "ins", right, stage),
+      ];
     }
     if (isShown[index - 1] === false) return null;
     const next = isShown.indexOf(true, index);
@@ -75,5 +115,9 @@ function foldedPairs(pairs, stage) {
  */
 function lineCell(tag, line, stage) {
   if (!line) return h("div.gap");
-  return h(`${tag}.line`, h("span.gutter", line.number), h("span.text", highlight(line.text, stage)));
+  return h(
+    `${tag}.line`,
+    h("span.gutter", line.number),
+    h("span.text", highlight(line.text, stage)),
+  );
 }

@@ -17,8 +17,11 @@ export class DownloadElement extends HTMLElement {
 
   #draw() {
     patch(this, [
-      h("button.button.primary", { "aria-disabled": this.#isBusy, onclick: () => this.#save() },
-        this.#isBusy ? "Building…" : `Download ${this.request.file}`),
+      h(
+        "button.button.primary",
+        { "aria-disabled": this.#isBusy, onclick: () => this.#save() },
+        this.#isBusy ? "Building…" : `Download ${this.request.file}`,
+      ),
       this.#failure && notice("bad", "It could not be built", h("p.message", this.#failure)),
     ]);
   }

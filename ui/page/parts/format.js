@@ -43,7 +43,8 @@ export function formatBytes(bytes) {
 }
 
 /** @param {number} operationsPerSecond */
-export const formatFlops = (operationsPerSecond) => `${threeDigits(operationsPerSecond / GIGA)} GFLOP/s`;
+export const formatFlops = (operationsPerSecond) =>
+  `${threeDigits(operationsPerSecond / GIGA)} GFLOP/s`;
 
 /** @param {number} bytesPerSecond */
 export const formatBandwidth = (bytesPerSecond) => `${threeDigits(bytesPerSecond / GIGA)} GB/s`;
@@ -62,7 +63,8 @@ export const formatNumber = (value) => value.toLocaleString("en");
  * @param {number} count
  * @param {string} noun
  */
-export const formatCount = (count, noun) => `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const formatCount = (count, noun) =>
+  `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /**
  * In the reader's time zone.
@@ -70,7 +72,11 @@ export const formatCount = (count, noun) => `${formatNumber(count)} ${noun}${cou
  */
 export function formatDate(stamp) {
   return new Date(stamp * 1000).toLocaleString("en", {
-    month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23",
+    month: "short",
+    day: "numeric",
+    hour: "2-digit",
+    minute: "2-digit",
+    hourCycle: "h23",
   });
 }
 

@@ -26,15 +26,18 @@ const GRAMMARS = {
     number: NUMBER,
   },
   loops: {
-    keyword: /^ *(?:for|parallel|vector|unrolled|local|shared|prefetch|transpose|launch|if|else|while|let)\b| in /m,
+    keyword: [
+      /\b(?:for|parallel|vector|unrolled|while|in|if|else)(?=[ <:])/,
+      /\b(?:let|local|prefetch|transpose|launch)(?=[ <])/,
+    ],
     builtin: SCALAR_TYPE,
     number: NUMBER,
   },
   asm: {
     comment: /(?:# |\/\/).*/,
     function: /^[\w.$]+:/m,
-    particle: /^\s*\.\w+/m,
-    keyword: /^\s+[a-z][\w.]*/m,
+    particle: /^[ \t]*\.\w+.*/m,
+    keyword: /^[ \t]+[a-z][\w.]*/m,
     builtin: /%[\w.]+/,
     number: NUMBER,
   },
@@ -53,7 +56,7 @@ export function highlight(text, stage) {
 
 /**
  * @param {import("prismjs").TokenStream} token
- * @returns {import("../app/dom.js").Content}
+ * @returns {Content}
  */
 function tokenMarkup(token) {
   if (typeof token === "string") return token;

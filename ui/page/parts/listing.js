@@ -10,7 +10,12 @@ const COPIED_MILLISECONDS = 1500;
 
 /** @type {Record<string, string>} */
 const STAGE_NAMES = {
-  loops: "Loop nest", asm: "Assembly", llvm: "LLVM IR", cuda: "CUDA", ptx: "PTX", opencl: "OpenCL",
+  loops: "Loop nest",
+  asm: "Assembly",
+  llvm: "LLVM IR",
+  cuda: "CUDA",
+  ptx: "PTX",
+  opencl: "OpenCL",
 };
 
 /** @typedef {{ stage: string, text: string, before?: string }} Listing */
@@ -23,10 +28,14 @@ export class ListingElement extends HTMLElement {
   /** @param {Listing} value */
   set listing(value) {
     const { stage, text, before } = value;
-    if (stage === this.#shown?.stage && text === this.#shown.text && before === this.#shown.before) return;
+    if (stage === this.#shown?.stage && text === this.#shown.text && before === this.#shown.before)
+      return;
     this.#shown = value;
     this.replaceChildren();
-    patch(this, before === undefined ? numberedLines(text, stage) : difference(before, text, stage));
+    patch(
+      this,
+      before === undefined ? numberedLines(text, stage) : difference(before, text, stage),
+    );
   }
 }
 
@@ -36,9 +45,11 @@ export class ListingElement extends HTMLElement {
  */
 function numberedLines(text, stage) {
   const lines = text.trimEnd().split("\n");
-  return h("div.lines",
+  return h(
+    "div.lines",
     h("pre.gutter", { "aria-hidden": true }, lines.map((_, index) => index + 1).join("\n")),
-    h("pre.text", lines.length > MOST_COLOURED_LINES ? text : highlight(text.trimEnd(), stage)));
+    h("pre.text", lines.length > MOST_COLOURED_LINES ? text : highlight(text.trimEnd(), stage)),
+  );
 }
 
 /**
@@ -48,7 +59,12 @@ function numberedLines(text, stage) {
  */
 export function listing(stage, text, before) {
   const label = STAGE_NAMES[stage] ?? stage;
-  return h("strop-listing.code", { listing: { stage, text, before }, tabindex: 0, role: "group", "aria-label": label });
+  return h("strop-listing.code", {
+    listing: { stage, text, before },
+    tabindex: 0,
+    role: "group",
+    "aria-label": label,
+  });
 }
 
 /** @param {string[]} stages */
@@ -58,7 +74,9 @@ export function stageLabels(stages) {
 
 /** @param {string} text */
 export function command(text) {
-  return h("div.command", h("code", text), copyButton(text));
+  // A line may break between words, but not after the dashes of a flag.
+  const words = text.split(" ").map((word, index) => [index > 0 && " ", h("span", word)]);
+  return h("div.command", h("code", words), copyButton(text));
 }
 
 /**
@@ -69,13 +87,16 @@ export function copyButton(text) {
   /** @param {MouseEvent} event */
   const onclick = async (event) => {
     const button = /** @type {HTMLElement} */ (event.currentTarget);
-    button.textContent = await navigator.clipboard.writeText(text).then(() => "Copied", () => "Not allowed");
+    button.textContent = await navigator.clipboard.writeText(text).then(
+      () => "Copied",
+      () => "Not allowed",
+    );
     setTimeout(() => (button.textContent = "Copy"), COPIED_MILLISECONDS);
   };
   return navigator.clipboard && h("button.button", { onclick, "aria-live": "polite" }, "Copy");
 }
 
-/** @param {import("../app/route.js").Page} page */
+/** @param {Page} page */
 export function databaseFlag({ status: { database } }) {
   const isPlain = /^[\w./:=,+-]+$/.test(database);
   return `--db ${isPlain ? database : `'${database.replaceAll("'", "'\\''")}'`}`;

@@ -41,8 +41,13 @@ export function targetOf({ target, threads }) {
  */
 export function conditionsOf(workload) {
   const { cache, constants } = workload;
-  return [targetOf(workload), cache === "cold" && "cold cache",
-    constants.length > 0 && `constant ${constants.join(", ")}`].filter(Boolean).join(" · ");
+  return [
+    targetOf(workload),
+    cache === "cold" && "cold cache",
+    constants.length > 0 && `constant ${constants.join(", ")}`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 /** @param {Subject} subject */
@@ -60,7 +65,10 @@ export function rateFigure({ bound, operations, bytes }, seconds) {
   return figure(work && seconds ? work / seconds : null, format);
 }
 
-/** @typedef {{ state: RunState | null, end: string | null }} Outcome Of a run, or a workload's latest. */
+/**
+ * Of a run, or of a workload's latest.
+ * @typedef {{ state: RunState | null, end: string | null }} Outcome
+ */
 
 /** @type {Record<ReturnType<typeof stateOf>, [import("./widgets.js").Tone, string, string?]>} */
 const STATES = {
@@ -73,7 +81,7 @@ const STATES = {
 };
 
 /** @param {Outcome} outcome */
-export const stateOf = ({ state, end }) => (end === "failed" ? "failed" : state ?? "unstarted");
+export const stateOf = ({ state, end }) => (end === "failed" ? "failed" : (state ?? "unstarted"));
 
 /** @param {Outcome} outcome */
 export const hasFinished = (outcome) => stateOf(outcome) === "finished";
@@ -82,7 +90,8 @@ export const hasFinished = (outcome) => stateOf(outcome) === "finished";
 export const runBadge = (outcome) => badge(...STATES[stateOf(outcome)]);
 
 /** @param {number | null} id */
-export const trialLink = (id) => (id ? h("a.figure", { href: trialHref(id) }, `#${id}`) : unknown());
+export const trialLink = (id) =>
+  id ? h("a.figure", { href: trialHref(id) }, `#${id}`) : unknown();
 
 /**
  * @param {Trial} trial
@@ -93,6 +102,8 @@ export function trialBadges({ id, status, incumbent }, workload) {
   return [
     status !== "ok" && badge("bad", formatStatus(status)),
     isBest && badge("good", "Best"),
-    id === workload.default_trial ? badge("plain", "Default") : incumbent && !isBest && badge("plain", "Once best"),
+    id === workload.default_trial
+      ? badge("plain", "Default")
+      : incumbent && !isBest && badge("plain", "Once best"),
   ];
 }

@@ -21,16 +21,20 @@ export function spendingOf({ spent_trials, budget_trials, spent_seconds, budget_
  * @param {Run} run
  */
 export function runProgress({ state, end, progress }) {
-  return state === "finished" ? h("span.muted", ENDINGS[end ?? ""]) : shareBar(progress, "progress");
+  return state === "finished" ? h("span.muted", ENDINGS[end ?? ""]) : shareBar(progress);
 }
 
 /** @param {Run[]} runs */
 export function runTable(runs) {
-  /** @type {import("./table.js").Column<Run>[]} */
+  /** @type {Column<Run>[]} */
   const columns = [
     {
-      label: "Workload", style: "name",
-      cell: (run) => [h("a", { href: workloadHref(run.workload) }, styledName(run)), h("small", targetOf(run))],
+      label: "Workload",
+      style: "name",
+      cell: (run) => [
+        h("a", { href: workloadHref(run.workload) }, styledName(run)),
+        h("small", targetOf(run)),
+      ],
     },
     { label: "State", cell: runBadge },
     { label: "Progress", style: "progress", cell: runProgress },

@@ -8,7 +8,7 @@ import { formatNumber } from "./format.js";
  * @template Row
  * @typedef {object} Column
  * @property {string} label
- * @property {(row: Row) => import("../app/dom.js").Content} cell
+ * @property {(row: Row) => Content} cell
  * @property {string} [style] Classes, such as `number`.
  * @property {string} [hint]
  * @property {string} [sort] Its name in the `sort` setting, if it has an order.
@@ -16,7 +16,7 @@ import { formatNumber } from "./format.js";
  * @property {boolean} [largestFirst]
  */
 
-/** @typedef {{ sort: string, descending: boolean, page: import("../app/route.js").Page }} Ordering */
+/** @typedef {{ sort: string, descending: boolean, page: Page }} Ordering */
 
 /**
  * The first column heads its row, and a click on the row follows the link in it.
@@ -29,13 +29,28 @@ import { formatNumber } from "./format.js";
 export function table(label, columns, rows, ordering) {
   const [first, ...others] = columns;
   /** @param {Row & { id?: number }} row */
-  const tableRow = (row) => h("tr", { key: row.id, onclick: followRow },
-    h(styled("th", first), { scope: "row" }, first.cell(row)),
-    others.map((column) => h(styled("td", column), column.cell(row))));
-  return h("div.scroller", { tabindex: 0, role: "group", "aria-label": label },
-    h("table",
-      h("thead", h("tr", columns.map((column) => columnHeading(column, ordering)))),
-      h("tbody", /** @type {(Row & {})[]} */ (rows).map(tableRow))));
+  const tableRow = (row) =>
+    h(
+      "tr",
+      { key: row.id, onclick: followRow },
+      h(styled("th", first), { scope: "row" }, first.cell(row)),
+      others.map((column) => h(styled("td", column), column.cell(row))),
+    );
+  return h(
+    "div.scroller",
+    { tabindex: 0, role: "group", "aria-label": label },
+    h(
+      "table",
+      h(
+        "thead",
+        h(
+          "tr",
+          columns.map((column) => columnHeading(column, ordering)),
+        ),
+      ),
+      h("tbody", /** @type {(Row & {})[]} */ (rows).map(tableRow)),
+    ),
+  );
 }
 
 /**
@@ -54,10 +69,14 @@ function columnHeading(column, ordering) {
   if (!ordering || !column.sort) return h(styled("th", column), props, column.label);
   const isSorted = column.sort === ordering.sort;
   const descend = isSorted ? !ordering.descending : column.largestFirst;
-  const onclick = () => ordering.page.set({ sort: column.sort, order: descend ? "desc" : "asc", page: null });
+  const onclick = () =>
+    ordering.page.set({ sort: column.sort, order: descend ? "desc" : "asc", page: null });
   const direction = ordering.descending ? "descending" : "ascending";
-  return h(styled("th", column), { ...props, "aria-sort": isSorted ? direction : null },
-    h("button", { onclick }, column.label));
+  return h(
+    styled("th", column),
+    { ...props, "aria-sort": isSorted ? direction : null },
+    h("button", { onclick }, column.label),
+  );
 }
 
 /** @param {MouseEvent} event */
@@ -71,14 +90,18 @@ function followRow({ target, currentTarget }) {
 /**
  * The order that the URL asks for, or else that of the first column.
  * @template Row
- * @param {import("../app/route.js").Page} page
+ * @param {Page} page
  * @param {Column<Row>[]} columns
  * @returns {Ordering}
  */
 export function orderingOf(page, columns) {
   const column = columns.find(({ sort }) => sort === page.params.get("sort")) ?? columns[0];
   const order = page.params.get("order");
-  return { page, sort: column.sort ?? "", descending: order ? order === "desc" : !!column.largestFirst };
+  return {
+    page,
+    sort: column.sort ?? "",
+    descending: order ? order === "desc" : !!column.largestFirst,
+  };
 }
 
 /**
@@ -101,7 +124,7 @@ export function sortRows(rows, columns, { sort, descending }) {
 
 /**
  * The offset of the page that the URL asks for, or of the last.
- * @param {import("../app/route.js").Page} page
+ * @param {Page} page
  * @param {number} size
  * @param {number} total
  */
@@ -111,7 +134,7 @@ export function pageOffset(page, size, total) {
 }
 
 /**
- * @param {import("../app/route.js").Page} page
+ * @param {Page} page
  * @param {number} size
  * @param {number} total
  */
@@ -121,11 +144,20 @@ export function pager(page, size, total) {
   const [current, last] = [offset / size + 1, Math.ceil(total / size)];
   // A button that is `disabled` would drop the focus.
   /** @type {(label: string, target: number) => import("../app/dom.js").Markup} */
-  const turn = (label, target) => h("button.button",
-    { "aria-disabled": target === current, onclick: () => page.set({ page: target }) }, label);
+  const turn = (label, target) =>
+    h(
+      "button.button",
+      { "aria-disabled": target === current, onclick: () => page.set({ page: target }) },
+      label,
+    );
   const range = [offset + 1, Math.min(offset + size, total)].map(formatNumber).join("–");
-  return h("nav.pager", { "aria-label": "Pages" },
+  return h(
+    "nav.pager",
+    { "aria-label": "Pages" },
     h("small", `${range} of ${formatNumber(total)}`),
-    turn("First", 1), turn("Previous", Math.max(current - 1, 1)),
-    turn("Next", Math.min(current + 1, last)), turn("Last", last));
+    turn("First", 1),
+    turn("Previous", Math.max(current - 1, 1)),
+    turn("Next", Math.min(current + 1, last)),
+    turn("Last", last),
+  );
 }

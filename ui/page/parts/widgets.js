@@ -5,7 +5,6 @@ import { optionSetting } from "../app/route.js";
 import { ApiError } from "../app/source.js";
 import { formatRatio, formatShare } from "./format.js";
 
-/** @typedef {import("../app/dom.js").Content} Content */
 /** @typedef {"plain" | "accent" | "live" | "good" | "warning" | "bad"} Tone */
 
 /** A ratio nearer to 1 than this is within the noise of timing. */
@@ -19,12 +18,16 @@ const CLEAR_GAIN = 1.02;
  * @param {Content} [heading.actions]
  */
 export function viewHeading({ title, detail, crumbs, actions }) {
-  return h("header.heading",
-    h("div",
+  return h(
+    "header.heading",
+    h(
+      "div",
       crumbs && h("nav.crumbs", { "aria-label": "Breadcrumbs" }, crumbs),
       h("h1", title),
-      detail && h("p.muted", detail)),
-    actions && h("div.controls", actions));
+      detail && h("p.muted", detail),
+    ),
+    actions && h("div.controls", actions),
+  );
 }
 
 /**
@@ -32,9 +35,16 @@ export function viewHeading({ title, detail, crumbs, actions }) {
  * @param {Content[]} content
  */
 export function panel({ title, note, controls }, ...content) {
-  return h("section.panel", { key: title, "aria-label": title },
-    h("header", h("div", h("h2", title), note && h("small", note)), controls && h("div.controls", controls)),
-    content);
+  return h(
+    "section.panel",
+    { key: title, "aria-label": title },
+    h(
+      "header",
+      h("div", h("h2", title), note && h("small", note)),
+      controls && h("div.controls", controls),
+    ),
+    content,
+  );
 }
 
 /**
@@ -101,13 +111,14 @@ export function speedup(ratio) {
   return h(`span.figure.${tone}`, formatRatio(ratio));
 }
 
-/**
- * @param {number | null | undefined} share
- * @param {"meter" | "progress"} [tag]
- */
-export function shareBar(share, tag = "meter") {
+/** @param {number | null | undefined} share */
+export function shareBar(share) {
   if (share === null || share === undefined) return unknown();
-  return h("span.share", h(tag, { value: share, "aria-hidden": true }), figure(share, formatShare));
+  return h(
+    "span.share",
+    h("progress", { value: share, "aria-hidden": true }),
+    figure(share, formatShare),
+  );
 }
 
 /**
@@ -121,24 +132,39 @@ export function loaded({ data, error, retry }, draw, waiting = "Loading…") {
   if (data) return draw(data);
   if (!error) return h("div.empty.waiting", { "aria-busy": true }, waiting);
   if (error instanceof ApiError && error.kind === "omitted") {
-    return emptyState(error.message, h("p", h("code", "strop serve"), " on its database shows everything."));
+    return emptyState(
+      error.message,
+      h("p", h("code", "strop serve"), " on its database shows everything."),
+    );
   }
-  return h("div.empty", { role: "alert" },
+  return h(
+    "div.empty",
+    { role: "alert" },
     h("strong", "This could not be loaded"),
     h("p.message", error.message),
-    h("button.button", { onclick: retry }, "Try again"));
+    h("button.button", { onclick: retry }, "Try again"),
+  );
 }
 
 /**
  * Buttons that choose one value of a setting.
- * @param {import("../app/route.js").Page} page
+ * @param {Page} page
  * @param {string} name
  * @param {Record<string, string>} labels By value. The first is the default.
  */
 export function segments(page, name, labels) {
   const chosen = optionSetting(page, name, Object.keys(labels));
-  return h("div.segments", { role: "group" }, Object.entries(labels).map(([value, label]) =>
-    h("button", { "aria-pressed": value === chosen, onclick: () => page.set({ [name]: value }) }, label)));
+  return h(
+    "div.segments",
+    { role: "group" },
+    Object.entries(labels).map(([value, label]) =>
+      h(
+        "button",
+        { "aria-pressed": value === chosen, onclick: () => page.set({ [name]: value }) },
+        label,
+      ),
+    ),
+  );
 }
 
 /**
@@ -148,8 +174,11 @@ export function segments(page, name, labels) {
  * @param {(value: string) => void} choose
  */
 export function menu(label, options, value, choose) {
-  return h("select", { "aria-label": label, value, onchange: withValue(choose) },
-    options.map(([key, text]) => h("option", { key, value: key }, text)));
+  return h(
+    "select",
+    { "aria-label": label, value, onchange: withValue(choose) },
+    options.map(([key, text]) => h("option", { key, value: key }, text)),
+  );
 }
 
 /**

@@ -14,13 +14,21 @@ const COMPARISONS = {
 };
 
 /**
- * @param {import("../app/route.js").Page} page
- * @param {(workloads: Workload[]) => import("../app/dom.js").Content} draw
+ * @param {Page} page
+ * @param {(workloads: Workload[]) => Content} draw
  */
 export function comparisonView(page, draw) {
-  const tabs = h("nav.segments", { "aria-label": "Comparisons" }, Object.entries(COMPARISONS).map(([path, label]) =>
-    h("a", { href: `#${path}`, "aria-current": path === currentRoute().path }, label)));
-  return { title: "Compare", content: [viewHeading({ title: "Compare", actions: tabs }), withWorkloads(page, draw)] };
+  const tabs = h(
+    "nav.segments",
+    { "aria-label": "Comparisons" },
+    Object.entries(COMPARISONS).map(([path, label]) =>
+      h("a", { href: `#${path}`, "aria-current": path === currentRoute().path }, label),
+    ),
+  );
+  return {
+    title: "Compare",
+    content: [viewHeading({ title: "Compare", actions: tabs }), withWorkloads(page, draw)],
+  };
 }
 
 /**
@@ -31,6 +39,11 @@ export function comparisonView(page, draw) {
 export function workloadMenu(workloads, chosen, choose) {
   const namesDevices = hasSeveralDevices(workloads);
   /** @type {[number, string][]} */
-  const options = workloads.map((w) => [w.id, [nameOf(w), conditionsOf(w), ...(namesDevices ? [w.device] : [])].join(" · ")]);
-  return menu("Workload", options, chosen, (id) => choose(workloads[options.findIndex(([key]) => key === Number(id))]));
+  const options = workloads.map((w) => [
+    w.id,
+    [nameOf(w), conditionsOf(w), ...(namesDevices ? [w.device] : [])].join(" · "),
+  ]);
+  return menu("Workload", options, chosen, (id) =>
+    choose(workloads[options.findIndex(([key]) => key === Number(id))]),
+  );
 }

@@ -8,20 +8,30 @@ import { menu, panel } from "../parts/widgets.js";
 import { workloadTable, workloadsOnPage } from "../parts/workload_table.js";
 import { comparisonView } from "./compare.js";
 
-/** @param {import("../app/route.js").Page} page */
+/** @param {Page} page */
 export function compareKernelView(page) {
   return comparisonView(page, (all) => {
     /** @param {string} kernel */
     const workloadsOf = (kernel) => all.filter((workload) => workload.kernel === kernel);
-    const kernels = [...new Set(all.map(({ kernel }) => kernel))]
-      .sort((a, b) => workloadsOf(b).length - workloadsOf(a).length);
+    const kernels = [...new Set(all.map(({ kernel }) => kernel))].sort(
+      (a, b) => workloadsOf(b).length - workloadsOf(a).length,
+    );
     const chosen = optionSetting(page, "name", kernels);
     /** @type {[string, string][]} */
-    const options = kernels.map((kernel) => [kernel, `${kernel} (${formatCount(workloadsOf(kernel).length, "workload")})`]);
+    const options = kernels.map((kernel) => [
+      kernel,
+      `${kernel} (${formatCount(workloadsOf(kernel).length, "workload")})`,
+    ]);
     const workloads = workloadsOf(chosen);
     return [
-      h("div.controls", menu("Kernel", options, chosen, (name) => page.set({ name, page: null }))),
-      panel({ title: "Rates", note: "Further right is faster" }, ratesChart(workloadsOnPage(page, workloads))),
+      h(
+        "div.controls",
+        menu("Kernel", options, chosen, (name) => page.set({ name, page: null })),
+      ),
+      panel(
+        { title: "Rates", note: "Further right is faster" },
+        ratesChart(workloadsOnPage(page, workloads)),
+      ),
       panel({ title: "Workloads" }, workloadTable(page, workloads)),
     ];
   });

@@ -4,11 +4,27 @@ import { h } from "../app/dom.js";
 import { comparisonHref, optionSetting, workloadHref } from "../app/route.js";
 import { samplesChart } from "../charts/trials.js";
 import { fullExplanation } from "../parts/explanation.js";
-import { formatCount, formatDate, formatError, formatRatio, formatSeconds, formatStatus } from "../parts/format.js";
+import {
+  formatCount,
+  formatDate,
+  formatError,
+  formatRatio,
+  formatSeconds,
+  formatStatus,
+} from "../parts/format.js";
 import { command, copyButton, listing, stageLabels } from "../parts/listing.js";
 import { conditionsOf, nameOf, rateFigure, trialBadges } from "../parts/naming.js";
 import {
-  emptyState, figure, linkButton, loaded, notice, panel, segments, speedup, stat, viewHeading,
+  emptyState,
+  figure,
+  linkButton,
+  loaded,
+  notice,
+  panel,
+  segments,
+  speedup,
+  stat,
+  viewHeading,
 } from "../parts/widgets.js";
 
 /** Compiling such a trial again would only fail again. */
@@ -18,17 +34,31 @@ const UNCOMPILED = ["refused", "compile_error", "compile_timeout", "damaged"];
 export const hasCode = ({ status }) => !UNCOMPILED.includes(status);
 
 /**
- * Draws a trial with its workload.
- * @param {import("../app/route.js").Page} page
- * @param {number} id
- * @param {(trial: TrialDetail, workload: Workload) => import("../app/dom.js").Content} draw
+ * A trial's speed-up over another. That of the best over the default was measured by itself.
+ * @param {Trial} trial
+ * @param {number | null} other
+ * @param {number | null} otherSeconds
+ * @param {Workload} workload
  */
-export function withTrial({ store }, id, draw) {
-  return loaded(store.trial(id), (trial) => loaded(store.workload(trial.workload), (workload) => draw(trial, workload)));
+export function gainOver({ id, seconds }, other, otherSeconds, workload) {
+  if (id === workload.best_trial && other === workload.default_trial) return workload.speedup;
+  return seconds && otherSeconds && otherSeconds / seconds;
 }
 
 /**
- * @param {import("../app/route.js").Page} page
+ * Draws a trial with its workload.
+ * @param {Page} page
+ * @param {number} id
+ * @param {(trial: TrialDetail, workload: Workload) => Content} draw
+ */
+export function withTrial({ store }, id, draw) {
+  return loaded(store.trial(id), (trial) =>
+    loaded(store.workload(trial.workload), (workload) => draw(trial, workload)),
+  );
+}
+
+/**
+ * @param {Page} page
  * @param {number} id
  */
 export function trialView(page, id) {
@@ -36,12 +66,22 @@ export function trialView(page, id) {
     trialHeading(trial, workload),
     trial.status === "ok"
       ? [
-        trialStats(trial, workload),
-        panel({ title: "Explanation" }, loaded(page.store.explanation(id), fullExplanation, "Compiling…")),
-      ]
+          trialStats(trial, workload),
+          panel(
+            { title: "Explanation" },
+            loaded(page.store.explanation(id), fullExplanation, "Compiling…"),
+          ),
+        ]
       : notice("bad", `It failed: ${formatStatus(trial.status)}`, h("p.message", trial.message)),
-    h("div.halves", schedulePanel(trial), samplesPanel(trial)),
-    panel({ title: "Reproduce", note: "Compiles and checks it again" }, command(trial.command)),
+    h(
+      "div.halves",
+      schedulePanel(trial),
+      h(
+        "div.stack",
+        samplesPanel(trial),
+        panel({ title: "Reproduce", note: "Compiles and checks it again" }, command(trial.command)),
+      ),
+    ),
     codePanel(page, trial),
   ]);
   return { title: `Trial #${id}`, content };
@@ -52,14 +92,22 @@ export function trialView(page, id) {
  * @param {Workload} workload
  */
 function trialHeading(trial, workload) {
-  /** @type {(other: number | null, name: string) => import("../app/dom.js").Content} */
+  /** @type {(other: number | null, name: string) => Content} */
   const compareWith = (other, name) =>
-    other && other !== trial.id && linkButton(comparisonHref(other, trial.id), `Compare with the ${name}`);
+    other &&
+    other !== trial.id &&
+    linkButton(comparisonHref(other, trial.id), `Compare with the ${name}`);
   return viewHeading({
-    crumbs: [h("a", { href: "#/" }, "Overview"), h("a", { href: workloadHref(workload.id) }, nameOf(workload))],
+    crumbs: [
+      h("a", { href: "#/" }, "Overview"),
+      h("a", { href: workloadHref(workload.id) }, nameOf(workload)),
+    ],
     title: [`Trial #${trial.id}`, trialBadges(trial, workload)],
     detail: `${conditionsOf(workload)} · run ${trial.run} · ${formatDate(trial.created_at)}`,
-    actions: [compareWith(workload.default_trial, "default"), compareWith(workload.best_trial, "best")],
+    actions: [
+      compareWith(workload.default_trial, "default"),
+      compareWith(workload.best_trial, "best"),
+    ],
   });
 }
 
@@ -67,41 +115,65 @@ function trialHeading(trial, workload) {
  * @param {Trial} trial
  * @param {Workload} workload
  */
-function trialStats({ id, seconds, predicted, error, compile_seconds }, workload) {
-  const { best_trial, seconds: best, default_seconds: untuned } = workload;
-  const gain = id === best_trial ? workload.speedup : seconds && untuned && untuned / seconds;
-  return h("dl.stats",
+function trialStats(trial, workload) {
+  const { seconds, predicted, error, compile_seconds } = trial;
+  const { default_trial, seconds: best, default_seconds: untuned } = workload;
+  const gain = gainOver(trial, default_trial, untuned, workload);
+  return h(
+    "dl.stats",
     stat("Time", figure(seconds, formatSeconds), rateFigure(workload, seconds)),
     stat("Over the default", speedup(gain), untuned && `Untuned: ${formatSeconds(untuned)}`),
-    stat("Time over the best's", figure(seconds && best && seconds / best, formatRatio), best && `Best: ${formatSeconds(best)}`),
+    stat(
+      "Time over the best's",
+      figure(seconds && best && seconds / best, formatRatio),
+      best && `Best: ${formatSeconds(best)}`,
+    ),
     stat("Checked error", figure(error, formatError), "Of its tolerance, at worst"),
     stat("Predicted", figure(predicted, formatSeconds), "Before it was timed"),
-    stat("Compiled in", figure(compile_seconds, formatSeconds)));
+    stat("Compiled in", figure(compile_seconds, formatSeconds)),
+  );
 }
 
 /** @param {TrialDetail} trial */
 function schedulePanel({ schedule, choices }) {
-  const answers = Object.entries(choices).map(([name, value]) => h("li", h("span.muted", name), ` ${value}`));
-  return panel({ title: "Schedule", controls: copyButton(schedule) },
+  const answers = Object.entries(choices).map(([name, value]) =>
+    h("li", h("span.muted", name), ` ${value}`),
+  );
+  return panel(
+    { title: "Schedule", controls: copyButton(schedule) },
     listing("schedule", schedule),
-    answers.length > 0 && h("div", h("h3", "The choices that led to it"), h("ul.answers", answers)));
+    answers.length > 0 && h("div", h("h3", "The choices that led to it"), h("ul.answers", answers)),
+  );
 }
 
 /** @param {TrialDetail} trial */
 function samplesPanel({ samples }) {
   if (samples.length === 0) return panel({ title: "Timing" }, emptyState("It was not timed"));
-  const note = `${formatCount(samples.length, "round")}, as measured. Its time is scaled by the best's in the same rounds.`;
+  const note = `${formatCount(samples.length, "round")}, as measured and unscaled`;
   return panel({ title: "Timing", note }, samplesChart(samples));
 }
 
 /**
- * @param {import("../app/route.js").Page} page
+ * @param {Page} page
  * @param {TrialDetail} trial
  */
 function codePanel(page, trial) {
-  if (!hasCode(trial)) return panel({ title: "Code" }, emptyState("It has none, as it did not compile"));
+  if (!hasCode(trial))
+    return panel({ title: "Code" }, emptyState("It has none, as it did not compile"));
   const stage = optionSetting(page, "emit", trial.stages);
   const code = page.store.code(trial.id, stage);
-  return panel({ title: "Code", controls: [code.data && copyButton(code.data.text), segments(page, "emit", stageLabels(trial.stages))] },
-    h("div.stage", { key: stage }, loaded(code, ({ text }) => listing(stage, text), "Compiling…")));
+  return panel(
+    {
+      title: "Code",
+      controls: [
+        code.data && copyButton(code.data.text),
+        segments(page, "emit", stageLabels(trial.stages)),
+      ],
+    },
+    h(
+      "div.stage",
+      { key: stage },
+      loaded(code, ({ text }) => listing(stage, text), "Compiling…"),
+    ),
+  );
 }

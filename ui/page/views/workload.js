@@ -4,17 +4,40 @@ import { h } from "../app/dom.js";
 import { comparisonHref, hrefOf, trialHref } from "../app/route.js";
 import { historyChart, isTimed, predictionChart } from "../charts/trials.js";
 import { explanationSummary } from "../parts/explanation.js";
-import { formatCount, formatNumber, formatSeconds, formatShare, formatStatus } from "../parts/format.js";
+import {
+  formatCount,
+  formatNumber,
+  formatSeconds,
+  formatShare,
+  formatStatus,
+} from "../parts/format.js";
 import { listing } from "../parts/listing.js";
-import { VERDICTS, conditionsOf, nameOf, rateFigure, runBadge, styledName, trialLink } from "../parts/naming.js";
+import {
+  VERDICTS,
+  conditionsOf,
+  nameOf,
+  rateFigure,
+  runBadge,
+  styledName,
+  trialLink,
+} from "../parts/naming.js";
 import { runProgress, spendingOf } from "../parts/run_table.js";
 import {
-  badge, emptyState, figure, linkButton, loaded, notice, panel, primaryButton, segments, speedup, stat, viewHeading,
+  badge,
+  emptyState,
+  figure,
+  linkButton,
+  loaded,
+  notice,
+  panel,
+  primaryButton,
+  segments,
+  speedup,
+  stat,
+  viewHeading,
 } from "../parts/widgets.js";
 import { choicesPanel } from "./workload_choices.js";
 import { trialsPanel } from "./workload_trials.js";
-
-/** @typedef {import("../app/route.js").Page} Page */
 
 /**
  * @param {Page} page
@@ -45,7 +68,10 @@ function workloadHeading(workload) {
     actions: [
       linkButton(hrefOf("/compare/kernel", { name: kernel }), "Other shapes"),
       linkButton(hrefOf("/compare/runs", { workload: id }), "Runs"),
-      best && [linkButton(trialHref(best), "Best trial"), primaryButton(hrefOf("/export", { workloads: id }), "Export")],
+      best && [
+        linkButton(trialHref(best), "Best trial"),
+        primaryButton(hrefOf("/export", { workloads: id }), "Export"),
+      ],
     ],
   });
 }
@@ -56,15 +82,33 @@ function workloadHeading(workload) {
  */
 function workloadStats(workload, run) {
   const { seconds, default_seconds, vendor, vendor_note, outlook, limit, bound } = workload;
-  return h("dl.stats",
+  return h(
+    "dl.stats",
     stat("Latest run", runBadge(workload), run && [runProgress(run), h("div", spendingOf(run))]),
-    stat("Best time", figure(seconds, formatSeconds), seconds ? rateFigure(workload, seconds) : "No trial has worked"),
-    stat("Over the default", speedup(workload.speedup), default_seconds && `Untuned: ${formatSeconds(default_seconds)}`),
-    stat("Over the vendor", speedup(vendor?.speedup),
-      vendor ? `${vendor.name}: ${formatSeconds(vendor.seconds)}` : vendor_note ?? "No library was timed"),
-    stat("Of the limit", figure(limit?.share, formatShare),
-      limit ? `${formatSeconds(limit.seconds)}, ${bound}-bound` : "No limits were measured"),
-    stat("More time?", badge(...VERDICTS[outlook.verdict]), outlook.reason));
+    stat(
+      "Best time",
+      figure(seconds, formatSeconds),
+      seconds ? rateFigure(workload, seconds) : "No trial has worked",
+    ),
+    stat(
+      "Over the default",
+      speedup(workload.speedup),
+      default_seconds && `Untuned: ${formatSeconds(default_seconds)}`,
+    ),
+    stat(
+      "Over the vendor",
+      speedup(vendor?.speedup),
+      vendor
+        ? `${vendor.name}: ${formatSeconds(vendor.seconds)}`
+        : (vendor_note ?? "No library was timed"),
+    ),
+    stat(
+      "Of the limit",
+      figure(limit?.share, formatShare),
+      limit ? `${formatSeconds(limit.seconds)}, ${bound}-bound` : "No limits were measured",
+    ),
+    stat("More time?", badge(...VERDICTS[outlook.verdict]), outlook.reason),
+  );
 }
 
 /**
@@ -77,14 +121,21 @@ function historyPanel(page, workload) {
   return panel(
     {
       title: "Search",
-      note: drawn < total
-        ? `${formatNumber(drawn)} of ${formatCount(total, "trial")} at even steps, and each best`
-        : "Click a point to open its trial",
+      note:
+        drawn < total
+          ? `${formatNumber(drawn)} of ${formatCount(total, "trial")} at even steps, and each best`
+          : "Click a point to open its trial",
       controls: segments(page, "axis", { trials: "By trial", clock: "By clock" }),
     },
-    loaded(resource, (history) => [...history.points, ...history.best].some(isTimed)
-      ? historyChart(workload, history, page.params.get("axis") === "clock")
-      : emptyState(total > 0 ? "No trial has worked" : "No trials yet", total > 0 && h("p", "The causes are under Failures."))));
+    loaded(resource, (history) =>
+      [...history.points, ...history.best].some(isTimed)
+        ? historyChart(workload, history, page.params.get("axis") === "clock")
+        : emptyState(
+            total > 0 ? "No trial has worked" : "No trials yet",
+            total > 0 && h("p", "The causes are under Failures."),
+          ),
+    ),
+  );
 }
 
 /**
@@ -95,17 +146,24 @@ function bestPanel(page, { id, best_trial: best, default_trial: untuned }) {
   return panel(
     {
       title: "Why the best is best",
-      controls: best && untuned && best !== untuned && h("a", { href: comparisonHref(untuned, best) }, "Compare with the default"),
+      controls:
+        best &&
+        untuned &&
+        best !== untuned &&
+        h("a", { href: comparisonHref(untuned, best) }, "Compare with the default"),
     },
     best
       ? loaded(page.store.explanation(best, `best of ${id}`), explanationSummary, "Compiling…")
-      : emptyState("There is no best yet"));
+      : emptyState("There is no best yet"),
+  );
 }
 
 /** @param {WorkloadDetail} workload */
 function sourcePanel({ source, source_name }) {
-  return panel({ title: "Source", controls: h("small", source_name) },
-    source ? listing("source", source) : emptyState("The source cannot be read"));
+  return panel(
+    { title: "Source", controls: h("small", source_name) },
+    source ? listing("source", source) : emptyState("The source cannot be read"),
+  );
 }
 
 /**
@@ -113,13 +171,22 @@ function sourcePanel({ source, source_name }) {
  * @param {Workload} workload
  */
 function predictionPanel(page, workload) {
-  return panel({ title: "Predicted against measured", note: "What the search expected, before it timed each trial" },
+  return panel(
+    {
+      title: "Predicted against measured",
+      note: "What the search expected, before it timed each trial",
+    },
     loaded(page.store.history(workload.id), (history) => {
-      const points = history.points.filter(isTimed)
+      const points = history.points
+        .filter(isTimed)
         .flatMap((point) => (point.predicted ? { ...point, predicted: point.predicted } : []));
       if (points.length > 0) return predictionChart(points);
-      return emptyState("No predictions", h("p", "The random and exhaustive strategies make none."));
-    }));
+      return emptyState(
+        "No predictions",
+        h("p", "The random and exhaustive strategies make none."),
+      );
+    }),
+  );
 }
 
 /**
@@ -128,12 +195,27 @@ function predictionPanel(page, workload) {
  */
 function failuresPanel(page, { id, failures, trials }) {
   /** @param {Failure} failure */
-  const cause = ({ status, trials: count, example, message }) => h("li", { key: example },
-    h("div.controls", badge("bad", formatStatus(status)), h("strong", formatCount(count, "trial")),
-      h("span.muted", "such as ", trialLink(example))),
-    h("p.message", message.split("\n")[0]));
-  return panel({ title: "Failures", note: `${formatNumber(failures)} of ${formatCount(trials, "trial")}, by cause` },
-    loaded(page.store.failures(id), ({ items }) => items.length > 0
-      ? h("ul.causes", { tabindex: 0 }, items.map(cause))
-      : emptyState("No trial has failed")));
+  const cause = ({ status, trials: count, example, message }) =>
+    h(
+      "li",
+      { key: example },
+      h(
+        "div.controls",
+        badge("bad", formatStatus(status)),
+        h("strong", formatCount(count, "trial")),
+        h("span.muted", "such as ", trialLink(example)),
+      ),
+      h("p.message", message.split("\n")[0]),
+    );
+  return panel(
+    {
+      title: "Failures",
+      note: `${formatNumber(failures)} of ${formatCount(trials, "trial")}, by cause`,
+    },
+    loaded(page.store.failures(id), ({ items }) =>
+      items.length > 0
+        ? h("ul.causes", { tabindex: 0 }, items.map(cause))
+        : emptyState("No trial has failed"),
+    ),
+  );
 }

@@ -39,50 +39,62 @@ int flags_of(Access access) {
 }  // namespace
 
 Statement::Statement(const Connection& connection, std::string_view sql)
-    : connection_(&connection), handle_(nullptr, sqlite3_finalize) {
-  sqlite3_stmt* handle = nullptr;
-  connection.check(sqlite3_prepare_v2(connection.handle_.get(), sql.data(),
-                                      static_cast<int>(sql.size()), &handle, nullptr));
-  handle_.reset(handle);
+    : connection_(&connection) {
+  PreparedStatements& idle = connection.idle_;
+  auto found = idle.find(sql);
+  if (found == idle.end()) {
+    sqlite3_stmt* fresh = nullptr;
+    connection.check(sqlite3_prepare_v2(connection.handle_.get(), sql.data(),
+                                        static_cast<int>(sql.size()), &fresh, nullptr));
+    found = idle.emplace(sql, PreparedStatements::mapped_type(fresh, sqlite3_finalize));
+  }
+  prepared_ = idle.extract(found);
+}
+
+Statement::~Statement() {
+  if (prepared_.empty()) return;
+  sqlite3_reset(handle());
+  sqlite3_clear_bindings(handle());
+  connection_->idle_.insert(std::move(prepared_));
 }
 
 void Statement::bind_integer(int64_t value) {
-  connection_->check(sqlite3_bind_int64(handle_.get(), ++parameter_, value));
+  connection_->check(sqlite3_bind_int64(handle(), ++parameter_, value));
 }
 
 void Statement::bind(double value) {
-  connection_->check(sqlite3_bind_double(handle_.get(), ++parameter_, value));
+  connection_->check(sqlite3_bind_double(handle(), ++parameter_, value));
 }
 
 void Statement::bind(std::string_view value) {
   const char* text = value.empty() ? "" : value.data();  // A null pointer would bind NULL.
-  connection_->check(sqlite3_bind_text64(handle_.get(), ++parameter_, text, value.size(),
+  connection_->check(sqlite3_bind_text64(handle(), ++parameter_, text, value.size(),
                                          SQLITE_TRANSIENT, SQLITE_UTF8));
 }
 
 void Statement::bind(std::nullopt_t) {
-  connection_->check(sqlite3_bind_null(handle_.get(), ++parameter_));
+  connection_->check(sqlite3_bind_null(handle(), ++parameter_));
 }
 
 bool Statement::step() {
-  const int status = sqlite3_step(handle_.get());
+  const int status = sqlite3_step(handle());
   connection_->check(status);
   column_ = 0;
   return status == SQLITE_ROW;
 }
 
-int64_t Statement::integer() { return sqlite3_column_int64(handle_.get(), column_++); }
+int64_t Statement::integer() { return sqlite3_column_int64(handle(), column_++); }
 
-double Statement::real() { return sqlite3_column_double(handle_.get(), column_++); }
+double Statement::real() { return sqlite3_column_double(handle(), column_++); }
 
 std::string Statement::text() {
-  const unsigned char* bytes = sqlite3_column_text(handle_.get(), column_);
-  const int size = sqlite3_column_bytes(handle_.get(), column_++);
+  const unsigned char* bytes = sqlite3_column_text(handle(), column_);
+  const int size = sqlite3_column_bytes(handle(), column_++);
   return {bytes, bytes + size};
 }
 
 bool Statement::skip_null() {
-  const bool null = sqlite3_column_type(handle_.get(), column_) == SQLITE_NULL;
+  const bool null = sqlite3_column_type(handle(), column_) == SQLITE_NULL;
   if (null) ++column_;
   return null;
 }

@@ -3,6 +3,8 @@
 
 #include <concepts>
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -15,10 +17,16 @@ namespace strop::sqlite {
 
 class Connection;
 
+/// By their SQL.
+using PreparedStatements =
+    std::multimap<std::string, std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>, std::less<>>;
+
 /// A prepared statement and, after a step, its current row.
 class Statement {
  public:
   Statement(const Connection& connection, std::string_view sql);
+  Statement(Statement&&) = default;
+  ~Statement();
 
   /// Gives the next parameter its value.
   void bind(std::integral auto value) { bind_integer(static_cast<int64_t>(value)); }
@@ -43,9 +51,10 @@ class Statement {
  private:
   void bind_integer(int64_t value);
   bool skip_null();
+  sqlite3_stmt* handle() const { return prepared_.mapped().get(); }
 
   const Connection* connection_;
-  std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> handle_;
+  PreparedStatements::node_type prepared_;  ///< On loan from the connection.
   int parameter_ = 0;
   int column_ = 0;
 };
@@ -96,6 +105,8 @@ class Connection {
 
   std::string path_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
+  /// Kept for their next use, as preparing a small query takes longer than running it.
+  mutable PreparedStatements idle_;
 };
 
 /// Takes the write lock at once, and rolls back unless it is committed.

@@ -58,6 +58,13 @@ TEST_F(Dashboard, AWorkloadHasItsSpeedUpsRatesAndLimit) {
   EXPECT_DOUBLE_EQ(item["limit"]["bytes_per_second"], 10e9);
   EXPECT_DOUBLE_EQ(item["limit"]["share"], operations / 100e9 / 20e-6);
   EXPECT_EQ(get_json("/api/workloads/1")["statuses"], json({{"ok", 3}, {"crash", 1}}));
+
+  database().crown_trial(
+      {.id = 3, .workload = 1, .seconds = 20e-6, .share_of_peak = 0.5, .speedup = 3});
+  const json paired = get_json("/api/workloads/1");
+  EXPECT_EQ(paired["speedup"], 3);
+  EXPECT_DOUBLE_EQ(paired["default_seconds"], 60e-6);
+  EXPECT_EQ(paired["limit"]["share"], 0.5);
 }
 
 TEST_F(Dashboard, TheOutlookSaysWhetherTheSecondHalfGained) {

@@ -118,12 +118,15 @@ Members rate_members(const std::optional<Work>& work, std::optional<double> seco
            work ? Json(is_compute_bound(*operations, *bytes) ? "compute" : "memory") : Json()}};
 }
 
-Members default_members(const std::optional<TrialRecord>& first, std::optional<double> seconds) {
-  const std::optional<double> default_seconds =
-      first && first->ok() ? first->seconds : std::nullopt;
+/// Times from different moments stand in until a run ends, and times the two in paired rounds.
+Members default_members(const std::optional<TrialRecord>& first,
+                        const std::optional<TrialRecord>& best) {
+  std::optional<double> speedup;
+  if (best && first && first->ok()) speedup = quotient(first->seconds, best->seconds);
+  if (best && best->speedup) speedup = best->speedup;
   return {{"default_trial", field(first, &TrialRecord::id)},
-          {"default_seconds", default_seconds},
-          {"speedup", quotient(default_seconds, seconds)}};
+          {"default_seconds", speedup ? Json(*speedup * best->seconds.value_or(0)) : Json()},
+          {"speedup", speedup}};
 }
 
 Members vendor_members(const Database& database, const std::optional<TrialRecord>& best) {
@@ -219,7 +222,7 @@ Members workload_members(const Snapshot& snapshot, const StoredWorkload& workloa
                    {"last_gain", field(best, &TrialRecord::number)},
                    {"seconds", seconds},
                    {"limit", limit_json(demand, search.share_of_limit)}});
-  append(members, default_members(survey.first_trial(id), seconds));
+  append(members, default_members(survey.first_trial(id), best));
   append(members, vendor_members(snapshot.database(), best));
   append(members, rate_members(demand.work, seconds));
   append(members, trend_members(search));

@@ -2,6 +2,7 @@
 #include "ui/server/server.h"
 
 #include <httplib.h>
+#include <malloc.h>
 
 #include <cerrno>
 #include <cstring>
@@ -207,6 +208,8 @@ class Server::Listener {
 
 Server::Server(Site site, const std::string& address, int port) {
   const Survey check(site.database);
+  // With a heap of its own, each thread would keep the memory of its largest answer.
+  mallopt(M_ARENA_MAX, 1);
   listener_ = std::make_unique<Listener>(std::move(site), address, port);
 }
 

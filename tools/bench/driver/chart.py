@@ -5,7 +5,7 @@ from pathlib import Path
 
 import matplotlib
 from matplotlib.figure import Figure
-from matplotlib.ticker import StrMethodFormatter
+from matplotlib.ticker import LogLocator, NullLocator, StrMethodFormatter
 
 from .study import GOAL, Curve
 
@@ -16,19 +16,14 @@ def draw_curves(curves: Mapping[str, Curve], early: float, path: Path) -> None:
     for name, curve in curves.items():
         moments = [point.elapsed for point in curve.points]
         times = [1 / point.speed for point in curve.points]
-        axes.step(
-            [*moments, max(curve.elapsed, moments[-1])],
-            [*times, times[-1]],
-            where="post",
-            marker=".",
-            markevery=slice(-1),
-            label=name,
-        )
+        axes.step(moments, times, where="post", marker=".", label=name)
     axes.axhline(
         1 / GOAL, color="gray", linestyle="--", linewidth=0.8, label=f"{GOAL} of the speed"
     )
     axes.axvline(early, color="gray", linestyle=":", linewidth=0.8, label=f"{early:g} s")
     axes.set_xscale("log")
+    axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
+    axes.xaxis.set_minor_locator(NullLocator())
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
     axes.set_xlabel("Tuning time, in seconds")
     axes.set_ylabel("Best time so far, over the final one")

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from statistics import mean
 from typing import Any
 
 from .cases import Case
@@ -76,6 +77,11 @@ class Timing:
     def ratios(self) -> dict[str, float]:
         """Each contender's time over the first one's."""
         return {name: self[f"ratio/{name}/{route}"] for name, route in self.routes.items()}
+
+
+def others_load(timings: Sequence[Timing]) -> str:
+    load = mean(timing["others_load"] for timing in timings)
+    return f"During the comparisons, other processes used {load:.0%} of a core"
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from statistics import geometric_mean, mean
+from statistics import geometric_mean
 
 from . import markdown
 from .cases import Case, Group
 from .markdown import ratio, verdict
-from .programs import Timing
+from .programs import Timing, others_load
 
 PEERS = ("OpenBLAS", "MKL", "oneDNN", "libxsmm", "SLEEF")
 
@@ -37,12 +37,11 @@ def ratios_by_group(rows: Sequence[Row]) -> dict[Group, list[float]]:
 
 def conditions(rows: Sequence[Row]) -> str:
     peak = max(row.timing["peak_operations"] for row in rows)
-    load = mean(row.timing["others_load"] for row in rows)
     descriptions = rows[0].timing.descriptions
     return markdown.bullets(
         [
             f"Measured peak: {1e-9 * peak:.1f} GFLOP/s",
-            f"Other processes meanwhile used {load:.0%} of a core",
+            others_load([row.timing for row in rows]),
             *(f"{peer}: {descriptions[peer]}" for peer in PEERS),
             "A ratio is the other's time over Strop's: above 1, Strop is faster",
         ]

@@ -10,7 +10,7 @@ from .cases import Case
 from .lanes import make_lanes, run_in_lanes
 from .markdown import duration, ratio, verdict
 from .median import Count
-from .programs import Programs, note
+from .programs import Programs, note, others_load
 from .results import case_folder, saved
 from .study import GOAL, NEIGHBOURS, TRANSFER_TRIALS, Budgets, Curve, Study, empty_database
 from .trials import read_trials
@@ -106,17 +106,19 @@ class SearchBenchmark:
             _summary(f"{early}, geometric mean", geometric_mean(speeds), GOAL),
             _summary(f"{early}, worst case", min(speeds), GOAL),
         ]
-        yield markdown.heading(self.programs.threads, next(iter(curves.values())).processor)
-        yield f"Speeds are relative to the winner of up to {duration(self.budgets.long)}.\n"
+        timings = [curve.timing for curve in curves.values()]
+        yield markdown.heading(self.programs.threads, timings[0].processor)
+        relative = f"Speeds are relative to the winner of up to {duration(self.budgets.long)}"
+        yield markdown.bullets([relative, others_load(timings)])
         titles = ["Case", "Winner", "Search", "Trials", "Default", early]
         yield markdown.table(titles, (self._curve_cells(*item) for item in curves.items()))
 
     def _curve_cells(self, name: str, curve: Curve) -> list[str]:
         return [
             name,
-            markdown.call_time(curve.best_seconds),
-            duration(curve.elapsed),
-            str(curve.trials),
+            markdown.call_time(curve.timing.seconds),
+            duration(curve.end.elapsed),
+            str(curve.end.trial),
             ratio(curve.default_speed),
             ratio(curve.speed_after(self.budgets.early)),
         ]

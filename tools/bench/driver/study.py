@@ -17,9 +17,9 @@ from pathlib import Path
 
 from .cases import Case
 from .median import Count, median_count
-from .programs import ROOT, BenchmarkError, Json, Programs, note
+from .programs import ROOT, BenchmarkError, Json, Programs, Timing, note
 from .results import saved
-from .trials import Trial, read_trials, read_winners
+from .trials import read_trials, winners_after
 
 GOAL = 0.95
 TRANSFER_TRIALS = 10
@@ -42,21 +42,26 @@ class Budgets:
 
 @dataclass(frozen=True)
 class Point:
-    """A moment at which the long search found a better schedule."""
+    """A moment at which the long search found a better schedule, or ended."""
 
     trial: int
-    elapsed: float
     speed: float
+    elapsed: float = 0
 
 
 @dataclass(frozen=True)
 class Curve:
     points: list[Point]
-    default_speed: float
-    best_seconds: float
-    elapsed: float
-    trials: int
-    processor: str
+    timing: Timing  # Of the winner and the leaders.
+
+    @property
+    def default_speed(self) -> float:
+        """A search starts with the default schedule."""
+        return self.points[0].speed
+
+    @property
+    def end(self) -> Point:
+        return self.points[-1]
 
     def speed_after(self, seconds: float) -> float:
         """Before its first trial is over, a search has the default schedule."""
@@ -89,37 +94,24 @@ class Study:
             database = empty_database(self.folder / "long")
             started_at = time.time()
             summary = self.programs.tune(self.case, database, f"--time={self.budgets.long}s")
-            return {**summary, "started_at": started_at}
+            return {**summary, "started_at": started_at, "ended_at": time.time()}
 
         return saved(self.folder / "long.json", search)
 
     def curve(self) -> Curve:
         summary = self.long_search()
-        winners = read_winners(self.folder / "long/strop.db")
+        leaders = [trial for trial in read_trials(self.folder / "long/strop.db") if trial.led]
 
         def compare() -> Json:
-            arguments = [*self._entries(winners[:-1]), "--schedule", "default=default"]
-            timing = self.programs.longer(len(winners) / CONTENDERS_PER_COMPARISON).compare(
-                self.case, *self._best(), *arguments
-            )
-            speeds = {name: 1 / ratio for name, ratio in timing.ratios.items()}
-            return {"speeds": speeds, "seconds": timing.seconds, "processor": timing.processor}
+            return self._compare([trial.schedule for trial in leaders]).report
 
-        result = saved(self.folder / "curve.json", compare)
-        speeds = {**result["speeds"], str(winners[-1].number): 1.0}
-        return Curve(
-            points=[
-                Point(
-                    each.number, each.finished_at - summary["started_at"], speeds[str(each.number)]
-                )
-                for each in winners
-            ],
-            default_speed=speeds["default"],
-            best_seconds=result["seconds"],
-            elapsed=summary["elapsed_seconds"],
-            trials=summary["trials"],
-            processor=result["processor"],
-        )
+        timing = Timing(saved(self.folder / "curve.json", compare))
+        points = [
+            Point(trial.number, speed, trial.finished_at - summary["started_at"])
+            for trial, speed in zip(leaders, _speeds(timing), strict=True)
+        ]
+        end = Point(summary["trials"], 1, summary["ended_at"] - summary["started_at"])
+        return Curve([*points, end], timing)
 
     def race(self) -> tuple[Count, Count] | None:
         """The trials that the default strategy and random search need to reach the goal.
@@ -129,8 +121,8 @@ class Study:
         if self.curve().default_speed >= GOAL:
             return None
         seeds = self.budgets.seeds
-        guided = median_count(seeds, self.curve().trials, partial(self._saved_race, None))
-        limit = self.budgets.random_factor * guided.trials
+        guided = median_count(seeds, self.curve().end.trial, partial(self._saved_race, None))
+        limit = guided.trials * (self.budgets.random_factor if guided.reached else 1)
         return guided, median_count(seeds, limit, partial(self._saved_race, "random"))
 
     def transfer(self) -> float:
@@ -143,26 +135,22 @@ class Study:
                 self.programs.tune(
                     self.case.scaled(factor), database, f"--time={self.budgets.early}s"
                 )
-            self.programs.tune(self.case, database, f"--trials={TRANSFER_TRIALS}", "--seed=1")
-            return self._speeds(read_winners(database)[-1:])[0]
+            summary = self.programs.tune(
+                self.case, database, f"--trials={TRANSFER_TRIALS}", "--seed=1"
+            )
+            return _speeds(self._compare([summary["schedule"]]))[0]
 
         return float(saved(self.folder / f"transfer-{self.budgets.early:g}s.json", search))
 
-    def _best(self) -> list[str]:
-        return self._entry("best", self.long_search()["schedule"])
-
-    def _entry(self, name: str, schedule: str) -> list[str]:
-        path = self.folder / f"{name}.schedule"
-        path.write_text(schedule)
-        return ["--schedule", f"{name}={path}"]
-
-    def _entries(self, trials: Sequence[Trial]) -> list[str]:
-        return [word for trial in trials for word in self._entry(str(trial.number), trial.schedule)]
-
-    def _speeds(self, trials: Sequence[Trial]) -> list[float]:
-        programs = self.programs.longer(len(trials) / CONTENDERS_PER_COMPARISON)
-        ratios = programs.compare(self.case, *self._best(), *self._entries(trials)).ratios
-        return [1 / ratios[str(trial.number)] for trial in trials]
+    def _compare(self, schedules: Sequence[str]) -> Timing:
+        """Times the long search's winner, then each text of a schedule."""
+        arguments = []
+        for position, text in enumerate([self.long_search()["schedule"], *schedules]):
+            path = self.folder / f"{position}.schedule"
+            path.write_text(text)
+            arguments += ["--schedule", f"{position}={path}"]
+        programs = self.programs.longer(len(schedules) / CONTENDERS_PER_COMPARISON)
+        return programs.compare(self.case, *arguments)
 
     def _saved_race(self, strategy: str | None, index: int, limit: int) -> Count:
         # The long search has seed 0, and could not fail to reach a goal that it set itself.
@@ -176,26 +164,28 @@ class Study:
         note(f"Tuning {self.case.name} until it reaches the goal, with {' '.join(options)}")
         database = empty_database(self.folder / "race")
         command = self.programs.tune_command(self.case, database, *options)
-        # The first winner is the default schedule, whose speed is known.
-        timed, speed = 1, self.curve().default_speed
+        timed = self.curve().points[0]
         while True:
-            finished = _tune_until_near_goal(command, database, timed, speed)
-            winners = read_winners(database)[timed:]
-            speeds = self._speeds(winners) if winners else []
+            finished = _tune_until_near_goal(command, database, timed)
+            winners = winners_after(database, timed.trial)
+            speeds = _speeds(self._compare([each.schedule for each in winners])) if winners else []
             for winner, speed in zip(winners, speeds, strict=True):
                 if speed >= GOAL:
                     return Count(winner.number, reached=True)
+                timed = Point(winner.number, speed)
             if finished:
                 return Count(len(read_trials(database)), reached=False)
-            timed += len(winners)
 
 
-def _tune_until_near_goal(
-    command: Sequence[str | Path], database: Path, timed: int, speed: float
-) -> bool:
+def _speeds(timing: Timing) -> list[float]:
+    """Of the schedules that `Study._compare` was given."""
+    return [1 / timing.ratios[str(position)] for position in range(1, len(timing.ratios))]
+
+
+def _tune_until_near_goal(command: Sequence[str | Path], database: Path, timed: Point) -> bool:
     """Returns whether the search ended by itself. If not, the same command goes on with it.
 
-    `speed` is that of the last of the first `timed` winners.
+    `timed` is the latest winner whose speed was measured.
     """
     with subprocess.Popen(
         command, cwd=ROOT, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
@@ -203,8 +193,8 @@ def _tune_until_near_goal(
         while tuner.poll() is None:
             time.sleep(0.25)
             with suppress(sqlite3.OperationalError):  # The tuner has not made its tables yet.
-                ratios = [winner.ratio or 1 for winner in read_winners(database)[timed:]]
-                if ratios and speed / prod(ratios) >= NEAR_GOAL:
+                ratios = [winner.ratio or 1 for winner in winners_after(database, timed.trial)]
+                if ratios and timed.speed / prod(ratios) >= NEAR_GOAL:
                     tuner.terminate()
                     break
     if tuner.returncode not in (0, 128 + signal.SIGTERM, -signal.SIGTERM):

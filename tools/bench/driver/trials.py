@@ -5,32 +5,36 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-# The trials of the workload that was added last.
+# The closing rematch can take `incumbent` from a trial, or give it to one that never led. A trial
+# that led is known by the others that were timed against it.
 _TRIALS = """
-SELECT incumbent, status, created_at, ratio, schedule FROM trials
-WHERE workload = (SELECT max(id) FROM workloads) ORDER BY id
+SELECT number, status = 'ok', id IN (SELECT against FROM trials), incumbent,
+       created_at, ratio, schedule
+FROM trials ORDER BY id
 """
 
 
 @dataclass(frozen=True)
 class Trial:
     number: int  # From 1.
-    won: bool
     ok: bool
+    led: bool
+    incumbent: bool
     finished_at: float
-    ratio: float | None  # Its time over the incumbent's.
+    ratio: float | None  # Its time over that of the best before it.
     schedule: str
 
 
 def read_trials(database: Path) -> list[Trial]:
+    """Of a database with one workload, oldest first."""
     with closing(sqlite3.connect(f"{database.as_uri()}?mode=ro", uri=True)) as connection:
         rows = connection.execute(_TRIALS).fetchall()
     return [
-        Trial(number, bool(won), status == "ok", finished_at, ratio, schedule)
-        for number, (won, status, finished_at, ratio, schedule) in enumerate(rows, start=1)
+        Trial(number, bool(ok), bool(led), bool(best), *rest)
+        for number, ok, led, best, *rest in rows
     ]
 
 
-def read_winners(database: Path) -> list[Trial]:
-    """Each trial that became the best, oldest first."""
-    return [trial for trial in read_trials(database) if trial.won]
+def winners_after(database: Path, number: int) -> list[Trial]:
+    trials = read_trials(database)
+    return [trial for trial in trials if trial.number > number and (trial.led or trial.incumbent)]

@@ -10,7 +10,7 @@ from pathlib import Path
 from . import markdown
 from .cases import Case
 from .lanes import make_lanes, run_in_lanes
-from .programs import ROOT, BenchmarkError, Json, Programs, Timing, note, run
+from .programs import ROOT, BenchmarkError, Json, Programs, Timing, note, others_load, run
 from .results import load, saved
 from .rivals.job import LIBRARY, SUMMARY, Job
 from .suite import Suite
@@ -64,7 +64,7 @@ class Contest:
             saved(path, partial(self._tune_rival, lane, case, rival))
 
     def _tune_rival(self, lane: Programs, case: Case, rival: Rival) -> Json:
-        note(f"Tuning {case.name} with {rival.name}, on {lane.threads} threads")
+        note(f"Tuning {case.name} with {rival.name}, --threads {lane.threads}")
         folder = self.folder(case) / rival.method
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
@@ -94,9 +94,13 @@ class Contest:
     def report(self, cases: Sequence[Case]) -> Iterator[str]:
         timings = [self._time(case) for case in cases]
         yield markdown.heading(self.suite.programs.threads, timings[0].processor)
-        yield (
-            f"Strop had {markdown.duration(self.suite.budget)} a case, and each of the others "
-            f"{markdown.duration(self.budget)}. A ratio is the other's time over Strop's.\n"
+        ours, theirs = map(markdown.duration, (self.suite.budget, self.budget))
+        yield markdown.bullets(
+            [
+                f"Strop had {ours} a case, and each of the others {theirs}",
+                others_load(timings),
+                "A ratio is the other's time over Strop's: above 1, Strop is faster",
+            ]
         )
         titles = ["Case", "Strop", *(rival.name for rival in RIVALS), "At least as fast"]
         yield markdown.table(titles, map(_cells, cases, timings))

@@ -1,3 +1,5 @@
 add_subdirectory(space)
+add_subdirectory(model)
 add_subdirectory(strategy)
 add_subdirectory(tuner)
+add_subdirectory(explain)

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "db/database.h"
+#include "search/model/analysis.h"
 
 namespace strop {
 
@@ -26,14 +27,6 @@ struct Explanation {
     int64_t level_bytes = 0;  ///< 0 for memory.
   };
 
-  /// A launch on a GPU.
-  struct Launch {
-    std::string name;
-    int64_t blocks = 0;
-    int64_t threads = 0;  ///< In a block.
-    int64_t shared_bytes = 0;
-  };
-
   /// What the compiler made of the registers.
   struct Spills {
     int64_t bytes = 0;  ///< That the code's spill instructions store, each counted once.
@@ -46,9 +39,8 @@ struct Explanation {
   std::optional<double> roofline_share;    ///< Absent for a failed trial too.
   std::vector<Cost> costs;                 ///< The largest first: that one bounds the trial.
   std::vector<Tile> tiles;                 ///< The loops round the busiest code, outermost first.
-  std::vector<Launch> launches;            ///< Empty for a processor.
+  std::vector<LaunchShape> launches;       ///< Empty for a processor.
   std::optional<Spills> spills;            ///< Absent if no compiler here can tell.
-  std::optional<double> speedup;           ///< Over the default schedule, if that was timed.
   std::vector<std::string> added_steps;    ///< Which the default schedule lacks, as text.
   std::vector<std::string> removed_steps;  ///< Which only the default schedule has.
 };

@@ -1,1 +1,1 @@
-strop_layer(strategy USES space)
+strop_layer(strategy USES space model)

@@ -1,74 +1,84 @@
 #include "search/strategy/evolution.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <deque>
 #include <limits>
 #include <map>
-#include <set>
-#include <span>
 #include <utility>
 #include <vector>
 
-#include "search/strategy/surrogate.h"
+#include "search/strategy/population.h"
+#include "search/strategy/shortlist.h"
 #include "search/strategy/unseen.h"
 
 namespace strop {
 namespace {
 
-enum class Origin : uint8_t { Neighbour, Mutant, Cross, Fresh };
+// What each proposal adds to the shortlist. Finding their features is most of its cost.
+constexpr int kNewNeighbours = 12;
+constexpr int kNewMutants = 5;
+constexpr int kNewCrosses = 1;
+constexpr int kNewSamples = 2;
 
-/// How often each Origin has its turn, once the opening is over.
-constexpr std::array<double, 4> kOriginWeights{25, 55, 5, 15};
+/// So that the model cannot shut them out, these have a share of the turns to themselves.
+constexpr double kNeighbourTurns = 0.2;
+constexpr double kFreshTurns = 0.15;
 
 constexpr size_t kEliteSize = 8;
-constexpr size_t kBroodSize = 32;
-constexpr size_t kMostExamples = 160;
 constexpr size_t kNearReach = 2;
 constexpr size_t kFullReach = std::numeric_limits<size_t>::max();
 constexpr double kFreshBias = 0.5;
-
-/// How many deviations a guess is given the benefit of.
-constexpr double kOptimism = 2;
 
 /// Proposals in a row that must gain under kRealGain before the search has converged.
 constexpr int64_t kPatience = 400;
 constexpr double kRealGain = 0.01;
 
-constexpr double kFailed = std::numeric_limits<double>::infinity();
-
-struct Member {
-  Answers point;
-  double cost = kFailed;
-};
-
-/// A slowdown on the scale that the surrogate learns. It flattens out, so that a few dreadful
-/// points do not drown the small differences among the good ones.
-double loss_of(double slowdown) { return std::log1p(4 * std::log(std::min(slowdown, 4.0))); }
-
 class Evolution : public Strategy {
  public:
-  Evolution(Space space, uint64_t seed)
-      : space_(std::move(space)), default_(replay(space_, {})), unseen_(space_), random_(seed) {}
+  Evolution(Space space, uint64_t seed, Guidance guidance)
+      : space_(std::move(space)),
+        describe_(std::move(guidance.describe)),
+        default_(answers_of(replay(space_, {}))),
+        unseen_(space_),
+        random_(seed),
+        population_(describe_),
+        model_(std::move(guidance.experience)),
+        leads_(guidance.leads.begin(), guidance.leads.end()) {}
 
   std::optional<Answers> propose() override {
-    if (Answers point = answers_of(default_); unseen_.take(point)) return point;
-    rank();
-    const std::vector<Answers> brood = next_brood();
-    if (brood.empty() && stale()) return std::nullopt;
+    if (unseen_.take(default_)) return default_;
+    const std::vector<CostModel::Observation> examples = population_.examples();
+    model_.fit(examples, population_.size());
+    for (const auto& [point, proposal] : outstanding_) model_.assume(point);
 
+    std::optional<Answers> point = next_lead();
+    if (!point) point = stale() ? last_neighbour() : next_offspring();
+    if (!point && stale()) return std::nullopt;
     ++proposals_since_gain_;
-    if (brood.empty()) return unseen_.take_next();
-    Answers point = most_promising(brood);
-    unseen_.take(point);
+    if (!point) return unseen_.take_next();
+
+    Proposal& proposal = outstanding_[*point] = {std::move(shortlist_.find(*point)->features)};
+    if (!examples.empty()) {
+      proposal.cost = std::exp(model_.guess({{&*point, &proposal.features}}).front().log_cost);
+    }
+    shortlist_.remove(*point);
+    unseen_.take(*point);
     return point;
+  }
+
+  std::optional<double> expected_cost(const Answers& answers) const override {
+    const auto found = outstanding_.find(answers);
+    return found == outstanding_.end() ? std::nullopt : found->second.cost;
   }
 
   void observe(const Answers& answers, std::optional<double> cost) override {
     unseen_.take(answers);
-    const auto [entry, added] = positions_.try_emplace(answers, members_.size());
-    if (added) members_.push_back({answers});
-    members_[entry->second].cost = cost.value_or(kFailed);
+    shortlist_.remove(answers);
+    auto proposal = outstanding_.extract(answers);
+    population_.record(
+        answers, cost,
+        proposal ? std::optional(std::move(proposal.mapped().features)) : std::nullopt);
 
     if (cost && *cost < (1 - kRealGain) * cost_at_last_gain_) {
       cost_at_last_gain_ = *cost;
@@ -79,127 +89,130 @@ class Evolution : public Strategy {
   bool exhausted() const override { return unseen_.exhausted(); }
 
  private:
+  struct Proposal {
+    Features features;
+    std::optional<double> cost;
+  };
+
   bool stale() const { return proposals_since_gain_ >= kPatience; }
 
-  /// Equal costs mean the same code under other answers, and only the first of those is ranked.
-  void rank() {
-    ranking_.clear();
-    for (const Member& member : members_) {
-      if (member.cost != kFailed) ranking_.push_back(&member);
-    }
-    std::ranges::sort(ranking_, {},
-                      [](const Member* member) { return std::pair(member->cost, member); });
-    const auto twins = std::ranges::unique(ranking_, {}, &Member::cost);
-    ranking_.erase(twins.begin(), twins.end());
+  /// The longer that nothing is gained, the more the unknown is worth.
+  double optimism() const {
+    return std::min(0.5 + (0.1 * static_cast<double>(proposals_since_gain_)), 3.0);
   }
 
-  /// Unseen points to choose from. Empty if breeding finds none.
-  std::vector<Answers> next_brood() {
-    if (ranking_.empty()) return breed(Origin::Fresh);
-    if (stale()) return unseen_neighbours(kFullReach);
-
-    for (const Origin origin : {next_origin(), Origin::Mutant, Origin::Fresh}) {
-      if (std::vector<Answers> brood = breed(origin); !brood.empty()) return brood;
+  /// Puts the point on the shortlist. False if it was tried, or does not lower.
+  bool consider(const Answers& point, Origin origin) {
+    if (!unseen_.contains(point)) return false;
+    if (Shortlist::Entry* known = shortlist_.find(point)) {
+      if (origin == Origin::Neighbour) known->origin = origin;
+      return true;
     }
-    return {};
+    std::optional<Features> features = describe_(point);
+    if (!features) return false;
+    shortlist_.add(point, {*std::move(features), origin});
+    return true;
   }
 
-  /// The opening changes one answer at a time, which shows what each choice is worth.
-  Origin next_origin() {
-    if (members_.size() <= default_.size()) return Origin::Neighbour;
-    std::discrete_distribution<int> turns(kOriginWeights.begin(), kOriginWeights.end());
-    return static_cast<Origin>(turns(random_));
+  std::optional<Answers> next_lead() {
+    while (!leads_.empty()) {
+      Answers point = answers_of(replay(space_, leads_.front()));
+      leads_.pop_front();
+      if (consider(point, Origin::Bred)) return point;
+    }
+    return std::nullopt;
   }
 
-  std::vector<Answers> breed(Origin origin) {
-    if (origin == Origin::Neighbour) {
-      std::vector<Answers> near = unseen_neighbours(kNearReach);
-      return near.empty() ? unseen_neighbours(kFullReach) : near;
-    }
-    std::vector<Answers> brood;
-    for (size_t i = 0; i < kBroodSize; ++i) {
-      Answers child = answers_of(offspring(origin));
-      if (unseen_.contains(child)) brood.push_back(std::move(child));
-    }
-    return brood;
+  std::optional<Answers> next_offspring() {
+    std::vector<const Answers*> elite = population_.leaders(kEliteSize);
+    if (elite.empty()) elite = {&default_};
+    consider_neighbours(*elite.front(), kNearReach);
+    breed(elite);
+
+    const std::optional<Origin> turn = next_turn();
+    const std::optional<Answers> point = shortlist_.favourite(model_, turn, optimism());
+    return point || !turn ? point : shortlist_.favourite(model_, std::nullopt, optimism());
   }
 
-  DecisionPath offspring(Origin origin) {
-    if (origin == Origin::Fresh) return sample_point(space_, kFreshBias, random_);
-    const Answers& parent = pick_elite();
-    if (origin == Origin::Cross) return cross(space_, parent, pick_elite(), random_);
-    const int changes = std::uniform_int_distribution(1, 3)(random_);
-    return mutate(space_, replay(space_, parent), changes, random_);
+  /// Empty once every change of one answer to the best point has been tried.
+  std::optional<Answers> last_neighbour() {
+    const std::vector<const Answers*> best = population_.leaders(1);
+    if (best.empty()) return next_offspring();
+    consider_neighbours(*best.front(), kFullReach);
+    return shortlist_.favourite(model_, Origin::Neighbour, optimism());
   }
 
-  /// The better of two drawn from the elite.
-  const Answers& pick_elite() {
-    std::uniform_int_distribution<size_t> rank(0, std::min(kEliteSize, ranking_.size()) - 1);
-    const size_t first = rank(random_);
-    return ranking_[std::min(first, rank(random_))]->point;
+  /// Empty if any origin will do.
+  std::optional<Origin> next_turn() {
+    // If nothing works, neither will what is next to it.
+    if (population_.size() > 0 && population_.leaders(1).empty()) return Origin::Fresh;
+    // The opening changes one answer at a time, which shows what each choice is worth.
+    if (population_.size() <= std::ssize(default_) / 2) return Origin::Neighbour;
+
+    const double draw = std::uniform_real_distribution()(random_);
+    if (draw < kNeighbourTurns) return Origin::Neighbour;
+    if (draw < kNeighbourTurns + kFreshTurns) return Origin::Fresh;
+    return std::nullopt;
   }
 
-  std::vector<Answers> unseen_neighbours(size_t reach) {
-    const Answers& best = ranking_.front()->point;
-    if (best != centre_) {
-      centre_ = best;
-      neighbours_.clear();
+  /// A few at a time, so that no proposal takes long.
+  void consider_neighbours(const Answers& centre, size_t reach) {
+    if (centre != centre_ || reach != reach_) {
+      centre_ = centre;
+      reach_ = reach;
+      shortlist_.forget_neighbourhood();
+      neighbours_ = neighbours(space_, replay(space_, centre), reach);
+      std::ranges::shuffle(neighbours_, random_);
     }
-    const auto [entry, added] = neighbours_.try_emplace(reach);
-    if (added) entry->second = neighbours(space_, replay(space_, best), reach);
-    std::erase_if(entry->second, [&](const Answers& point) { return !unseen_.contains(point); });
-    return entry->second;
+    for (int added = 0; added < kNewNeighbours && !neighbours_.empty(); neighbours_.pop_back()) {
+      if (consider(neighbours_.back(), Origin::Neighbour)) ++added;
+    }
   }
 
-  Answers most_promising(std::vector<Answers> brood) {
-    std::ranges::shuffle(brood, random_);
-    if (ranking_.empty()) return brood.front();
-
-    const Surrogate surrogate(examples());
-    std::vector<double> hopes;
-    for (const Answers& point : brood) {
-      const Surrogate::Guess guess = surrogate.guess(point);
-      hopes.push_back(guess.loss - (kOptimism * guess.deviation));
+  void breed(const std::vector<const Answers*>& elite) {
+    const auto parent = [&]() -> const Answers& {  // The better of two.
+      std::uniform_int_distribution<size_t> rank(0, elite.size() - 1);
+      const size_t first = rank(random_);
+      return *elite[std::min(first, rank(random_))];
+    };
+    const Answers& mother = parent();
+    const DecisionPath path = replay(space_, mother);
+    for (int i = 0; i < kNewMutants; ++i) {
+      const int changes = std::uniform_int_distribution(1, 3)(random_);
+      consider(answers_of(mutate(space_, path, changes, random_)), Origin::Bred);
     }
-    return brood[std::ranges::min_element(hopes) - hopes.begin()];
-  }
-
-  /// The best members, which say where to go, and the latest, which say where not to.
-  std::vector<Example> examples() const {
-    const auto leaders = std::span(ranking_).first(std::min(ranking_.size(), kMostExamples / 2));
-    std::set<const Member*> chosen(leaders.begin(), leaders.end());
-    for (auto member = members_.rbegin();
-         member != members_.rend() && chosen.size() < kMostExamples; ++member) {
-      chosen.insert(&*member);
+    for (int i = 0; i < kNewCrosses; ++i) {
+      consider(answers_of(cross(space_, mother, parent(), random_)), Origin::Bred);
     }
-    std::vector<Example> result;
-    result.reserve(chosen.size());
-    for (const Member* member : chosen) {
-      result.push_back({&member->point, loss_of(member->cost / ranking_.front()->cost)});
+    for (int i = 0; i < kNewSamples; ++i) {
+      consider(answers_of(sample_point(space_, kFreshBias, random_)), Origin::Fresh);
     }
-    return result;
   }
 
   Space space_;
-  DecisionPath default_;
+  Describer describe_;
+  Answers default_;
   UnseenPoints unseen_;
   RandomEngine random_;
 
-  std::vector<Member> members_;          ///< In the order of their first observation.
-  std::map<Answers, size_t> positions_;  ///< In `members_`.
-  std::vector<const Member*> ranking_;   ///< Best first. Valid during a proposal.
+  Population population_;
+  CostModel model_;
+  Shortlist shortlist_;
+  std::deque<Answers> leads_;
+  std::map<Answers, Proposal> outstanding_;  ///< Proposed, and not yet observed.
 
   Answers centre_;
-  std::map<size_t, std::vector<Answers>> neighbours_;  ///< Of `centre_`, by reach.
+  size_t reach_ = 0;
+  std::vector<Answers> neighbours_;  ///< Of `centre_`, and not yet considered.
 
-  double cost_at_last_gain_ = kFailed;
+  double cost_at_last_gain_ = std::numeric_limits<double>::infinity();
   int64_t proposals_since_gain_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Strategy> make_evolution(Space space, uint64_t seed) {
-  return std::make_unique<Evolution>(std::move(space), seed);
+std::unique_ptr<Strategy> make_evolution(Space space, uint64_t seed, Guidance guidance) {
+  return std::make_unique<Evolution>(std::move(space), seed, std::move(guidance));
 }
 
 }  // namespace strop

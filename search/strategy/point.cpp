@@ -58,15 +58,6 @@ int64_t other_option(const Decision& decision, RandomEngine& random) {
       .options[std::discrete_distribution<size_t>(weights.begin(), weights.end())(random)];
 }
 
-/// The answers that overrule the sketch. Replaying these alone leads to the same point.
-Answers departures(const DecisionPath& path) {
-  Answers answers;
-  for (const auto& [choice, answer] : path) {
-    if (answer != choice.preferred) answers[choice.name] = answer;
-  }
-  return answers;
-}
-
 }  // namespace
 
 size_t Decision::position() const {
@@ -79,10 +70,25 @@ Answers answers_of(const DecisionPath& path) {
   return answers;
 }
 
+Answers departures(const DecisionPath& path) {
+  Answers answers;
+  for (const auto& [choice, answer] : path) {
+    if (answer != choice.preferred) answers[choice.name] = answer;
+  }
+  return answers;
+}
+
 int64_t ReplayChooser::choose(const Choice& choice) { return granted(choice, wishes_); }
 
 DecisionPath replay(const Space& space, const Answers& wishes) {
   return walk(space, [&](const Choice& choice) { return granted(choice, wishes); });
+}
+
+DecisionPath replay_in_order(const Space& space, const DecisionPath& path) {
+  auto next = path.begin();
+  return walk(space, [&](const Choice& choice) {
+    return nearest_option(choice, next == path.end() ? choice.preferred : next++->answer);
+  });
 }
 
 DecisionPath sample_point(const Space& space, double bias, RandomEngine& random) {

@@ -36,6 +36,9 @@ using DecisionPath = std::vector<Decision>;
 
 Answers answers_of(const DecisionPath& path);
 
+/// The answers that overrule the sketch. Replaying these alone leads to the same point.
+Answers departures(const DecisionPath& path);
+
 /// Gives the option nearest to the wished one, and the preferred one where there is no wish.
 /// So answers that were changed in part, or found for another shape, still lead to a point.
 class ReplayChooser : public Chooser {
@@ -50,6 +53,9 @@ class ReplayChooser : public Chooser {
 
 /// The point that a ReplayChooser leads to. With no wishes it is the default.
 DecisionPath replay(const Space& space, const Answers& wishes);
+
+/// Gives the path's answers in their order, for a space that asks the same under other names.
+DecisionPath replay_in_order(const Space& space, const DecisionPath& path);
 
 /// Takes each preferred option with probability `bias`, and otherwise any option.
 DecisionPath sample_point(const Space& space, double bias, RandomEngine& random);

@@ -71,9 +71,11 @@ StrategyKind parse_strategy(std::string_view name) {
                    quoted_list(std::vector<std::string>(kNames.begin(), kNames.end())));
 }
 
-std::unique_ptr<Strategy> make_strategy(StrategyKind kind, Space space, uint64_t seed) {
+std::unique_ptr<Strategy> make_strategy(StrategyKind kind, Space space, uint64_t seed,
+                                        Guidance guidance) {
   switch (kind) {
-    case StrategyKind::Evolutionary: return make_evolution(std::move(space), seed);
+    case StrategyKind::Evolutionary:
+      return make_evolution(std::move(space), seed, std::move(guidance));
     case StrategyKind::Random: return std::make_unique<RandomStrategy>(std::move(space), seed);
     case StrategyKind::Exhaustive: return std::make_unique<ExhaustiveStrategy>(std::move(space));
   }

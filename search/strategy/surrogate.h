@@ -28,18 +28,24 @@ class Surrogate {
 
   Guess guess(const Answers& point) const;
 
+  /// Adds the point with the loss that is guessed for it: deviations shrink, and no guess changes.
+  void assume(const Answers& point);
+
  private:
   /// A number for each of `names_`, which is 0 only where the choice was not asked.
-  using Features = std::vector<double>;
+  using Coordinates = std::vector<float>;
 
-  Features features_of(const Answers& point) const;
-  std::vector<double> correlations(const Features& features) const;
+  /// Adds a row to the factor.
+  void extend(const Answers& point);
+
+  Coordinates coordinates_of(const Answers& point) const;
+  std::vector<double> correlations(const Coordinates& coordinates) const;
 
   /// Solves `factor_ * x = values`, with the rows that the factor has so far.
   std::vector<double> solve(std::vector<double> values) const;
 
   std::vector<std::string> names_;
-  std::vector<Features> examples_;
+  std::vector<std::vector<float>> columns_;  ///< For each name, the examples' coordinates.
   std::vector<std::vector<double>> factor_;  ///< Cholesky's, of the examples' correlations.
   std::vector<double> residuals_;            ///< The solution for the losses less their mean.
   double mean_ = 0;

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <deque>
 #include <set>
 
 #include "core/support/error.h"
@@ -69,6 +70,14 @@ TEST_P(EveryStrategy, RepeatsNothingOfAnEarlierRun) {
   EXPECT_EQ(distinct(tried), 40);
 }
 
+TEST_P(EveryStrategy, RepeatsNothingWhileResultsAreOutstanding) {
+  const auto strategy = make(small_space);
+  std::vector<Answers> proposed;
+  while (const std::optional<Answers> point = strategy->propose()) proposed.push_back(*point);
+  EXPECT_EQ(proposed.size(), kSmallSpaceSize);
+  EXPECT_EQ(distinct(proposed), kSmallSpaceSize);
+}
+
 TEST_P(EveryStrategy, FollowsFromItsSeed) {
   EXPECT_EQ(search(*make(matmul_space, 5), matmul_cost, 30),
             search(*make(matmul_space, 5), matmul_cost, 30));
@@ -112,6 +121,77 @@ TEST(Evolution, LeavesALocalOptimumAndComesWithinThreePercentIn250Trials) {
 
 TEST(Evolution, BeatsRandomSearchWithATenthOfTheTrials) {
   EXPECT_LT(typical_best(StrategyKind::Evolutionary, 50), typical_best(StrategyKind::Random, 500));
+}
+
+/// An estimate that knows of the tile and of packing, and features that show the rest.
+std::optional<Features> describe_matmul(const Answers& point) {
+  const auto at = [&](const char* name) { return static_cast<float>(point.at(name)); };
+  return Features{
+      .estimate = (at("pack") == 0 ? 2 : 1) / std::sqrt(at("rows") * at("vectors")),
+      .values = {at("vectors"), at("order"), at("depth"), at("depth") * at("width"), at("unroll")}};
+}
+
+std::unique_ptr<Strategy> guided(Guidance guidance, uint64_t seed = 0) {
+  return make_strategy(StrategyKind::Evolutionary, matmul_space, seed, std::move(guidance));
+}
+
+TEST(Evolution, TriesItsLeadsRightAfterTheDefault) {
+  const std::vector<Answers> tried =
+      search(*guided({.leads = {{{"depth", 500}}, {}, {{"order", 2}}}}), matmul_cost, 3);
+  EXPECT_EQ(tried[1], answers_of(replay(matmul_space, {{"depth", 512}})));
+  EXPECT_EQ(tried[2], answers_of(replay(matmul_space, {{"order", 2}})));
+}
+
+TEST(Evolution, SpendsNoTrialOnAPointThatDoesNotLower) {
+  const Describer picky = [](const Answers& point) {
+    return point.at("idle") == 0 ? describe_matmul(point) : std::nullopt;
+  };
+  for (const Answers& point : search(*guided({.describe = picky}), matmul_cost, 30)) {
+    EXPECT_EQ(point.at("idle"), 0);
+  }
+}
+
+TEST(Evolution, LearnsFromOtherWorkloadsWhatTheEstimateMisses) {
+  RandomEngine random(1);
+  SampleGroup group;
+  while (group.size() < 100) {
+    const Answers point = answers_of(sample_point(matmul_space, 0.5, random));
+    if (const auto cost = matmul_cost(point))
+      group.push_back({*describe_matmul(point), *cost * 50});
+  }
+  double informed = 0;
+  double ignorant = 0;
+  for (uint64_t seed = 0; seed < 5; ++seed) {
+    const auto total = [&](const std::vector<SampleGroup>& experience) {
+      double sum = 0;
+      const auto strategy = guided({.describe = describe_matmul, .experience = experience}, seed);
+      for (const Answers& point : search(*strategy, matmul_cost, 5))
+        sum += matmul_cost(point).value_or(4);
+      return sum;
+    };
+    informed += total({group});
+    ignorant += total({});
+  }
+  EXPECT_LT(informed, 0.98 * ignorant);
+}
+
+TEST(Evolution, PredictsCostsAndGainsWithFourResultsOutstanding) {
+  const auto strategy = guided({.describe = describe_matmul});
+  std::deque<Answers> outstanding;
+  std::vector<double> errors;
+  double best = 100;
+  for (int trial = 0; trial < 80; ++trial, outstanding.pop_front()) {
+    while (outstanding.size() < 4) outstanding.push_back(strategy->propose().value());
+    const std::optional<double> expected = strategy->expected_cost(outstanding.front());
+    const std::optional<double> cost = matmul_cost(outstanding.front());
+    strategy->observe(outstanding.front(), cost);
+    EXPECT_EQ(expected.has_value(), trial >= 4);
+    if (cost && trial >= 40) errors.push_back(std::abs(std::log(expected.value() / *cost)));
+    best = std::min(best, cost.value_or(best));
+  }
+  std::ranges::sort(errors);
+  EXPECT_LT(errors[errors.size() / 2], 0.1);
+  EXPECT_LT(best, 1.12);
 }
 
 TEST(Evolution, ConvergesOnTheOptimumOfALargeSpaceAndGoesOnInALaterRun) {

@@ -80,6 +80,7 @@ class CommandLine {
   void add_tune();
   void add_best();
   void add_log();
+  void add_explain();
   void add_export();
   void add_serve();
   void add_report();
@@ -123,6 +124,7 @@ CommandLine::CommandLine() {
   add_tune();
   add_best();
   add_log();
+  add_explain();
   add_export();
   add_serve();
   add_report();
@@ -317,6 +319,16 @@ void CommandLine::add_log() {
   add_value(command, "--limit", "N", "Only the newest N", [this](const std::string& text) {
     log_.limit = static_cast<int64_t>(parse_count("--limit", text));
   });
+}
+
+void CommandLine::add_explain() {
+  CLI::App& command = add_command("explain", "Say what bounds a trial, or each workload's best",
+                                  "strop explain matmul --size M=128",
+                                  [this] { return explain_command(common_); });
+  add_selection(command);
+  hide(command, {"--verbose"});
+  add_value(command, "--trial", "ID", "This trial, and not the best",
+            [this](const std::string& text) { common_.trial = parse_count("--trial", text, 1); });
 }
 
 void CommandLine::add_export() {

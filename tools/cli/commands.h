@@ -84,6 +84,7 @@ int verify_command(const CommonOptions& common, const VerifyOptions& options);
 int tune_command(const CommonOptions& common, const TuneOptions& options);
 int best_command(const CommonOptions& common);
 int log_command(const CommonOptions& common, const LogOptions& options);
+int explain_command(const CommonOptions& common);
 int export_command(const CommonOptions& common, const ExportOptions& options);
 int serve_command(const CommonOptions& common, const ServeOptions& options);
 /// Serves while `tune` runs, and after it until Ctrl-C. Returns what `tune` did.

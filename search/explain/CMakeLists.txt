@@ -1,0 +1,1 @@
+strop_layer(explain USES tuner)

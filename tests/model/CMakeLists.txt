@@ -1,0 +1,1 @@
+strop_test(model explain frontend)

@@ -45,7 +45,6 @@ Surroundings surroundings(const Schedule& schedule, const Placements& placements
 /// One dimension of a layout.
 struct Digit {
   Atom atom;
-  Loop mover;  ///< The innermost loop that moves it.
   Index low;
   Index extent;
 };
@@ -53,7 +52,7 @@ struct Digit {
 /// Slowest first. Empty if one has no bounds.
 std::optional<std::vector<Digit>> find_digits(const std::vector<Index>& subscripts,
                                               const Surroundings& around, const Facts& facts) {
-  std::map<Atom, Var> movers;
+  std::map<Atom, Var> movers;  // The innermost loop that moves each.
   for (const Loop& loop : around.loops) {
     for (const Index& subscript : subscripts) {
       for (const auto& [atom, coefficient] : subscript.terms()) {
@@ -68,8 +67,8 @@ std::optional<std::vector<Digit>> find_digits(const std::vector<Index>& subscrip
       const std::optional<Range> range = range_over(Index(atom), around.box, facts);
       if (!range) return std::nullopt;
       // Constant inputs are laid out whether or not the kernel's axes will be empty.
-      digits.push_back({atom, loop, facts.simplify(range->low),
-                        max(facts.simplify(range->high - range->low + 1), 0)});
+      digits.push_back(
+          {atom, facts.simplify(range->low), max(facts.simplify(range->high - range->low + 1), 0)});
     }
   }
   return digits;
@@ -87,8 +86,10 @@ Index replace_atoms(const Index& index, const std::map<Atom, Index>& values) {
 /// own does, and covers whole vectors.
 For fill_loop(const Digit& digit, const StageLoops& loops) {
   const Loop* lanes = loops.nest().vector_loop();
-  if (lanes == nullptr || !digit.atom.is_variable() || digit.mover.var != lanes->var) {
-    return {.end = digit.extent};
+  if (lanes == nullptr || !digit.atom.is_variable()) return {.end = digit.extent};
+  if (digit.atom.var != lanes->var) {
+    if (digit.atom.var != loops.nest().loops.back().var) return {.end = digit.extent};
+    return {.end = digit.extent, .kind = LoopKind::Unrolled, .capacity = digit.extent.constant()};
   }
   const int64_t count = loops.padded_capacity(*lanes).constant();
   return {.end = count, .kind = LoopKind::Vector, .capacity = count, .width = loops.width(*lanes)};
@@ -97,7 +98,7 @@ For fill_loop(const Digit& digit, const StageLoops& loops) {
 }  // namespace
 
 std::optional<PackedRead> lay_out_read(const Schedule& schedule, const Placements& placements,
-                                       const StageLoops& loops, const Expr& read,
+                                       const StageLoops& loops, const Expr& read, Type type,
                                        const Storage& source, Function& function) {
   const size_t depth = loops.nest().loops.size();
   const Surroundings around = surroundings(schedule, placements, loops.stage().id(), depth);
@@ -126,20 +127,21 @@ std::optional<PackedRead> lay_out_read(const Schedule& schedule, const Placement
   }
   for (Index& subscript : subscripts) subscript = replace_atoms(subscript, values);
 
-  const auto is_vector = [](const For& fill) { return fill.kind == LoopKind::Vector; };
+  const bool in_vectors = std::ranges::count(fills, LoopKind::Vector, &For::kind) > 0;
+  if (in_vectors) type = read->type;
   const TensorId buffer = function.add_buffer(
-      {name + ".layout", read->type, size,
-       std::ranges::any_of(fills, is_vector) ? Padding::Scratch : Padding::None});
+      {name + ".layout", type, size, in_vectors ? Padding::Scratch : Padding::None});
   if (!fills.empty() && fills.front().kind == LoopKind::Serial &&
       std::ranges::count(around.loops, LoopKind::Parallel, &Loop::kind) > 0) {
     fills.front().kind = LoopKind::Parallel;
   }
-  Stmt fill = make_stmt(Store{buffer, filled_at, element_or_zero(read->type, source, subscripts)});
+  Stmt fill = make_stmt(
+      Store{buffer, filled_at, cast(type, element_or_zero(read->type, source, subscripts))});
   for (For& loop : std::views::reverse(fills)) {
     loop.body = fill;
     fill = make_stmt(loop);
   }
-  return PackedRead{read, load(read->type, buffer, {read_at}), 0, fill};
+  return PackedRead{read, load(type, buffer, {read_at}), 0, fill};
 }
 
 }  // namespace strop

@@ -85,8 +85,7 @@ Stmt finish_for_gpu(Stmt body, const Gpu& gpu, Function& function) {
 }  // namespace
 
 Function lower(const Program& program, const Steps& steps, const Target& target) {
-  check_steps_fit(steps, target);
-  const Schedule schedule = make_schedule(program, steps);
+  const Schedule schedule = make_schedule_for(target, program, steps);
   Function function = declare(schedule.program, target);
 
   Stmt scheduled = block({});
@@ -114,8 +113,7 @@ Function lower(const Program& program, const Steps& steps, const Target& target)
 }
 
 Function outline(const Program& program, const Steps& steps, const Target& target) {
-  check_steps_fit(steps, target);
-  const Schedule schedule = make_schedule(program, steps);
+  const Schedule schedule = make_schedule_for(target, program, steps);
   Function function = declare(schedule.program, target);
   const bool empty = nonempty_slack(schedule.program).as_constant().value_or(0) < 0;
   const Stmt body =

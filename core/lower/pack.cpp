@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <tuple>
 
+#include "core/target/dot_product.h"
+
 namespace strop {
 namespace {
 
@@ -48,18 +50,29 @@ Expr element_or_zero(Type type, const Storage& source, const std::vector<Index>&
                 integer_constant(type, 0));
 }
 
-PackedRead pack_read(const StageLoops& loops, const Expr& read, const Storage& source, size_t depth,
-                     Function& function) {
+Type operand_type(const StageLoops& loops, const Expr& read, const Isa& isa) {
+  const Loop* lanes = loops.nest().vector_loop();
+  if (lanes == nullptr || lanes == &loops.nest().loops.back()) return read->type;
+  const int64_t group = loops.domain().capacity(loops.nest().loops.back().var).constant();
+  const std::optional<DotProduct> dot = as_dot_product(loops.values()[0], isa, group);
+  // Only casts may see the wider type.
+  if (!dot || dot->left->op != Op::Load || dot->right->op != Op::Load) return read->type;
+  return same_element(read, dot->left) ? dot->instruction->left : dot->instruction->right;
+}
+
+PackedRead pack_read(const StageLoops& loops, const Expr& read, Type type, const Storage& source,
+                     size_t depth, Function& function) {
   const std::vector<Loop> moving = loops.moving_loops(depth, read->indices);
   const LoopArray array = loops.array_over(moving);
-  const TensorId buffer =
-      function.add_buffer({function.buffer(source.buffer).name + ".packed", read->type, array.size,
-                           ends_in_vector(moving) ? Padding::Scratch : Padding::None});
+  const TensorId buffer = function.add_buffer(
+      {function.buffer(source.buffer).name + ".packed", type, array.size,
+       std::ranges::count(moving, LoopKind::Vector, &Loop::kind) > 0 ? Padding::Scratch
+                                                                     : Padding::None});
 
-  const Expr element = element_or_zero(read->type, source, read->indices);
+  const Expr element = cast(type, element_or_zero(read->type, source, read->indices));
   const Stmt copy = make_stmt(Store{buffer, array.offset, element});
   const Stmt fill = loops.wrap(depth, copy_order(loops.nest(), moving, read->indices), copy);
-  return {read, load(read->type, buffer, {array.offset}), depth,
+  return {read, load(type, buffer, {array.offset}), depth,
           copy_in_bands(fill, loops.nest(), function)};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/lower/stage_loops.h"
+#include "core/target/target.h"
 
 namespace strop {
 
@@ -17,8 +18,13 @@ struct PackedRead {
 /// does not see. Where it does not, the simplifier proves this guard away.
 Expr element_or_zero(Type type, const Storage& source, const std::vector<Index>& subscripts);
 
-/// Packs `read`, a load in the stage's value, inside the first `depth` loops.
-PackedRead pack_read(const StageLoops& loops, const Expr& read, const Storage& source, size_t depth,
-                     Function& function);
+/// The type in which a dot-product instruction takes `read`, so that its copy need not be widened
+/// again. It is the read's own if the stage has no use for one.
+Type operand_type(const StageLoops& loops, const Expr& read, const Isa& isa);
+
+/// Packs `read`, a load in the stage's value, inside the first `depth` loops, as elements of
+/// `type`.
+PackedRead pack_read(const StageLoops& loops, const Expr& read, Type type, const Storage& source,
+                     size_t depth, Function& function);
 
 }  // namespace strop

@@ -1,9 +1,9 @@
 #include "core/lower/target_fit.h"
 
-#include "core/schedule/schedule.h"
 #include "core/support/overloaded.h"
 
 namespace strop {
+namespace {
 
 void check_steps_fit(const Steps& steps, const Target& target) {
   const std::optional<Gpu>& gpu = target.gpu;
@@ -21,6 +21,19 @@ void check_steps_fit(const Steps& steps, const Target& target) {
     if (reason.empty()) continue;
     throw ScheduleError(steps, i, fmt::format("`{}` {}", target.name(), reason));
   }
+}
+
+}  // namespace
+
+Schedule make_schedule_for(const Target& target, const Program& program, const Steps& steps) {
+  check_steps_fit(steps, target);
+  Schedule schedule = make_schedule(program, steps);
+  for (const auto& [stage, nest] : schedule.nests) {
+    const Loop* lanes = nest.vector_loop();
+    if (!target.gpu || lanes == nullptr || lanes == &nest.loops.back()) continue;
+    throw ScheduleError(steps, lanes->kind_step, "on a GPU it must be the innermost loop");
+  }
+  return schedule;
 }
 
 }  // namespace strop

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/schedule/step.h"
+#include "core/schedule/schedule.h"
 #include "core/target/target.h"
 
 namespace strop {
 
-/// Throws ScheduleError for a step that the target has no means to carry out.
-void check_steps_fit(const Steps& steps, const Target& target);
+/// Like `make_schedule`, and also refuses a step that the target has no means to carry out.
+Schedule make_schedule_for(const Target& target, const Program& program, const Steps& steps);
 
 }  // namespace strop

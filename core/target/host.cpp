@@ -9,6 +9,8 @@
 #include <fstream>
 #include <set>
 
+#include "core/target/extensions.h"
+
 namespace strop {
 namespace {
 
@@ -84,6 +86,7 @@ std::vector<int> host_cores() {
 }
 
 bool host_runs(const Isa& isa) {
+  if ((isa.extensions & ~host_extensions()) != 0) return false;
 #if defined(__x86_64__)
   const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
                     __builtin_cpu_supports("bmi2");

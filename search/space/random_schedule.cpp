@@ -23,6 +23,7 @@ class ProcessorScrambler : public Scrambler {
     for (const TensorId stage : stages_last_first()) {
       if (nest(stage).loops.empty()) continue;
       mark_loops(stage);
+      if (dice().percent(40)) group_terms(stage);
       if (dice().percent(30)) lay_out(stage);
       attach_buffers(stage);
       if (dice().percent(20)) prefetch(stage);
@@ -37,6 +38,21 @@ class ProcessorScrambler : public Scrambler {
     }
     if (dice().percent(40)) unroll(stage);
     if (dice().percent(15)) unroll(stage);
+  }
+
+  /// Splits a few iterations off a reduced loop, and moves them inside the vector loop.
+  void group_terms(TensorId stage) {
+    const Loop whole = dice().pick(nest(stage).loops);
+    if (nest(stage).vector_loop() == nullptr || !whole.reduced) return;
+    const std::string group = name(whole) + "i";
+    if (!split(stage, name(whole), dice().pick<int64_t>({2, 2, 3, 4})) ||
+        !propose(stage, Unroll{group}))
+      return;
+    std::vector<std::string> order;
+    for (const Loop& loop : nest(stage).loops) order.push_back(name(loop));
+    std::erase(order, group);
+    order.push_back(group);
+    propose(stage, Reorder{std::move(order)});
   }
 
   void lay_out(TensorId stage) {

@@ -150,7 +150,7 @@ class RowRule {
       }
     }
     for (const TensorId tensor : streamed) offer(tensor, is_last_reader(stage.stage(), tensor));
-    if (!stage.stage().reduction) offer(stage.stage().id(), false);
+    if (!stage.stage().reduction) offer(stage.stage().id(), !group_.members.empty());
   }
 
   /// Whether the stage reads the tensor's rows after others of the group have fetched them.

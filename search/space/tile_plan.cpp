@@ -41,13 +41,13 @@ class Planner {
     choose_packing();
     choose_threads();
     choose_order();
+    choose_prefetches();
     choose_depth_block();
     choose_column_block();
     if (has_epilogue) choose_row_block();
     if (panel_stays_) choose_row_group();
     choose_unrolling();
     choose_strip_packing();
-    choose_prefetches();
     return plan_;
   }
 
@@ -199,12 +199,16 @@ class Planner {
     const int64_t trips = written_out - 1 == shape_.depth.begin()
                               ? plan_.depth_block
                               : estimate(written_out[-1].extent);
-    plan_.unroll = own_.choose("unroll", capped({1, 2, 4, 8}, trips), 4);
+    // LLVM regroups a longer run of integer additions, and runs out of registers.
+    const bool spills = plan_.dot_group > 1 && !multiplies_and_adds(own_);
+    plan_.unroll = own_.choose("unroll", capped({1, 2, 4, 8}, trips), spills ? 1 : 4);
   }
 
   void choose_strip_packing() {
+    // Unpacked, a group of narrow operands is put together again for each tile.
+    const int64_t tiles = plan_.dot_group > 1 ? 2 : 8;
     const bool reused =
-        !plan_.dot && !shape_.strips.empty() && plan_.column_block >= 8 * plan_.tile_columns;
+        !plan_.dot && !shape_.strips.empty() && plan_.column_block >= tiles * plan_.tile_columns;
     plan_.pack_strips = (!plan_.dot && are_constant(own_, shape_.strips)) ||
                         (reused && own_.decide("pack_strips", panel_stays_ || plan_.dot_group > 1));
   }
@@ -214,8 +218,9 @@ class Planner {
     const Tensor& result = own_.program().tensor(own_.stage().id());
     plan_.prefetch_result = footprint_bytes(result) > target_.caches.l1 && !scatters() &&
                             own_.decide("prefetch_result", plan_.pack_panels);
-    plan_.prefetch_panels = streams_ && (constant_panels_ || !shape_.strided_columns) &&
-                            !shape_.panels.empty() && own_.decide("prefetch_panels", false);
+    plan_.prefetch_panels =
+        streams_ && (plan_.pack_panels || !shape_.strided_columns) && !shape_.panels.empty() &&
+        own_.decide("prefetch_panels", plan_.pack_panels && rows_ < 2 * kManyRows && !panel_stays_);
   }
 
   const StageDraft& own_;

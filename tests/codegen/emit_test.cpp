@@ -1,5 +1,6 @@
 #include "core/codegen/llvm/emit.h"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <regex>
@@ -47,6 +48,40 @@ TEST(Assembly, AMatmulTileIsFullWidthMultiplyAddsWithNoSpills) {
     EXPECT_GE(count, 12) << target;
     EXPECT_THAT(block, Not(HasSubstr(stack))) << target;
   }
+}
+
+TEST(Assembly, ANarrowMatmulTileIsDotProductsWithNoSpillsOrShuffles) {
+  for (const auto& [target, left, right, sum, instruction] : {
+           std::tuple("cpu:sse2", "int16", "int16", "int32", "\tpmaddwd.*xmm"),
+           std::tuple("cpu:avx2", "int8", "int8", "int32", "vpmaddwd.*ymm"),
+           std::tuple("cpu:avx2+vnni", "uint8", "int8", "int32", "vex.*vpdpbusd.*ymm"),
+           std::tuple("cpu:avx2+vnni", "int16", "uint8", "int32", "vex.*vpdpwssd.*ymm"),
+           std::tuple("cpu:avx512", "uint8", "int8", "int32", "vpmaddwd.*zmm"),
+           std::tuple("cpu:avx512+vnni", "int8", "uint8", "int32", "vpdpbusd.*zmm"),
+           std::tuple("cpu:avx512+vnni", "int8", "int8", "int32", "vpdpwssd.*zmm"),
+           std::tuple("cpu:avx512+bf16", "bfloat16", "bfloat16", "float", "vdpbf16ps.*zmm"),
+           std::tuple("cpu:neon+dot", "int8", "int8", "int32", "sdot.*\\.4s"),
+           std::tuple("cpu:neon+dot", "uint8", "uint8", "uint32", "udot.*\\.4s"),
+       }) {
+    const Program matmul = kernel(fmt::format(
+        "def f({0}(240,256) A, {1}(256,384) B) -> (C) {{ C(m,n) +=! {2}(A(m,k)) * {2}(B(k,n)) }}",
+        left, right, sum));
+    const auto [block, count] = busiest_block(assembly(matmul, target), std::regex(instruction));
+    EXPECT_GE(count, 8) << instruction;
+    EXPECT_THAT(block, Not(testing::ContainsRegex("%rsp|\\[sp|unpck|pinsr|pmov[sz]x")))
+        << instruction;
+  }
+}
+
+TEST(Assembly, HasNoDotProductThatCouldChangeAResult) {
+  const auto dot = [](const char* type, const char* sum) {
+    return kernel(fmt::format(
+        "def f({0}(256) A, {0}(256) B) -> (C) {{ C +=! {1}(A(k)) * {1}(B(k)) }}", type, sum));
+  };
+  EXPECT_THAT(assembly(dot("int16", "int32"), "cpu:avx512+vnni"), HasSubstr("vpdpwssd"));
+  EXPECT_THAT(assembly(dot("uint16", "int32"), "cpu:avx512+vnni"), Not(HasSubstr("vpdp")));
+  EXPECT_THAT(assembly(dot("int16", "int64"), "cpu:avx512+vnni"), Not(HasSubstr("vpdp")));
+  EXPECT_THAT(assembly(dot("bfloat16", "float"), "cpu:avx512+vnni"), Not(HasSubstr("vdpbf16")));
 }
 
 TEST(Assembly, Avx512MasksItsTails) {

@@ -129,7 +129,8 @@ TEST_F(EntryPoint, TakesScalarsOfEachKindByValueAndFoldsIntoAnOutput) {
 
 #ifdef __x86_64__
 TEST_F(EntryPoint, RunsExactlyWhereTheProcessorHasItsInstructions) {
-  for (const char* target : {"cpu:sse2", "cpu:avx2", "cpu:avx512"}) {
+  for (const char* target :
+       {"cpu:sse2", "cpu:avx2", "cpu:avx2+vnni", "cpu:avx512", "cpu:avx512+vnni+bf16"}) {
     const float x = 3;
     float y = 0;
     EXPECT_EQ(matmul(load({parallel_matmul()}, target), &x, &x, &y, 1, 1, 1),

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "core/compile/gpus.h"
+#include "core/target/extensions.h"
 #include "core/target/host.h"
 #include "measure/limits.h"
 #include "tools/cli/commands.h"
@@ -21,7 +22,8 @@ std::vector<Target> listed_targets(const CommonOptions& common) {
   if (common.target) return {chosen};
   std::vector<Target> targets;
   for (const Isa& isa : all_isas()) {
-    if (host_runs(isa)) targets.push_back({isa, chosen.caches, chosen.threads});
+    if (host_runs(isa))
+      targets.push_back({with_host_extensions(isa), chosen.caches, chosen.threads});
   }
   return targets;
 }

@@ -129,7 +129,7 @@ Isa baseline_for(const Isa& isa, const llvm::Module& runtime) {
     throw InputError("cannot export for `cpu:{}`: this build of Strop exports for {} alone",
                      isa.name, built_for.getArchName().str());
   }
-  return built_for.isX86() ? parse_target("cpu:sse2", 1).isa : isa;
+  return parse_target(built_for.isX86() ? "cpu:sse2" : "cpu:neon", 1).isa;
 }
 
 }  // namespace

@@ -10,6 +10,8 @@
 #include <mutex>
 
 #include "core/support/error.h"
+#include "core/support/text.h"
+#include "core/target/extensions.h"
 
 namespace strop {
 namespace {
@@ -27,10 +29,13 @@ std::unique_ptr<llvm::TargetMachine> make_machine(const Isa& isa) {
   const llvm::Target* target = llvm::TargetRegistry::lookupTarget(triple, problem);
   if (target == nullptr) throw Error("LLVM cannot compile for {}: {}", triple, problem);
 
+  std::vector<std::string> features;
+  for (const Extension& each : enabled_extensions(isa)) features.emplace_back(each.features);
   llvm::TargetOptions options;
   options.UseInitArray = true;
+  options.MCOptions.AsmVerbose = true;  // Assembly then marks its spills and loops.
   return std::unique_ptr<llvm::TargetMachine>(
-      target->createTargetMachine(triple, isa.cpu, "", options, llvm::Reloc::PIC_,
+      target->createTargetMachine(triple, isa.cpu, join(features, ","), options, llvm::Reloc::PIC_,
                                   llvm::CodeModel::Small, llvm::CodeGenOptLevel::Default));
 }
 

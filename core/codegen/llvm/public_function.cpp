@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "core/ir/constant_inputs.h"
+#include "core/runtime/extensions.h"
 #include "core/support/error.h"
+#include "core/target/extensions.h"
 
 namespace strop {
 
@@ -86,9 +88,11 @@ llvm::Value* PublicFunction::on_stack(llvm::Type* type, const std::vector<llvm::
 }
 
 void PublicFunction::check_processor(const Isa& isa) {
-  fail_when(builder_.CreateICmpSLT(call_runtime("strop_vector_bytes"),
-                                   builder_.getInt32(isa.vector_bytes)),
-            STROP_UNSUPPORTED_CPU);
+  static_assert(kAvxVnni == STROP_AVX_VNNI && kAvx512Vnni == STROP_AVX512_VNNI &&
+                kAvx512Bf16 == STROP_AVX512_BF16 && kNeonDot == STROP_NEON_DOT);
+  llvm::Value* runs = call_runtime("strop_processor_runs", {builder_.getInt32(isa.vector_bytes),
+                                                            builder_.getInt32(isa.extensions)});
+  fail_when(builder_.CreateIsNull(runs), STROP_UNSUPPORTED_CPU);
 }
 
 void PublicFunction::check_arguments() {

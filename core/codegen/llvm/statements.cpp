@@ -7,6 +7,7 @@
 
 #include "core/codegen/llvm/control_flow.h"
 #include "core/codegen/llvm/expressions.h"
+#include "core/codegen/llvm/lane_groups.h"
 #include "core/codegen/llvm/memory.h"
 #include "core/codegen/llvm/workspace.h"
 #include "core/runtime/abi.h"
@@ -153,6 +154,9 @@ class StatementEmitter {
       emit_vector(loop);
     } else if (loop.kind == LoopKind::Parallel) {
       emit_parallel(loop);
+    } else if (loop.kind == LoopKind::Unrolled) {
+      if (emit_lane_group(scope_, loop)) return;
+      for (int64_t i = 0; i < loop.capacity; ++i) emit(substitute(loop.body, {{loop.var, i}}));
     } else {
       emit_serial(loop);
     }

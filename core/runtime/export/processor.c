@@ -3,6 +3,8 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
+#include "../extensions.h"
+
 #if defined(__x86_64__)
 #include <cpuid.h>
 
@@ -11,9 +13,9 @@ struct Registers {
 };
 
 /// All zeros if the processor has no such leaf.
-static struct Registers read_cpuid(unsigned leaf) {
+static struct Registers read_cpuid(unsigned leaf, unsigned subleaf) {
   struct Registers values = {0};
-  __get_cpuid_count(leaf, 0, &values.eax, &values.ebx, &values.ecx, &values.edx);
+  __get_cpuid_count(leaf, subleaf, &values.eax, &values.ebx, &values.ecx, &values.edx);
   return values;
 }
 
@@ -29,11 +31,11 @@ static bool has_all(unsigned bits, unsigned wanted) { return (bits & wanted) == 
 /// Kernels of each width may use the whole of the matching level: x86-64-v3 or x86-64-v4.
 static int detect_vector_bytes(void) {
   enum { kYmmState = 0x06, kZmmState = 0xE6 };
-  const unsigned extended = read_cpuid(7).ebx;
-  const bool v3 = has_all(read_cpuid(1).ecx, bit_SSE4_2 | bit_POPCNT | bit_OSXSAVE | bit_AVX |
-                                                 bit_FMA | bit_F16C | bit_MOVBE) &&
+  const unsigned extended = read_cpuid(7, 0).ebx;
+  const bool v3 = has_all(read_cpuid(1, 0).ecx, bit_SSE4_2 | bit_POPCNT | bit_OSXSAVE | bit_AVX |
+                                                    bit_FMA | bit_F16C | bit_MOVBE) &&
                   has_all(extended, bit_AVX2 | bit_BMI | bit_BMI2) &&
-                  has_all(read_cpuid(0x80000001).ecx, bit_LZCNT) &&
+                  has_all(read_cpuid(0x80000001, 0).ecx, bit_LZCNT) &&
                   has_all(saved_registers(), kYmmState);
   if (!v3) return 16;
   const bool v4 =
@@ -41,17 +43,32 @@ static int detect_vector_bytes(void) {
       has_all(saved_registers(), kZmmState);
   return v4 ? 64 : 32;
 }
+
+static int detect_extensions(void) {
+  const struct Registers first = read_cpuid(7, 0);
+  const unsigned second = first.eax >= 1 ? read_cpuid(7, 1).eax : 0;
+  return (has_all(second, bit_AVXVNNI) ? STROP_AVX_VNNI : 0) |
+         (has_all(first.ecx, bit_AVX512VNNI) ? STROP_AVX512_VNNI : 0) |
+         (has_all(second, bit_AVX512BF16) ? STROP_AVX512_BF16 : 0);
+}
 #else
+#include <sys/auxv.h>
+
 static int detect_vector_bytes(void) { return 16; }
+
+static int detect_extensions(void) {
+  return (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0 ? STROP_NEON_DOT : 0;
+}
 #endif
 
-/// The `Isa::vector_bytes` of the widest instruction set that this processor runs.
-int strop_vector_bytes(void) {
+/// Whether this processor runs an `Isa` of these `vector_bytes` and `extensions`.
+int strop_processor_runs(int vector_bytes, int extensions) {
+  enum { kShift = 8 };
   static atomic_int known;  // A hypervisor takes microseconds to answer `cpuid`.
-  int bytes = atomic_load_explicit(&known, memory_order_relaxed);
-  if (bytes == 0) {
-    bytes = detect_vector_bytes();
-    atomic_store_explicit(&known, bytes, memory_order_relaxed);
+  int both = atomic_load_explicit(&known, memory_order_relaxed);
+  if (both == 0) {
+    both = detect_vector_bytes() << kShift | detect_extensions();
+    atomic_store_explicit(&known, both, memory_order_relaxed);
   }
-  return bytes;
+  return both >> kShift >= vector_bytes && (both & extensions) == extensions;
 }

@@ -10,6 +10,7 @@
 
 #include "core/support/error.h"
 #include "core/support/integers.h"
+#include "measure/bulk.h"
 
 namespace strop {
 namespace {
@@ -74,8 +75,12 @@ int64_t count_bytes(const Tensor& tensor) {
 
 /// The position of the first byte that differs from `original`.
 std::optional<int64_t> first_change(const std::byte* now, std::span<const std::byte> original) {
-  if (original.empty() || std::memcmp(now, original.data(), original.size()) == 0) return {};
-  return std::mismatch(original.begin(), original.end(), now).first - original.begin();
+  const std::byte* then = original.data();
+  const int64_t first = find_in_bulk(std::ssize(original), [&](int64_t begin, int64_t end) {
+    if (std::memcmp(now + begin, then + begin, end - begin) == 0) return end;
+    return std::mismatch(then + begin, then + end, now + begin).first - then;
+  });
+  return first < std::ssize(original) ? std::optional(first) : std::nullopt;
 }
 
 }  // namespace
@@ -101,7 +106,10 @@ class Arguments::Buffer {
   }
 
   void fill(const Inputs& inputs) const {
-    std::copy_n(content(inputs).data(), size_bytes_, begin_);
+    const std::byte* source = content(inputs).data();
+    in_bulk(size_bytes_, [&](int64_t begin, int64_t end) {
+      std::copy(source + begin, source + end, begin_ + begin);
+    });
   }
 
   std::optional<std::string> find_damaged_guard() const {

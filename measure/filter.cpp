@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "core/interp/rounding.h"
+#include "measure/bulk.h"
 
 namespace strop {
 namespace {
@@ -130,15 +131,20 @@ Estimate Filter::expected(int64_t offset) const {
   return read_element(expected_.type(), expected_.data(), offset);
 }
 
-int64_t Filter::next_suspect(const std::byte* output, int64_t begin) const {
+int64_t Filter::first_suspect(const std::byte* output) const {
+  return find_in_bulk(size(),
+                      [&](int64_t begin, int64_t end) { return next_suspect(output, begin, end); });
+}
+
+int64_t Filter::next_suspect(const std::byte* output, int64_t begin, int64_t end) const {
   return with_elements(expected_, [&]<typename Element>(const Element* expected) {
     const auto* actual = reinterpret_cast<const Element*>(output);
     if constexpr (std::is_integral_v<Element>) {
-      return find_suspect(begin, size(), [=](int64_t i) { return int{actual[i] == expected[i]}; });
+      return find_suspect(begin, end, [=](int64_t i) { return int{actual[i] == expected[i]}; });
     } else {
       using Real = decltype(to_float(Element{}));
       const auto find_beyond = [&](auto margin) {
-        return find_suspect(begin, size(), [=](int64_t i) {
+        return find_suspect(begin, end, [=](int64_t i) {
           const Real wanted = to_float(expected[i]);
           return is_near(to_float(actual[i]), wanted, margin(i, wanted));
         });
@@ -157,8 +163,10 @@ int64_t Filter::next_suspect(const std::byte* output, int64_t begin) const {
 
 void Filter::poison(std::byte* output) const {
   with_elements(expected_, [&]<typename Element>(const Element* expected) {
-    std::transform(expected, expected + size(), reinterpret_cast<Element*>(output),
-                   [](Element value) { return poison_for(value); });
+    in_bulk(size(), [&](int64_t begin, int64_t end) {
+      std::transform(expected + begin, expected + end, reinterpret_cast<Element*>(output) + begin,
+                     [](Element value) { return poison_for(value); });
+    });
   });
 }
 

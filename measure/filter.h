@@ -26,8 +26,11 @@ class Filter {
   int64_t size() const { return expected_.size(); }
   Estimate expected(int64_t offset) const;
 
-  /// The first offset from `begin` on that it cannot clear, or `size()`.
-  int64_t next_suspect(const std::byte* output, int64_t begin) const;
+  /// The first offset that it cannot clear, or `size()`.
+  int64_t first_suspect(const std::byte* output) const;
+
+  /// The same within [begin, end), or `end`.
+  int64_t next_suspect(const std::byte* output, int64_t begin, int64_t end) const;
 
   /// Fills an output with values that are, element by element, far from the expected ones.
   void poison(std::byte* output) const;

@@ -45,6 +45,7 @@ Steps tile(const Program& program, const Stage& stage, const Target& target) {
   add(Unroll{"row.inner"});
   add(Vectorize{"column.inner"});
   add(AccumulateAt{"column.outer"});
+  add(Parallel{"column.block"});
 
   std::set<TensorId> shared_by_rows;
   for (const Expr& read : loads(stage.values)) {

@@ -210,8 +210,8 @@ void Reference::compare_output(const Output& output, const std::byte* actual,
   const Filter& filter = output.filter;
   const int64_t first_step = interpreter_.steps();
   int64_t suspects = 0;
-  for (int64_t offset = filter.next_suspect(actual, 0); offset < filter.size();
-       offset = filter.next_suspect(actual, offset + 1)) {
+  for (int64_t offset = filter.first_suspect(actual); offset < filter.size();
+       offset = filter.next_suspect(actual, offset + 1, filter.size())) {
     // When suspects keep proving right, as in an ill-conditioned program, judging them all could
     // take hours. Each budget spent halves the share that is judged.
     const int64_t budgets_spent = (interpreter_.steps() - first_step) / kStepsForSuspects;

@@ -69,6 +69,16 @@ TEST_F(Doubling, CatchesAModifiedInput) {
   EXPECT_NE(static_cast<float*>(checker.timing_arguments().pointers()[0])[7], 0);
 }
 
+TEST_F(Doubling, FindsTheFirstFaultInAnyPartOfALargeTensor) {
+  constexpr int64_t kLarge = 1'000'003;
+  Checker large(program, {{"N", kLarge}});
+  EXPECT_THAT(large.check(doubling(0, kLarge)), passes());
+  EXPECT_THAT(large.check(doubling(0, kLarge - 1)), fails_with("Y[1000002] was not written"));
+  EXPECT_THAT(large.check(doubling(0, 131'072)), fails_with("Y[131072] was not written"));
+  const auto meddle = [](const Call& call) { call.tensor(0)[kLarge - 1] = 0; };
+  EXPECT_THAT(large.check(candidate(meddle)), fails_with("input `X`, at offset 1000002"));
+}
+
 TEST_F(Doubling, ReportsAFailingStatus) {
   EXPECT_THAT(checker.check([](auto, auto) { return int{STROP_OUT_OF_MEMORY}; }),
               fails_with("returned the status 4"));

@@ -107,8 +107,9 @@ Series Pairing::rematch(const Sampler& candidate, const Sampler& incumbent, doub
 
 Series Pairing::play_off(const Sampler& candidate, const Sampler& incumbent, double round_seconds,
                          double seconds) {
-  const Rules rules{.least_rounds = 8,
-                    .most_rounds = rounds_within(seconds, round_seconds, 8, 1000),
+  const size_t least = rounds_within(0.5, round_seconds, 4, 8);
+  const Rules rules{.least_rounds = least,
+                    .most_rounds = std::max(least, rounds_within(seconds, round_seconds, 1, 1000)),
                     .losing_margin = 2,
                     .early_margin = 3.5,
                     .final_margin = 1};
@@ -117,10 +118,9 @@ Series Pairing::play_off(const Sampler& candidate, const Sampler& incumbent, dou
 
 Series Pairing::compare(const Sampler& candidate, const Sampler& incumbent, double round_seconds,
                         double seconds) {
-  const size_t rounds = std::max(rounds_within(0.05, round_seconds, 3, 7),
-                                 rounds_within(seconds, round_seconds, 3, 1000));
-  return play({.least_rounds = rounds, .most_rounds = rounds, .final_margin = 1}, candidate,
-              incumbent, {});
+  const size_t rounds = std::max(rounds_within(0.2, round_seconds, 3, 7),
+                                 rounds_within(seconds, round_seconds, 1, 1000));
+  return play({.least_rounds = rounds, .most_rounds = rounds}, candidate, incumbent, {});
 }
 
 Series Pairing::play(const Rules& rules, const Sampler& candidate, const Sampler& incumbent,

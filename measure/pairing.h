@@ -53,7 +53,7 @@ class Pairing {
   Series play_off(const Sampler& candidate, const Sampler& incumbent, double round_seconds,
                   double seconds);
 
-  /// A series of fixed length, about `seconds`, for when the ratio matters more than who wins.
+  /// A series of fixed length, about `seconds`, for when the ratio matters and not who wins.
   Series compare(const Sampler& candidate, const Sampler& incumbent, double round_seconds,
                  double seconds = 0.3);
 

@@ -76,18 +76,26 @@ Measurement Referee::judge(const CandidateCode& code) {
 }
 
 void Referee::reinstate(const CandidateCode& code) {
-  Measurement unrecorded;
-  Entrant entrant = admit(code, unrecorded, Patience::Full);
+  Entrant entrant = admit_again(code);
   time_alone(entrant);
   incumbent_ = entrant;
 }
 
 Series Referee::play_off(const CandidateCode& code, double seconds) {
-  return replay(code, &Pairing::play_off, seconds);
+  Entrant rival = admit_again(code);
+  Series series =
+      pairing_.play_off(sampler(rival), sampler(*incumbent_), round_seconds(rival), seconds);
+  if (series.faster) {
+    Measurement unrecorded;
+    check_thoroughly(rival, unrecorded);
+    incumbent_ = rival;
+  }
+  return series;
 }
 
 Series Referee::compare(const CandidateCode& code, double seconds) {
-  return replay(code, &Pairing::compare, seconds);
+  Entrant rival = admit_again(code);
+  return pairing_.compare(sampler(rival), sampler(*incumbent_), round_seconds(rival), seconds);
 }
 
 double Referee::share_of_peak(Bound bound, double seconds) {
@@ -130,6 +138,14 @@ Referee::Entrant Referee::admit(const CandidateCode& code, Measurement& measurem
 
   Entrant entrant = check_quickly(measurement, patience);
   entrant.spill_bytes = code.spill_bytes;
+  return entrant;
+}
+
+/// For code that has had its trial.
+Referee::Entrant Referee::admit_again(const CandidateCode& code) {
+  Measurement unrecorded;
+  Entrant entrant = admit(code, unrecorded, Patience::Full);
+  warm_up(entrant);
   return entrant;
 }
 
@@ -178,19 +194,6 @@ Series Referee::challenge(Entrant& candidate) {
   const double round = round_seconds(candidate);
   const Series screen = pairing_.screen(challenger, holder, round, std::move(opening));
   return screen.faster ? pairing_.rematch(challenger, holder, round) : screen;
-}
-
-Series Referee::replay(const CandidateCode& code, Format format, double seconds) {
-  Measurement unrecorded;
-  Entrant rival = admit(code, unrecorded, Patience::Full);
-  warm_up(rival);
-  Series series =
-      (pairing_.*format)(sampler(rival), sampler(*incumbent_), round_seconds(rival), seconds);
-  if (series.faster) {
-    check_thoroughly(rival, unrecorded);
-    incumbent_ = rival;
-  }
-  return series;
 }
 
 void Referee::check_thoroughly(const Entrant& entrant, Measurement& measurement) {

@@ -54,7 +54,8 @@ class Referee {
   /// the incumbent.
   Series play_off(const CandidateCode& code, double seconds);
 
-  /// The same with no early end, so that the ratio is as good as the time allows.
+  /// A series with no early end, so that the ratio is as good as the time allows. The incumbent
+  /// stays.
   Series compare(const CandidateCode& code, double seconds);
 
   /// The roofline's time over the incumbent's, on a CPU.
@@ -76,16 +77,13 @@ class Referee {
   /// Whether a kernel gets all that its work could need, or is dropped once it cannot win.
   enum class Patience : uint8_t { Full, ForAContender };
 
-  /// A series of Pairing's that takes a number of seconds.
-  using Format = Series (Pairing::*)(const Sampler&, const Sampler&, double, double);
-
   Slot free_slot() const;
   Entrant admit(const CandidateCode& code, Measurement& measurement, Patience patience);
+  Entrant admit_again(const CandidateCode& code);
   Entrant check_quickly(Measurement& measurement, Patience patience);
   void refuse_spills(const CandidateCode& code) const;
   double quick_check_limit() const;
   Series challenge(Entrant& candidate);
-  Series replay(const CandidateCode& code, Format format, double seconds);
   void check_thoroughly(const Entrant& entrant, Measurement& measurement);
   std::vector<double> time_alone(Entrant& entrant);
   double round_seconds(const Entrant& rival) const;

@@ -13,7 +13,7 @@ namespace {
 constexpr double kLeastPlayOffSamples = 20;
 
 /// A measurement's check and its fewest rounds.
-constexpr double kLeastMeasurementSamples = 9;
+constexpr double kLeastMeasurementSamples = 12;
 
 }  // namespace
 
@@ -22,7 +22,7 @@ ClosingTimes Closing::times(double search_seconds) const {
   const auto count = static_cast<double>(2 + choice_.vendors.size());
   return {.play_offs = std::clamp(0.04 * search_seconds, 0.1, 30.0),
           .series = series,
-          .measurements = count * (0.05 + series + (kLeastMeasurementSamples * sample_seconds()))};
+          .measurements = count * (0.03 + series + (kLeastMeasurementSamples * sample_seconds()))};
 }
 
 void Closing::run(const ClosingTimes& times, std::optional<Bound> bound) {
@@ -52,21 +52,27 @@ void Closing::play_off(double seconds) {
 void Closing::meet_default(double seconds) {
   const std::optional<RecordId> id = parts_.finalists.default_trial();
   if (!id) return;
-  double speedup = 1;
-  if (id != parts_.history.best()->id) {
-    const Finalists::Finalist rival = parts_.finalists.gather({*id}).front();
-    try {
-      const Series series = parts_.referee.compare(rival.code(), seconds);
-      settle(rival.trial, series);
-      if (!series.faster) speedup = series.ratio;
-    } catch (const CandidateFailure& failure) {
-      parts_.log(fmt::format("the default schedule no longer works: {}", failure.what()));
-      return;
-    }
+  try {
+    const double speedup = id == parts_.history.best()->id ? 1 : compare_with_default(*id, seconds);
+    TrialRecord best = parts_.history.best().value();
+    best.speedup = speedup;
+    crown(best);
+  } catch (const CandidateFailure& failure) {
+    parts_.log(fmt::format("the default schedule no longer works: {}", failure.what()));
   }
-  TrialRecord best = parts_.history.best().value();
-  best.speedup = speedup;
-  crown(best);
+}
+
+/// If the default seems the faster, it gets a play-off. Returns its time over the winner's.
+double Closing::compare_with_default(RecordId trial, double seconds) {
+  const Finalists::Finalist rival = parts_.finalists.gather({trial}).front();
+  Series series = parts_.referee.compare(rival.code(), seconds);
+  if (series.ratio >= 1) return series.ratio;
+
+  const Series second = parts_.referee.play_off(rival.code(), seconds);
+  settle(rival.trial, second);
+  if (second.faster) return 1;
+  series.rounds.insert(series.rounds.end(), second.rounds.begin(), second.rounds.end());
+  return series.quantile(0.5);
 }
 
 void Closing::measure_share_of_peak(Bound bound, double seconds) {

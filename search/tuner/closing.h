@@ -47,6 +47,7 @@ class Closing {
  private:
   void play_off(double seconds);
   void meet_default(double seconds);
+  double compare_with_default(RecordId trial, double seconds);
   void measure_share_of_peak(Bound bound, double seconds);
   void meet_libraries(double seconds);
   std::optional<BaselineRecord> meet_library(Vendor vendor, double seconds);

@@ -1,11 +1,9 @@
 #include "search/tuner/search.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "core/schedule/text.h"
-#include "core/support/source.h"
 #include "search/space/sketch.h"
 #include "search/tuner/device.h"
 #include "search/tuner/informed_strategy.h"
@@ -16,10 +14,6 @@ namespace {
 
 /// When this many candidates have failed and none has worked, the fault is not in the schedules.
 constexpr int64_t kHopelessFailures = 10;
-
-/// How near to the arithmetic peak is as good as at it, and how many trials lie between tests.
-constexpr double kLimitMargin = 0.02;
-constexpr int64_t kTrialsPerLimitTest = 64;
 
 std::string describe(const Answers& answers) {
   std::string text;
@@ -52,8 +46,7 @@ Search::Search(const TuneRequest& request, Database& database, const TuneMonitor
       finalists_(database, history_, compilers_,
                  to_string(default_schedule(program_, request.target))),
       closing_({database, history_, finalists_, referee_, [this](const auto& line) { log(line); }},
-               choose_vendors(program_, request.target)),
-      next_limit_test_(earlier_trials_ + kTrialsPerLimitTest) {}
+               choose_vendors(program_, request.target)) {}
 
 void Search::begin() {
   database_.for_each_trial({workload_}, std::nullopt,
@@ -128,24 +121,20 @@ bool Search::must_close() const {
   return *left <= std::min(times.play_offs + times.measurements, account_.spent_seconds() / 3);
 }
 
-/// Only the arithmetic peak is a hard limit: a kernel may move data better than the probes do. Nor
-/// is it the limit of one that is well past it. The simple strategies promise to go on.
+/// The simple strategies promise to go on.
 bool Search::at_limit() {
-  if (history_.size() < next_limit_test_) return false;
-  next_limit_test_ += kTrialsPerLimitTest;
-  const bool goes_on =
-      request_.strategy == StrategyKind::Random || request_.strategy == StrategyKind::Exhaustive;
-  if (goes_on || !referee_.has_incumbent() || rough_share_of_peak() < 0.9 ||
+  if (request_.strategy != StrategyKind::Evolutionary || !referee_.has_incumbent() || !roofline_ ||
       roofline_->bound != Bound::Arithmetic) {
     return false;
   }
-  const auto is_at_peak = [&](double seconds) {
+  const auto measure = [&](double seconds) {
     const double share = referee_.share_of_peak(Bound::Arithmetic, seconds);
     log(fmt::format("the best runs at {:.1f}% of peak", 100 * share));
-    return std::abs(share - 1) <= kLimitMargin;
+    return share;
   };
   try {
-    return is_at_peak(0.05) && is_at_peak(0.5);
+    return limit_watch_.is_reached(history_.size() - earlier_trials_, rough_share_of_peak().value(),
+                                   measure);
   } catch (const CandidateFailure&) {
     return false;
   }

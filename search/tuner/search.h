@@ -13,6 +13,7 @@
 #include "search/tuner/closing.h"
 #include "search/tuner/finalists.h"
 #include "search/tuner/history.h"
+#include "search/tuner/limit_watch.h"
 #include "search/tuner/run_account.h"
 #include "search/tuner/tuner.h"
 
@@ -79,9 +80,9 @@ class Search {
   Closing closing_;
 
   std::optional<Roofline> roofline_;
+  LimitWatch limit_watch_;
   bool searching_ = true;
   bool best_is_broken_ = false;  ///< That of an earlier run failed, and none has replaced it.
-  int64_t next_limit_test_ = 0;  ///< A size of the history.
   int64_t failures_ = 0;
   std::string first_failure_;
 };

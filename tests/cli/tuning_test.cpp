@@ -81,7 +81,7 @@ TEST_F(TuneCommand, FindsTheDatabaseByFlagBeforeTheEnvironment) {
 
 TEST_F(TuneCommand, BestAndLogHaveTheKeysThatScriptsRelyOn) {
   strop(kTuneMatmul + std::string("--trials 3"));
-  const json best = strop_json("best").at(0);
+  json best = strop_json("best").at(0);
   EXPECT_TRUE(best.at("id").is_number_integer());
   EXPECT_EQ(best.at("kernel"), "matmul");
   EXPECT_EQ(best.at("sizes"), json::parse(R"({"M": 24, "N": 48, "K": 16})"));
@@ -90,9 +90,26 @@ TEST_F(TuneCommand, BestAndLogHaveTheKeysThatScriptsRelyOn) {
   EXPECT_EQ(best.at("status"), "ok");
   EXPECT_GT(best.at("seconds").get<double>(), 0);
   EXPECT_TRUE(best.at("schedule").is_string());
+  EXPECT_EQ(best.erase("baseline") + best.erase("baseline_note"), 2);
   EXPECT_THAT(strop_json("log"), testing::Contains(best));
   EXPECT_THAT(strop("best"), HasSubstr("M=24,K=16,N=48"));
   EXPECT_THAT(strop("log"), HasSubstr("new best"));
+}
+
+TEST_F(TuneCommand, SaysWhenTheLibraryWinsOrWhyThereIsNoBaseline) {
+  const json tuned = strop_json(kTuneMatmul + std::string("--trials 1")).at(0);
+  EXPECT_GT(tuned.at("baseline").at("ratio").get<double>(), 0);
+  EXPECT_TRUE(tuned.at("baseline_note").is_null());
+  EXPECT_EQ(strop_json("best").at(0).at("baseline"), tuned.at("baseline"));
+
+  run_sql(
+      "UPDATE baselines SET library = 'X' || rowid, ratio = 0.8, ratio_low = 0.75, ratio_high = "
+      "0.9");
+  EXPECT_THAT(strop("best"), HasSubstr("0.80x (0.75 to 0.90) X1: the library wins"));
+  run_sql("UPDATE baselines SET ratio = NULL, message = 'crash: Aborted'");
+  EXPECT_THAT(strop("best"), HasSubstr("no baseline: X1 failed (crash: Aborted)"));
+  EXPECT_THAT(strop("tune softmax --size R=4,C=32 --trials 1"),
+              HasSubstr("no baseline: it is not a plain matmul"));
 }
 
 TEST_F(TuneCommand, FlagsNarrowTheLog) {

@@ -70,8 +70,8 @@ TEST_F(DeviceTest, AFaultOrAHangCostsOneRequestAndTheNextGetsAFreshContext) {
   for (const auto& [kind, status] :
        {std::pair(Mishap::Fault, TrialStatus::Crash), {Mishap::Hang, TrialStatus::Timeout}}) {
     const Mishap mishap(kind);
-    WorkerClient worker(script_.command(), task(), {});
-    worker.load(Slot::First, worker.compile({}, 60).object, 60);
+    WorkerClient worker(script_.command(), task());
+    worker.load(Slot::First, script_.compile("ok", task()).object, 60);
     mishap.arm();
     try {
       worker.check(Slot::First, Rigor::Quick, 60, kind == Mishap::Hang ? 0.3 : 60);
@@ -84,21 +84,21 @@ TEST_F(DeviceTest, AFaultOrAHangCostsOneRequestAndTheNextGetsAFreshContext) {
 }
 
 TEST_F(DeviceTest, TheEmulatorNeverYieldsATime) {
-  const Measurement measurement = Referee(script_.command(), task()).judge({});
+  const Measurement measurement =
+      Referee(script_.command(), task()).judge(script_.compile("ok", task()));
   EXPECT_EQ(measurement.status, TrialStatus::Crash);
   EXPECT_THAT(measurement.reason, HasSubstr("cannot time"));
   EXPECT_THAT(measurement.samples, IsEmpty());
 }
 
 TEST_F(DeviceTest, ABlockPastTheDevicesLimitsIsRefusedUnrun) {
-  const Mishap mishap(Mishap::Fault);
-  mishap.arm();
   WorkerTask large = task();
   large.sizes = {{"N", 2000}};
-  const Measurement measurement =
-      Referee(script_.command(), large).judge(parse_steps({"", "Y: bind i to threadIdx.x"}));
-  EXPECT_EQ(measurement.status, TrialStatus::Refused);
-  EXPECT_THAT(measurement.reason, HasSubstr("1024"));
+  CompilePool pool(script_.command(), large, 1, 60);
+  pool.submit(parse_steps({"", "Y: bind i to threadIdx.x"}));
+  const CandidateFailure failure = pool.take().failure.value();
+  EXPECT_EQ(failure.status, TrialStatus::Refused);
+  EXPECT_THAT(failure.what(), HasSubstr("1024"));
 }
 
 TEST(Residency, CountsRegistersInEightsForWholeWarps) {

@@ -127,6 +127,27 @@ TEST(Pairing, MakesTheRematchLongerThanTheScreen) {
   }
 }
 
+TEST(Pairing, FindsInAPlayOffAGainThatNoiseHidesFromTheSearch) {
+  FakeMachine machine(0.03);
+  const auto play_off_winners = [&](double ratio) {
+    Pairing pairing(1);
+    int count = 0;
+    for (int i = 0; i < 100; ++i) {
+      count += pairing.play_off(machine.kernel(ratio * 1e-3), machine.kernel(1e-3), 2e-3, 1).faster;
+    }
+    return count;
+  };
+  EXPECT_LE(winners(machine, 0.99), 60);
+  EXPECT_GE(play_off_winners(0.99), 85);
+  EXPECT_EQ(play_off_winners(1.01), 0);
+}
+
+TEST(Series, InterpolatesTheQuantilesOfItsRatios) {
+  const Series series{.rounds = {{8, 2}, {1, 1}, {6, 2}, {2, 1}}};
+  EXPECT_DOUBLE_EQ(series.quantile(0.25), 1.75);
+  EXPECT_DOUBLE_EQ(series.quantile(1), 4);
+}
+
 TEST(Pairing, LetsEachKernelGoFirstEquallyOftenInNoFixedPattern) {
   std::string order;
   const auto kernel = [&](char name) {
@@ -135,7 +156,7 @@ TEST(Pairing, LetsEachKernelGoFirstEquallyOftenInNoFixedPattern) {
       return 1e-3;
     };
   };
-  Pairing(1).rematch(kernel('c'), kernel('i'), 2e-3);
+  Pairing(1).compare(kernel('c'), kernel('i'), 2e-3);
   order.resize(40);
   EXPECT_THAT(order, testing::MatchesRegex("(ciic|icci)*"));
   EXPECT_THAT(order, testing::Not(testing::MatchesRegex("(ciic)*|(icci)*")));

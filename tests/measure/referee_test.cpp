@@ -27,19 +27,17 @@ WorkerTask task_for(const std::string& text, int threads = 1) {
 class RefereeTest : public testing::Test {
  protected:
   /// The naive schedule, spoilt as the word says.
-  Measurement judge(const std::string& word) {
-    script_.set(word);
-    return referee_->judge({});
-  }
+  CandidateCode compile(const std::string& word) const { return script_.compile(word, task_); }
+  Measurement judge(const std::string& word) { return referee_->judge(compile(word)); }
 
-  void restart(WorkerTask task, Deadlines deadlines = {}, CancelTest cancelled = {}) {
-    referee_ = std::make_unique<Referee>(script_.command(), std::move(task), deadlines,
-                                         std::move(cancelled));
+  void restart(const WorkerTask& task, Deadlines deadlines = {}, Pulse pulse = [] {}) {
+    task_ = task;
+    referee_ = std::make_unique<Referee>(script_.command(), task, deadlines, std::move(pulse));
   }
 
   WorkerScript script_;
-  std::unique_ptr<Referee> referee_ =
-      std::make_unique<Referee>(script_.command(), task_for(kScale));
+  WorkerTask task_ = task_for(kScale);
+  std::unique_ptr<Referee> referee_ = std::make_unique<Referee>(script_.command(), task_);
 };
 
 TEST_F(RefereeTest, MakesTheFirstRightCandidateTheIncumbent) {
@@ -89,11 +87,13 @@ TEST_F(RefereeTest, RefusesACandidateThatSpillsMoreThanTheIncumbent) {
   EXPECT_THAT(spilling.reason, HasSubstr("spills 24 bytes"));
 }
 
-TEST_F(RefereeTest, TakesALongCallOfTheCheckAsASlowCandidatesOnlySample) {
+TEST_F(RefereeTest, GivesAClearlySlowCandidateOneRound) {
   judge("ok");
-  const Measurement slow = judge("very_slow");
-  EXPECT_EQ(slow.status, TrialStatus::Ok);
-  EXPECT_EQ(slow.samples.size(), 1);
+  for (const char* word : {"slow", "very_slow"}) {
+    const Measurement slow = judge(word);
+    EXPECT_EQ(slow.status, TrialStatus::Ok);
+    EXPECT_EQ(slow.samples.size(), 1);
+  }
 }
 
 TEST_F(RefereeTest, DoesNotLetOneCandidatesOutputHideTheNextOnesFault) {
@@ -113,27 +113,17 @@ TEST_F(RefereeTest, KeepsTheIncumbentWhenTheWinnerFailsTheThoroughCheck) {
   EXPECT_TRUE(judge("ok").won);
 }
 
-TEST_F(RefereeTest, RefusesAnIllegalScheduleWithTheReason) {
-  const Measurement refused = referee_->judge({{"Y", Unroll{"nowhere"}}});
-  EXPECT_EQ(refused.status, TrialStatus::Refused);
-  EXPECT_THAT(refused.reason, HasSubstr("nowhere"));
-}
-
-TEST_F(RefereeTest, GivesUpOnACompileThatNeverEnds) {
-  restart(task_for(kScale), {.compile = 2});
-  EXPECT_EQ(judge("endless_compile").status, TrialStatus::CompileTimeout);
-  EXPECT_EQ(judge("ok").status, TrialStatus::Ok);
+TEST_F(RefereeTest, LetsAFasterRunnerUpTakeOverOnlyIfItPassesTheThoroughCheck) {
+  judge("slow");
+  EXPECT_THROW(referee_->play_off(compile("needs_alignment"), 0), CandidateFailure);
+  EXPECT_LT(referee_->compare(compile("ok"), 0).ratio, 1);
+  EXPECT_TRUE(referee_->play_off(compile("ok"), 0).faster);
+  EXPECT_GT(referee_->compare(compile("slow"), 0).ratio, 2);
 }
 
 TEST_F(RefereeTest, GivesUpOnAFirstCandidateThatNeverReturns) {
   restart(task_for(kScale), {.first_run = 0.2});
   EXPECT_EQ(judge("hang").status, TrialStatus::Timeout);
-}
-
-TEST_F(RefereeTest, GivesOneFingerprintToSchedulesWithTheSameCode) {
-  const std::string naive = referee_->fingerprint({});
-  EXPECT_EQ(referee_->fingerprint({{"Y", Reorder{{"i"}}}}), naive);
-  EXPECT_NE(referee_->fingerprint({{"Y", Split{"i", 4, "io", "ii"}}}), naive);
 }
 
 TEST_F(RefereeTest, ChecksAnInPlaceKernelAgainAfterTimingIt) {
@@ -145,7 +135,8 @@ TEST_F(RefereeTest, ChecksAnInPlaceKernelAgainAfterTimingIt) {
 
 TEST_F(RefereeTest, RunsAParallelSchedule) {
   restart(task_for(kScale, 2));
-  const Measurement parallel = referee_->judge({{"Y", Parallel{"i"}}});
+  const Measurement parallel =
+      referee_->judge(script_.compile("ok", task_, {{"Y", Parallel{"i"}}}));
   EXPECT_EQ(parallel.status, TrialStatus::Ok) << parallel.reason;
 }
 
@@ -162,14 +153,16 @@ TEST_F(RefereeTest, TakesRealInputsAndRejectsThoseOfTheWrongShape) {
 
 TEST_F(RefereeTest, LeavesNoProcessBehindWhenCancelledDuringAHang) {
   int polls = 0;
-  restart(task_for(kScale), {.first_run = 600}, [&] { return ++polls > 20; });
+  restart(task_for(kScale), {.first_run = 600}, [&] {
+    if (++polls > 20) throw Cancelled();
+  });
   EXPECT_THROW(judge("hang"), Cancelled);
   EXPECT_EQ(waitpid(-1, nullptr, WNOHANG), -1);
 }
 
 TEST_F(RefereeTest, SaysWhyNoWorkerCanBeSetUp) {
   const auto judge_with = [](const WorkerCommand& command) {
-    return [command] { Referee(command, task_for(kScale)).judge({}); };
+    return [command] { Referee(command, task_for(kScale)).get_ready(); };
   };
   EXPECT_THAT(judge_with({script_.folder() + "/missing"}),
               ThrowsMessage<Error>(HasSubstr("No such file")));
@@ -198,15 +191,12 @@ TEST_P(RefereeFault, IsNamedAndTheNextCandidateMeetsTheSameIncumbent) {
   EXPECT_TRUE(next.ratio);
 }
 
-INSTANTIATE_TEST_SUITE_P(
-    Faults, RefereeFault,
-    testing::Values(Fault{"crash", TrialStatus::Crash, "Abort"},
-                    Fault{"hang", TrialStatus::Timeout, "not done after"},
-                    Fault{"killed", TrialStatus::OutOfMemory, "killed"},
-                    Fault{"kernel_memory", TrialStatus::OutOfMemory, "the kernel failed"},
-                    Fault{"compiler_memory", TrialStatus::OutOfMemory, "out of memory"},
-                    Fault{"compiler_error", TrialStatus::CompileError, "no such instruction"},
-                    Fault{"compiler_exit", TrialStatus::Crash, "status 7: last words"}));
+INSTANTIATE_TEST_SUITE_P(Faults, RefereeFault,
+                         testing::Values(Fault{"crash", TrialStatus::Crash, "Abort"},
+                                         Fault{"hang", TrialStatus::Timeout, "not done after"},
+                                         Fault{"killed", TrialStatus::OutOfMemory, "killed"},
+                                         Fault{"kernel_memory", TrialStatus::OutOfMemory,
+                                               "the kernel failed"}));
 
 }  // namespace
 }  // namespace strop

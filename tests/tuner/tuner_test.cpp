@@ -3,12 +3,14 @@
 #include <gmock/gmock.h>
 
 #include <set>
+#include <thread>
 
 #include "core/frontend/notation.h"
 #include "core/schedule/text.h"
 #include "db/database.h"
 #include "search/space/sketch.h"
 #include "search/tuner/device.h"
+#include "search/tuner/limit_watch.h"
 #include "tests/measure/scripted_worker/script.h"
 
 namespace strop {
@@ -48,6 +50,13 @@ class TunerTest : public testing::Test {
                              }});
   }
 
+  /// The machine is busy until the last trial is over.
+  TuneResult tune_in_a_passing_disturbance(int64_t trials) {
+    return tune_for({.trials = trials}, {.progress = [&](const TuneProgress& now) {
+                      script_.set_busy(now.trials < trials);
+                    }});
+  }
+
   std::vector<std::string> statuses() const {
     std::vector<std::string> result;
     for (const TrialRecord& trial : trials_) result.push_back(trial.status);
@@ -62,7 +71,8 @@ class TunerTest : public testing::Test {
 
   WorkerScript script_;
   Database database_ = Database::open(script_.folder() + "/test.db");
-  TuneRequest request_{.target = parse_target("cpu", 1), .worker = script_.command()};
+  TuneRequest request_{
+      .target = parse_target("cpu", 1), .worker = script_.command(), .compilers = 1};
   std::vector<TrialRecord> trials_;
 };
 
@@ -91,12 +101,78 @@ TEST_F(TunerTest, StoresNoTimeBelowThatOfTheBest) {
   for (const TrialRecord& trial : trials_) EXPECT_GE(trial.seconds.value(), best.seconds.value());
 }
 
-TEST_F(TunerTest, MeasuresTheSpeedUpAfreshAtTheEnd) {
-  // The default loses its trial by far, and is then the faster of the two.
-  script_.set("very_slow slow ok");
-  const TuneResult result = tune_for({.trials = 2});
-  ASSERT_TRUE(trials_[1].incumbent);
-  EXPECT_LT(result.progress.default_seconds.value(), result.progress.best_seconds.value());
+TEST_F(TunerTest, GivesTheCrownBackToADefaultThatLostInABadMoment) {
+  script_.set("slow_while_busy slow");
+  const TuneResult result = tune_in_a_passing_disturbance(2);
+  EXPECT_LT(trials_[1].ratio.value(), 1);
+  EXPECT_EQ(database_.best_trial(result.workload)->id, trials_[0].id);
+  EXPECT_EQ(to_string(result.best.value()), trials_[0].schedule);
+  EXPECT_EQ(trials_[0].speedup, 1);
+  EXPECT_LE(trials_[0].seconds, trials_[1].seconds);
+}
+
+TEST_F(TunerTest, HoldsAFinalRematchOfTheLeadersWithoutCompilingThemAgain) {
+  script_.set("very_slow slow_while_busy slow unused last");
+  const TuneResult result = tune_in_a_passing_disturbance(3);
+  EXPECT_LT(trials_[2].ratio.value(), 1);
+  EXPECT_EQ(database_.best_trial(result.workload)->id, trials_[1].id);
+  EXPECT_GT(trials_[1].speedup.value(), 100);
+  EXPECT_EQ(script_.rest(), "unused last");
+}
+
+TEST_F(TunerTest, NeverTimesAKernelBesideACompile) {
+  request_.compilers = 2;
+  script_.set("needs_quiet slow_compile needs_quiet needs_quiet slow_compile needs_quiet");
+  tune_for({.trials = 6});
+  EXPECT_THAT(statuses(), testing::AllOf(testing::SizeIs(6), testing::Each("ok")));
+}
+
+TEST_F(TunerTest, TriesTheSameSchedulesForASeedWithAnyNumberOfCompilers) {
+  request_.strategy = StrategyKind::Random;
+  const auto schedules_with = [&](int compilers) {
+    request_.compilers = compilers;
+    database_ = Database::in_memory();
+    tune_for({.trials = 8});
+    std::vector<std::string> schedules;
+    for (const TrialRecord& trial : trials_) schedules.push_back(trial.schedule);
+    return schedules;
+  };
+  EXPECT_EQ(schedules_with(1), schedules_with(3));
+}
+
+TEST_F(TunerTest, ShowsThatItIsAliveDuringALongTrialAndSaysWhyItEnded) {
+  script_.set("endless_compile");
+  std::atomic<bool> stop = false;
+  std::optional<RunRecord> seen;
+  std::jthread watcher([&] {
+    const Database reader = Database::open(script_.folder() + "/test.db");
+    for (int look = 0; look < 200 && !seen; ++look) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
+      const std::vector<RunRecord> runs = reader.runs(1);
+      if (!runs.empty() && runs[0].updated_at > runs[0].started_at + 1) seen = runs[0];
+    }
+    stop = true;
+  });
+  const TuneResult result = tune_for({.trials = 1}, {.stop = &stop});
+  watcher.join();
+  EXPECT_EQ(seen.value().state, RunState::Running);
+  EXPECT_EQ(database_.runs(result.workload).at(0).ending, "interrupted");
+
+  script_.set("ok");
+  tune_for({.trials = 1});
+  EXPECT_EQ(database_.runs(result.workload).at(0).ending, "trials");
+}
+
+TEST_F(TunerTest, StoresTheLibrarysTimeBesideTheBestOrWhyThereIsNone) {
+  script_.set("slow");
+  const BaselineRecord fastest = tune_for({.trials = 1}).baselines.at(0);
+  EXPECT_EQ(fastest.trial, trials_[0].id);
+  EXPECT_LE(fastest.ratio_low, fastest.ratio.value());
+  EXPECT_LE(fastest.ratio.value(), fastest.ratio_high);
+  EXPECT_LT(fastest.ratio.value(), 1);
+
+  set_kernel("def twice(float x) -> (y) { y = 2 * x }", {});
+  EXPECT_EQ(tune_for({.trials = 1}).baselines.at(0).message, "it is not a plain matmul");
 }
 
 TEST_F(TunerTest, RecordsEachKindOfFailureAndGoesOn) {
@@ -216,6 +292,18 @@ TEST_F(TunerTest, MeasuresTheLimitsOnceForEachThreadCount) {
   ASSERT_EQ(stored.bandwidths.size(), measured.bandwidths.size());
   EXPECT_EQ(stored.bandwidths.back().footprint, measured.bandwidths.back().footprint);
   EXPECT_EQ(host_limits(database_, request_.target).operations_per_second, 1e12);
+}
+
+TEST(LimitWatch, StopsOnlyWhenTwoMeasurementsAgreeOnThePeak) {
+  const auto is_reached = [](int64_t trials, double rough_share, std::vector<double> shares) {
+    size_t next = 0;
+    return LimitWatch().is_reached(trials, rough_share, [&](double) { return shares.at(next++); });
+  };
+  EXPECT_TRUE(is_reached(100, 0.95, {0.99, 0.985}));
+  EXPECT_FALSE(is_reached(100, 0.95, {0.99, 0.96}));
+  EXPECT_FALSE(is_reached(100, 1, {1.5}));
+  EXPECT_FALSE(is_reached(100, 0.5, {}));
+  EXPECT_FALSE(is_reached(10, 1, {}));
 }
 
 }  // namespace

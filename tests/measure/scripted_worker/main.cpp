@@ -2,12 +2,15 @@
 // says what becomes of that kernel. The last word holds for all later ones. Words are struck off in
 // the file, since a worker that dies cannot remember its place.
 
+#include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <new>
 #include <string>
 #include <vector>
@@ -23,10 +26,16 @@ namespace {
 using Pointers = std::span<void* const>;
 using SizeValues = std::span<const int64_t>;
 
+bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
+
+/// Several compilers may share the script, so they take turns on its folder.
 std::string next_word(const std::string& script) {
+  const int folder = open(std::filesystem::path(script).parent_path().c_str(), O_RDONLY);
+  flock(folder, LOCK_EX);
   const std::string words = read_file(script);
   const size_t space = words.find(' ');
   if (space != std::string::npos) write_file(script, words.substr(space + 1));
+  close(folder);
   return words.substr(0, space);
 }
 
@@ -34,7 +43,15 @@ std::string next_word(const std::string& script) {
   while (true) pause();
 }
 
-void spoil_compile(const std::string& word) {
+void spoil_compile(const std::string& word, const std::string& script) {
+  if (word == "slow_compile") {
+    write_file(script + ".compiling", "");
+    usleep(300'000);
+    std::remove((script + ".compiling").c_str());
+  }
+  if (word == "waits_for_company") {
+    while (read_file(script).find(' ') != std::string::npos) usleep(1'000);
+  }
   if (word == "endless_compile") hang();
   if (word == "compiler_memory") throw std::bad_alloc();
   if (word == "compiler_error") throw InternalError("no such instruction");
@@ -72,19 +89,22 @@ int call_spoilt(const std::string& word, const KernelCall& kernel, Pointers poin
 /// Its objects are the real ones, on a CPU after the word and a space.
 WorkerBackend scripted_backend(const std::string& script) {
   const WorkerBackend real = real_backend();
-  const auto compile = [=](const Program& program, const Steps& steps, const Target& target) {
-    if (target.gpu) return real.compile(program, steps, target);
+  const auto compile = [=](const Function& loops, const Target& target) {
+    if (target.gpu) return real.compile(loops, target);
     const std::string word = next_word(script);
-    spoil_compile(word);
-    return CandidateCode{.object = word + ' ' + real.compile(program, steps, target).object,
+    spoil_compile(word, script);
+    return CandidateCode{.object = word + ' ' + real.compile(loops, target).object,
                          .spill_bytes = word == "spills" ? 24 : 0};
   };
-  const auto load = [=](const std::string& object) -> KernelCall {
+  const auto load = [=](const std::string& object) {
     const std::string word = object.substr(0, object.find(' '));
-    const KernelCall kernel = real.load(object.substr(word.size() + 1));
-    return [=](Pointers pointers, SizeValues sizes) {
-      return call_spoilt(word, kernel, pointers, sizes);
+    LoadedKernel kernel = real.load(object.substr(word.size() + 1));
+    kernel.call = [=, call = kernel.call](Pointers pointers, SizeValues sizes) {
+      if (word == "slow_while_busy" && exists(script + ".busy")) usleep(10'000);
+      if (word == "needs_quiet" && exists(script + ".compiling")) return int{STROP_OUT_OF_MEMORY};
+      return call_spoilt(word, call, pointers, sizes);
     };
+    return kernel;
   };
   return {compile, load};
 }

@@ -128,10 +128,11 @@ double present_rate(const Probe& probe) {
   return amount / stopwatch.seconds();
 }
 
-/// A matmul's register tile, over and over on operands that stay in the nearest cache.
+/// A matmul's register tile, over and over on operands that stay in the nearest cache. It is
+/// unrolled, or a busy sibling thread would slow it more than it does a tuned kernel.
 Probe arithmetic_probe(const Target& target) {
   constexpr int64_t kRows = 6;
-  constexpr int64_t kDepth = 48;
+  constexpr int64_t kDepth = 64;
   constexpr int64_t kRepeats = 2000;
   const int64_t columns = target.lanes(kFloat) * (target.isa.vector_registers / 8);
 
@@ -142,11 +143,12 @@ Probe arithmetic_probe(const Target& target) {
   const Axis k = probe.axis("k", kDepth);
   const Expr a = probe.input("A", {k, m});
   const Expr b = probe.input("B", {k, n});
-  const auto kernel = probe.compile(
-      {.axes = {probe.thread(), m, n},
-       .values = {binary(Op::Mul, a, b)},
-       .reduction = Reduction{{r, k}, plain_reducer(Op::Add, kFloat)}},
-      {Reorder{{"r", "k", "m", "n"}}, AccumulateAt{"t"}, Unroll{"m"}, Vectorize{"n"}});
+  const auto kernel =
+      probe.compile({.axes = {probe.thread(), m, n},
+                     .values = {binary(Op::Mul, a, b)},
+                     .reduction = Reduction{{r, k}, plain_reducer(Op::Add, kFloat)}},
+                    {Split{"k", 4, "ko", "ki"}, Reorder{{"r", "ko", "ki", "m", "n"}},
+                     AccumulateAt{"t"}, Unroll{"ki"}, Unroll{"m"}, Vectorize{"n"}});
 
   const auto operands = std::make_shared<ProbeMemory>(kDepth * columns * kFloatBytes);
   const auto results =

@@ -28,7 +28,8 @@ Stmt version_tails(const Stmt& stmt, const Facts& facts, Tails tails);
 /// Before: tails are versioned. After: only the edges of such a copy gather.
 Stmt transpose_copies(const Stmt& stmt);
 
-/// Writes out unrolled loops, and cuts vector loops into single vectors.
+/// Writes out unrolled loops, and cuts vector loops into single vectors, which are a few registers
+/// wide where they call a function.
 /// After: each vector loop's capacity is its width. Only a full loop inside one is still Unrolled.
 Stmt unroll(const Stmt& stmt);
 

@@ -59,7 +59,7 @@ class RowRule {
     const std::vector<Axis> axes = all_axes(*group_.host);
     const int64_t row_bytes =
         iterations({axes.begin() + row_count(), axes.end()}) * host_.lane_type().bytes();
-    return std::clamp<int64_t>(target_.caches.l1 / 2 / row_bytes, 1, 4);
+    return std::clamp<int64_t>(target_.caches.l1 / row_bytes, 1, 4);
   }
 
   /// Whether the host is a lone map that reads down columns, and so does best in square blocks.
@@ -149,14 +149,23 @@ class RowRule {
         streamed.insert(read->tensor);
       }
     }
-    for (const TensorId tensor : streamed) offer(tensor, is_last_reader(stage.stage(), tensor));
-    if (!stage.stage().reduction) offer(stage.stage().id(), !group_.members.empty());
+    for (const TensorId tensor : streamed) offer(tensor, is_second_reader(stage.stage(), tensor));
+    if (!stage.stage().reduction) offer(stage.stage().id(), only_reduces());
   }
 
-  /// Whether the stage reads the tensor's rows after others of the group have fetched them.
-  bool is_last_reader(const Stage& stage, TensorId tensor) const {
+  /// Whether the stage is the first to read the tensor's rows once another has fetched them.
+  bool is_second_reader(const Stage& stage, TensorId tensor) const {
     const std::vector<Read> reads = reads_of(draft_.program, tensor);
-    return reads.front().stage->id() != stage.id() && reads.back().stage->id() == stage.id();
+    const auto second = std::ranges::find_if(
+        reads, [&](const Read& read) { return read.stage != reads.front().stage; });
+    return second != reads.end() && second->stage->id() == stage.id();
+  }
+
+  /// Whether there are members, and none stores whole rows, which would bring in the result's.
+  bool only_reduces() const {
+    return !group_.members.empty() && std::ranges::all_of(group_.members, [&](const Stage* member) {
+      return member->axes.size() < group_.host->axes.size();
+    });
   }
 
   Draft& draft_;

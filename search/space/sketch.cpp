@@ -39,7 +39,10 @@ bool should_inline(Draft& draft, const Stage& stage) {
   // Along a chain of stencils, the repeats would multiply.
   constexpr int64_t kMostRepeatedWeight = 48;
   const Expr& value = stage.values[0];
-  const bool cheap = !is_costly(value) && readings * value->weight <= kMostRepeatedWeight;
+  const auto streams = std::ranges::count_if(
+      loads(stage), [&](const Expr& read) { return reuse_axes(read, stage.axes).empty(); });
+  const bool cheap =
+      !is_costly(value) && streams <= 1 && readings * value->weight <= kMostRepeatedWeight;
   return readings == 1 || StageDraft(draft, stage).decide("inline", cheap);
 }
 

@@ -67,13 +67,13 @@ double efficiency(const StageDraft& stage, const TileLayout& layout, bool scatte
   const int64_t columns = iterations(layout.columns);
   const bool transposes = layout.shape.strided_columns && !are_constant(stage, layout.shape.panels);
   const int64_t depth = iterations(layout.shape.depth);
-  const bool strided = layout.shape.strided_columns;
   const double packed = share(columns, round_up(columns, lanes) - columns) *
-                        share(iterations(layout.rows), strided ? lanes : 0) *
+                        share(iterations(layout.rows), transposes ? lanes : 0) *
                         share(depth, scatters ? 4 * lanes : 0);
-  return !scatters && suits_dot_products(layout.shape, lanes)
-             ? std::max(packed, 0.95 * share(depth, 6 * lanes))
-             : packed;
+  // A tile that is one vector wide has a load for every multiply-add.
+  if (scatters) return columns > lanes ? packed : 0.9 * packed;
+  return suits_dot_products(layout.shape, lanes) ? std::max(packed, 0.95 * share(depth, 6 * lanes))
+                                                 : packed;
 }
 
 }  // namespace

@@ -138,7 +138,7 @@ class Planner {
     }
     // A strip takes a fraction of L1, as the panels pass through it too.
     int64_t preferred = target_.caches.l1 / bytes_ / (plan_.dot || scatters() ? 4 : 24);
-    if (panel_stays_) preferred = kPanelDepth;
+    if (panel_stays_ || (plan_.prefetch_panels && !scatters())) preferred = kPanelDepth;
     preferred *= plan_.dot_group;
     if (is_streamed()) preferred = 8;
     plan_.depth_block = own_.choose("depth_block", depths, ceil_div(preferred, inner_depth_));
@@ -150,7 +150,9 @@ class Planner {
     const int64_t column_bytes = (is_streamed() ? rows_ : block_depth()) * bytes_;
     std::vector<int64_t> widths{16, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 2048, 4096};
     for (int64_t& width : widths) width = balanced(columns_, width, plan_.tile_columns, shares_);
-    const int64_t room = panel_stays_ ? std::min(2 * caches.l2, caches.l3 / 2) : caches.l2 / 2;
+    // A block that is prefetched shares L2 with the packed one before it.
+    int64_t room = caches.l2 / (plan_.prefetch_panels && plan_.pack_panels ? 5 : 2);
+    if (panel_stays_) room = std::min(2 * caches.l2, caches.l3 / 2);
     plan_.column_block = own_.choose("column_block", widths, room / column_bytes);
   }
 
@@ -201,7 +203,8 @@ class Planner {
                               : estimate(written_out[-1].extent);
     // LLVM regroups a longer run of integer additions, and runs out of registers.
     const bool spills = plan_.dot_group > 1 && !multiplies_and_adds(own_);
-    plan_.unroll = own_.choose("unroll", capped({1, 2, 4, 8}, trips), spills ? 1 : 4);
+    plan_.unroll = own_.choose("unroll", capped({1, 2, 4, 8}, trips),
+                               spills || (is_streamed() && rows_ == 1) ? 1 : 4);
   }
 
   void choose_strip_packing() {

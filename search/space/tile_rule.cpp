@@ -124,7 +124,7 @@ class TileRule {
     own_.add(Vectorize{registers.back()});
     if (plan_.unroll > 1) own_.add(Unroll{depths.back(), plan_.unroll});
     write_packing(panel, tiles.front());
-    write_prefetches(panel, tiles.back());
+    write_prefetches(panel, tiles.back(), depths.empty() ? tiles.back() : depths.back());
   }
 
   void write_packing(const std::string& panel, const std::string& strip) const {
@@ -132,11 +132,12 @@ class TileRule {
     if (plan_.pack_strips) copy_operands(own_, shape_.strips, strip);
   }
 
-  void write_prefetches(const std::string& panel, const std::string& tile) const {
+  void write_prefetches(const std::string& panel, const std::string& tile,
+                        const std::string& step) const {
     if (plan_.prefetch_result) own_.add(PrefetchAt{own_.name(), tile, tile, 0});
     if (!plan_.prefetch_panels) return;
     for (const TensorId tensor : shape_.panels) {
-      own_.add(PrefetchAt{name(tensor), tile, panel, 1});
+      own_.add(PrefetchAt{name(tensor), plan_.pack_panels ? tile : step, panel, 1});
     }
   }
 

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include <array>
+#include <cmath>
 #include <cstdlib>
 #include <functional>
 #include <memory>
@@ -17,6 +18,7 @@
 #include "measure/arguments.h"
 #include "search/space/random_schedule.h"
 #include "search/space/sketch.h"
+#include "search/strategy/point.h"
 #include "tests/property/targets.h"
 
 namespace strop {
@@ -209,6 +211,97 @@ TEST(Layernorm, SurvivesAMeanThatDwarfsTheSpread) {
                        near({-1.34164, -0.44721, 0.44721, 1.34164}));
   expect_result_always(layernorm, {{"R", 1}, {"C", 768}},
                        {{"X", {3000}}, {"scale", {1}}, {"shift", {0}}}, Values(768, 0));
+}
+
+/// Under the default schedule and some that a search could end with.
+void expect_result_when_tuned(const std::string& op, const Sizes& sizes, const Data& data,
+                              const Expectation& expected) {
+  const Program program = specialize(op_program(op), sizes);
+  const Target target = parse_target("cpu", 2);
+  RandomEngine random(1);
+  for (int sample = 0; sample < 8; ++sample) {
+    Steps steps;
+    sample_point([&](Chooser& chooser) { steps = sketch(program, target, chooser); },
+                 sample == 0 ? 1 : 0.2, random);
+    EXPECT_THAT(call(Kernel(compile_object(program, steps, target)), program, sizes, data),
+                expected)
+        << to_string(steps);
+  }
+}
+
+/// Multiples of 1/64 from -1.75 to 1.75, whose spread is 1. They are exact beside 10,000.
+Values noise(size_t count) {
+  RandomEngine random(2);
+  Values values(count);
+  for (double& value : values) value = (static_cast<double>(random() % 225) - 112) / 64;
+  return values;
+}
+
+Values repeated(const Values& row, int rows) {
+  Values values;
+  while (rows-- > 0) values.insert(values.end(), row.begin(), row.end());
+  return values;
+}
+
+TEST(Layernorm, IsWithinTwoHundredthsAtAMeanOfTenThousandWhenTuned) {
+  for (const int64_t columns : {768, 4096}) {
+    Values row = noise(columns);
+    const auto count = static_cast<double>(columns);
+    const double mean = std::reduce(row.begin(), row.end()) / count;
+    const double variance =
+        (std::inner_product(row.begin(), row.end(), row.begin(), 0.0) / count) - (mean * mean);
+    Values expected;
+    for (double& value : row) {
+      expected.push_back((value - mean) / std::sqrt(variance + 1e-5));
+      value += 10'000;
+    }
+    expect_result_when_tuned("layernorm", {{"R", 5}, {"C", columns}},
+                             {{"X", row}, {"scale", {1}}, {"shift", {0}}},
+                             testing::Pointwise(testing::DoubleNear(0.02), repeated(expected, 5)));
+  }
+}
+
+TEST(Softmax, IsAccurateOnLogitsOfTenThousandWhenTuned) {
+  for (const auto& [even, odd] : {std::pair(1e4, -1e4), {-1e4, -1e4}}) {
+    Values row = noise(1000);
+    Values expected;
+    for (size_t c = 0; c < row.size(); ++c) {
+      row[c] += c % 2 == 0 ? even : odd;
+      expected.push_back(std::exp(row[c] - even));
+    }
+    const double sum = std::reduce(expected.begin(), expected.end());
+    for (double& value : expected) value /= sum;
+    expect_result_when_tuned("softmax", {{"R", 5}, {"C", 1000}}, {{"X", row}},
+                             near(repeated(expected, 5)));
+  }
+}
+
+TEST(DivisionByASum, SurvivesASumWhoseReciprocalIsOutOfRange) {
+  const std::string shares =
+      "def f(float(R,C) X) -> (Y) { S(r) +=! X(r,c)\n Y(r,c) = X(r,c) / S(r) }";
+  for (const double element : {0x1p-149, 0x1p-133, 0x1.8p123}) {
+    expect_result_always(shares, {{"R", 2}, {"C", 16}}, {{"X", {element}}},
+                         testing::Each(testing::DoubleNear(0.0625, 1e-8)));
+  }
+}
+
+TEST(Division, StaysExactForADivisorThatIsNoSum) {
+  expect_result_always("def f(float(R,C) X, float(R) S) -> (Y) { Y(r,c) = floor(X(r,c) / S(r)) }",
+                       {{"R", 2}, {"C", 16}}, {{"X", {41}}, {"S", {41}}}, Values(32, 1));
+}
+
+TEST(BorrowedOutput, IsNotOverwrittenWhileTheTemporaryIsStillRead) {
+  const Sizes sizes{{"R", 2}, {"C", 600}};
+  const std::string schedule = "T: compute_at Y r";
+  Values reversed = ramps(2, 600);
+  std::ranges::reverse(reversed);
+  expect_result(
+      "def f(float(R,C) X) -> (Y) { T(r,c) = X(r,c)\n Y(r,c) = T(r,C-1-c) where c in 0:C }", sizes,
+      {{"X", ramps(1, 600)}}, schedule, reversed);
+  expect_result(
+      "def f(float(R,C) X) -> (Y) { T(r,c) = X(r,c)\n U(r,c) = T(r,0) where c in 0:C\n"
+      " Y(r,c) = T(r,c) - U(r,c) }",
+      sizes, {{"X", ramps(1, 600)}}, "U: compute_at Y c\n" + schedule, ramps(2, 600, 0));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "core/frontend/ops.h"
 #include "core/ir/print.h"
 #include "core/lower/lower.h"
 #include "core/schedule/schedule.h"
@@ -158,6 +159,40 @@ TEST(DefaultSchedule, FusesANormIntoOnePassOverRows) {
 
 TEST(DefaultSchedule, RunsAnEpilogueOnEachBlock) {
   EXPECT_THAT(untuned(example("linear_relu")), HasSubstr("Y.1: compute_at Y n.block"));
+}
+
+Program op(const std::string& name, const Defines& defines, const Sizes& sizes) {
+  return specialize(op_program(name, defines), sizes);
+}
+
+std::string untuned_loops(const Program& program) {
+  const Target target = machine("cpu:avx2", 1);
+  return to_string(lower(program, default_schedule(program, target), target));
+}
+
+TEST(DefaultSchedule, HoldsAttentionsScoresForABandOfQueries) {
+  const std::string schedule =
+      untuned(op("attention", {}, {{"G", 12}, {"L", 512}, {"S", 512}, {"D", 64}, {"E", 64}}));
+  for (const std::string stage : {"dot", "weight", "sum"}) {
+    EXPECT_THAT(schedule, HasSubstr(stage + ": compute_at Y l.band"));
+  }
+}
+
+Sizes image(int64_t side, int64_t window) {
+  return {{"N", 1},   {"C", 128},     {"H", side},   {"W", side},
+          {"F", 256}, {"KH", window}, {"KW", window}};
+}
+
+TEST(DefaultSchedule, FillsAConvolutionsVectors) {
+  EXPECT_THAT(untuned(op("conv2d", {{"padding", "1"}}, image(56, 3))), HasSubstr("Y: unroll y"));
+  EXPECT_THAT(untuned(op("conv2d", {}, image(14, 1))), HasSubstr("vectorize y.fused"));
+  const Program narrow = op("conv2d", {{"padding", "1"}}, image(10, 3));
+  EXPECT_THAT(untuned(narrow), HasSubstr("Y: vectorize f"));
+  EXPECT_THAT(untuned_loops(narrow), HasSubstr("transpose"));
+}
+
+TEST(DefaultSchedule, KeepsSoftmaxsExponentialsInItsOutput) {
+  EXPECT_THAT(untuned_loops(op("softmax", {}, {{"R", 64}, {"C", 32000}})), Not(HasSubstr("E[")));
 }
 
 TEST(DefaultSchedule, SharesALongSumAmongThreads) {

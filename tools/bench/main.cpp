@@ -58,8 +58,8 @@ Options parse_options(int argc, char** argv) {
   const std::map<std::string, std::function<void(const char*)>> setters{
       {"--case", [&](const char* value) { options.case_name = value; }},
       {"--target", [&](const char* value) { options.target = value; }},
-      {"--threads", [&](const char* value) { options.threads = std::atoi(value); }},
-      {"--seconds", [&](const char* value) { options.seconds = std::atof(value); }},
+      {"--threads", [&](const char* value) { options.threads = std::strtol(value, nullptr, 10); }},
+      {"--seconds", [&](const char* value) { options.seconds = std::strtod(value, nullptr); }},
       {"--export",
        [&](const char* value) { options.entries.push_back({exported_library, value}); }},
       {"--schedule",

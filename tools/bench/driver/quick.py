@@ -23,6 +23,7 @@ def _names(schedules: Sequence[str]) -> list[str]:
 def report(programs: Programs, cases: Sequence[Case], schedules: Sequence[str]) -> Iterator[str]:
     rows = [ratios.Row(case, programs.compare(case, *_contenders(schedules))) for case in cases]
     yield markdown.heading(programs.threads, rows[0].timing.processor)
+    yield ratios.conditions(rows)
     yield ratios.case_table(rows, _names(schedules)[1:])
 
 

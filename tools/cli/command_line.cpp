@@ -208,14 +208,9 @@ void CommandLine::add_cache(CLI::App& command, const std::string& help) {
 }
 
 void CommandLine::add_trial(CLI::App& command) {
-  CLI::Option* trial = add_value(
-      command, "--trial", "ID", "Take the kernel, sizes, target and schedule from this trial",
-      [this](const std::string& text) { common_.trial = parse_count("--trial", text, 1); });
+  add_value(command, "--trial", "ID", "Take the kernel, sizes, target and schedule from this trial",
+            [this](const std::string& text) { common_.trial = parse_count("--trial", text, 1); });
   command.get_option("KERNEL")->required(false);
-  for (const char* flag : {"KERNEL", "--kernel", "--define", "--constant", "--size", "--target",
-                           "--threads", "--schedule", "--schedules"}) {
-    if (CLI::Option* other = command.get_option_no_throw(flag)) trial->excludes(other);
-  }
 }
 
 void CommandLine::add_address(CLI::App& command) {

@@ -25,6 +25,13 @@ StoredTrial load_trial(const CommonOptions& common) {
 
 CommonOptions with_flags_of_trial(CommonOptions common) {
   if (!common.trial) return common;
+  if (!common.kernel.empty() || !common.kernel_name.empty() || !common.defines.empty() ||
+      !common.constants.empty() || !common.sizes.empty() || common.target || common.threads ||
+      common.schedule) {
+    throw InputError(
+        "--trial settles the kernel, its sizes, the target, the threads and the schedule: leave "
+        "out the arguments that name them");
+  }
   const StoredTrial trial = load_trial(common);
   common.sizes = {trial.workload.sizes};
   common.target = trial.workload.target;

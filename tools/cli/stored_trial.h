@@ -19,7 +19,8 @@ struct StoredTrial {
 /// Throws InputError if the database has no such trial, or it is damaged.
 StoredTrial load_trial(const CommonOptions& common);
 
-/// The flags, with those that `--trial` stands for filled in if it is given.
+/// The flags, with those that `--trial` stands for filled in if it is given. Throws InputError if
+/// one of them is given too.
 CommonOptions with_flags_of_trial(CommonOptions common);
 
 /// The program of `--trial`, or else of KERNEL.

@@ -17,8 +17,12 @@ constexpr size_t kMostDataBytes = 16'000'000;  // Small enough for e-mail.
 constexpr std::chrono::seconds kTimeToCompile(30);
 
 // All workloads share these.
-constexpr int64_t kPointsInAll = 40'000;
+constexpr int64_t kPointsInAll = 20'000;
 constexpr int64_t kTrialsInAll = 2000;
+
+// One workload gets no more than these.
+constexpr int64_t kMostPoints = 1000;
+constexpr int64_t kMostTrials = 100;
 
 /// A JSON object of answers under their routes, which never outgrows its limit.
 class Answers {
@@ -118,7 +122,7 @@ std::string gather_answers(Snapshot& snapshot) {
   std::vector<Subject> subjects;
   for (const WorkloadRecord& record : records) {
     subjects.push_back(
-        choose_trials(snapshot, record.id, std::min<int64_t>(share(kTrialsInAll), 100)));
+        choose_trials(snapshot, record.id, std::min(share(kTrialsInAll), kMostTrials)));
   }
 
   Answers answers(snapshot);
@@ -126,13 +130,10 @@ std::string gather_answers(Snapshot& snapshot) {
   answers.ask("/api/workloads", {{"limit", std::to_string(kLongestPage)}});
   answers.ask("/api/runs", {{"limit", std::to_string(kLongestPage)}});
   for (const Subject& subject : subjects) {
-    add_workload(answers, snapshot, subject, std::min<int64_t>(share(kPointsInAll), 1000));
+    add_workload(answers, snapshot, subject, std::min(share(kPointsInAll), kMostPoints));
   }
   for (const Subject& subject : subjects) {
     answers.ask("/api/workloads/" + subject.id() + "/choices");
-  }
-  for (const Subject& subject : subjects) {
-    for (const RecordId id : subject.trials) answers.ask(trial_path(id));
   }
   const auto deadline = std::chrono::steady_clock::now() + kTimeToCompile;
   for (const auto which : {&Subject::best, &Subject::first}) {
@@ -141,6 +142,9 @@ std::string gather_answers(Snapshot& snapshot) {
         add_code(answers, subject, *(subject.*which));
       }
     }
+  }
+  for (const Subject& subject : subjects) {
+    for (const RecordId id : subject.trials) answers.ask(trial_path(id));
   }
   return answers.to_string();
 }

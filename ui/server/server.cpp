@@ -207,6 +207,7 @@ class Server::Listener {
 };
 
 Server::Server(Site site, const std::string& address, int port) {
+  if (address.empty()) throw InputError("the address to listen on is empty");
   const Survey check(site.database);
   // With a heap of its own, each thread would keep the memory of its largest answer.
   mallopt(M_ARENA_MAX, 1);

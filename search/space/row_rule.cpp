@@ -53,14 +53,20 @@ class RowRule {
   ptrdiff_t row_count() const { return static_cast<ptrdiff_t>(group_.row_axes); }
   int64_t lanes(const StageDraft& stage) const { return target_.lanes(stage.lane_type()); }
 
+  int64_t row_bytes() const {
+    const std::vector<Axis> axes = all_axes(*group_.host);
+    return iterations({axes.begin() + row_count(), axes.end()}) * host_.lane_type().bytes();
+  }
+
   /// A reduction's latency hides behind other rows', as long as they all stay in L1.
   int64_t preferred_rows() const {
     if (group_.members.empty()) return group_.host->reduction ? 4 : 1;
-    const std::vector<Axis> axes = all_axes(*group_.host);
-    const int64_t row_bytes =
-        iterations({axes.begin() + row_count(), axes.end()}) * host_.lane_type().bytes();
-    return std::clamp<int64_t>(target_.caches.l1 / row_bytes, 1, 4);
+    if (row_bytes() <= target_.caches.l1 / 32) return 4;
+    return row_bytes() <= target_.caches.l1 / 2 ? 2 : 1;
   }
+
+  /// A load waits for an earlier store to the same place in another page.
+  bool rows_alias() const { return row_bytes() % 4096 == 0; }
 
   /// Whether the host is a lone map that reads down columns, and so does best in square blocks.
   bool transposes() const {
@@ -114,8 +120,9 @@ class RowRule {
     }
 
     const bool blocked = transposes();
-    const bool interleaved = rows_ > 1 && (blocked || stage.stage().reduction ||
-                                           stage.decide("interleave", shares_loads(stage)));
+    const bool interleaved =
+        rows_ > 1 && (blocked || stage.stage().reduction ||
+                      stage.decide("interleave", shares_loads(stage) && !rows_alias()));
     const int64_t vectors =
         choose_vectors(stage, estimate(axes.back().extent), interleaved && !blocked ? rows_ : 1);
     Names inner = stage.names_of({axes.begin() + row_count(), axes.end()});

@@ -219,8 +219,10 @@ class Planner {
   void choose_prefetches() {
     if (plan_.dot) return;
     const Tensor& result = own_.program().tensor(own_.stage().id());
-    plan_.prefetch_result = footprint_bytes(result) > target_.caches.l1 && !scatters() &&
-                            own_.decide("prefetch_result", plan_.pack_panels);
+    plan_.prefetch_result =
+        footprint_bytes(result) > target_.caches.l1 && !scatters() &&
+        own_.decide("prefetch_result",
+                    plan_.pack_panels || footprint_bytes(result) > 2 * target_.caches.l2);
     plan_.prefetch_panels =
         streams_ && (plan_.pack_panels || !shape_.strided_columns) && !shape_.panels.empty() &&
         own_.decide("prefetch_panels", plan_.pack_panels && rows_ < 2 * kManyRows && !panel_stays_);

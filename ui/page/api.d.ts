@@ -145,7 +145,6 @@ interface TrialDetail extends Trial {
 
 interface Explanation {
   bound: string | null;
-  roofline_seconds: number | null;
   roofline_share: number | null;
   costs: { resource: string; share: number }[];
   tiles: { loop: string; trips: number; bytes: number; level: string; level_bytes: number }[];

@@ -1,6 +1,6 @@
 // Starts the page: picks the view that the URL names, and draws it whenever something changes.
 
-import { h, patch } from "./app/dom.js";
+import { h, keepingFocus, patch } from "./app/dom.js";
 import { handleShortcut } from "./app/keys.js";
 import { changeSettings, currentRoute } from "./app/route.js";
 import { focusMain, shell } from "./app/shell.js";
@@ -88,12 +88,8 @@ class Dashboard {
     const view = status && this.#currentView(status);
     document.title = view ? `${view.title} · Strop` : "Strop";
     const content = h("div.view", { key: currentRoute().path }, view?.content);
-
-    // An element loses the focus if its row moves.
-    const focused = /** @type {HTMLElement | null} */ (document.activeElement);
     const root = /** @type {Element} */ (document.getElementById("page"));
-    patch(root, shell(this.#connection, content, this.redraw));
-    if (focused !== document.activeElement) focused?.focus({ preventScroll: true });
+    keepingFocus(() => patch(root, shell(this.#connection, content, this.redraw)));
   }
 
   /** @param {Status} status */
@@ -105,7 +101,6 @@ class Dashboard {
       status,
       isReport: this.#connection.isReport,
       params,
-      redraw: this.redraw,
       set: (changes) => {
         changeSettings(changes);
         this.redraw();

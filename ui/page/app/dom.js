@@ -63,6 +63,20 @@ export function patch(parent, content) {
 }
 
 /**
+ * An element that is moved loses the focus, and gets it back here. One that is removed passes it to
+ * what held it, such as its table.
+ * @param {() => void} change
+ */
+export function keepingFocus(change) {
+  const focused = /** @type {HTMLElement | null} */ (document.activeElement);
+  /** @type {HTMLElement | null | undefined} */
+  const holder = focused?.parentElement?.closest("[tabindex]");
+  change();
+  if (focused === document.activeElement) return;
+  (focused?.isConnected ? focused : holder)?.focus({ preventScroll: true });
+}
+
+/**
  * @param {Content} content
  * @returns {(Markup | string)[]}
  */

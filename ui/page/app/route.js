@@ -13,7 +13,6 @@
  * @property {boolean} isReport
  * @property {URLSearchParams} params
  * @property {(changes: Settings) => void} set Changes `params`, and adds nothing to the history.
- * @property {() => void} redraw
  */
 
 /**

@@ -93,7 +93,7 @@ export function logAxis(title, range, format = (value) => String(Number(value.to
     (_, index) => 10 ** (Math.floor(Math.log10(min)) + index),
   );
   const ticks =
-    decades > 0.5
+    decades > 0.7
       ? powers.flatMap((power) => factors.map((factor) => factor * power))
       : evenTicks(min, max);
   return axis(title, range, ticks, format, "logarithmic");

@@ -19,9 +19,14 @@ export class ChartElement extends HTMLElement {
   #chart;
   /** @type {ChartConfig | undefined} */
   #config;
+  #fingerprint = "";
 
   /** @param {ChartConfig} config */
   set config(config) {
+    // Most redraws change nothing in a chart, and one of thousands of points is costly to update.
+    const fingerprint = JSON.stringify(config);
+    if (fingerprint === this.#fingerprint) return;
+    this.#fingerprint = fingerprint;
     this.#config = config;
     if (this.isConnected) this.connectedCallback();
   }

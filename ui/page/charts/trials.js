@@ -2,6 +2,7 @@
 
 import { trialHref } from "../app/route.js";
 import { formatDate, formatSeconds, formatStatus } from "../parts/format.js";
+import { limitSeconds } from "../parts/naming.js";
 import { medianOf } from "../parts/statistics.js";
 import { axis, countAxis, evenTicks, logRange, timeAxis } from "./axes.js";
 import { chart, dots, guide, line, seriesColour } from "./chart.js";
@@ -68,6 +69,22 @@ function clockAxis(first, last) {
 }
 
 /**
+ * Level lines at the times that the trials are measured against.
+ * @param {Workload} workload
+ * @param {number[]} ends
+ */
+function yardsticks(workload, ends) {
+  const { default_seconds, vendor } = workload;
+  /** @param {number | null | undefined} y */
+  const level = (y) => (y ? ends.map((x) => ({ x, y })) : []);
+  return [
+    guide("muted", "Default", level(default_seconds)),
+    guide("violet", vendor?.name ?? "", level(vendor?.seconds)),
+    guide("good", "Machine's limit", level(limitSeconds(workload))),
+  ];
+}
+
+/**
  * @param {Workload} workload
  * @param {TrialHistory} history
  * @param {boolean} byClock
@@ -79,29 +96,13 @@ export function historyChart(workload, { total, points, best }, byClock) {
   const mark = (point) => trialMark(point, xOf(point), point.seconds);
   const xs = [...points, ...best].map(xOf);
   const [first, last] = [Math.min(...xs), byClock ? Math.max(...xs) : total];
-  /** @type {(colour: string, label: string, y?: number | null) => import("./chart.js").Series} */
-  const level = (colour, label, y) =>
-    guide(
-      colour,
-      label,
-      y
-        ? [
-            { x: first, y },
-            { x: last, y },
-          ]
-        : [],
-    );
-
-  const { default_seconds, vendor, limit } = workload;
   const timed = [
     staircase("accent", "Best so far", best.filter(isTimed).map(mark), last),
     dots("muted", points.filter(isTimed).map(mark), {
       label: "Trial",
       pointRadius: points.length > 300 ? 2 : 3,
     }),
-    level("muted", "Default", default_seconds),
-    level("violet", vendor?.name ?? "", vendor?.seconds),
-    level("good", "Machine's limit", limit?.seconds),
+    ...yardsticks(workload, [first, last]),
   ];
   const times = timed.flatMap(({ data }) => data.map(({ y }) => y));
   // A failure has no time, so it goes in a row above the others.

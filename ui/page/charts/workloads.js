@@ -3,13 +3,14 @@
 import { h } from "../app/dom.js";
 import { workloadHref } from "../app/route.js";
 import { GIGA, formatBandwidth, formatFlops, formatSeconds, formatShare } from "../parts/format.js";
-import { conditionsOf, nameOf, sizesOf, targetOf } from "../parts/naming.js";
+import { conditionsOf, limitSeconds, nameOf, sizesOf, targetOf } from "../parts/naming.js";
 import { emptyState } from "../parts/widgets.js";
 import { hasSeveralDevices } from "../parts/workload_table.js";
 import { axis, evenTicks, labelAxis, logAxis } from "./axes.js";
 import { chart, disjoint, dots, line, seriesColour } from "./chart.js";
 
-const MOST_CAPTIONS = 24;
+/** More points than this are drawn small and bare. */
+const MOST_DETAILED_POINTS = 24;
 
 /** @typedef {Workload & { operations: number, bytes: number, seconds: number }} RatedWorkload */
 
@@ -33,7 +34,7 @@ function rooflineMark(workload) {
 
 /**
  * Bandwidth depends on the size of a workload's data, so a machine has a roof for the highest and
- * the lowest that its workloads meet, and a stem rises from each point to its own limit.
+ * the lowest that its workloads meet.
  * @param {RatedWorkload[]} workloads Of one machine.
  * @param {string} colour
  * @param {[number, number]} range Of intensities.
@@ -49,18 +50,27 @@ function roofs(workloads, colour, [left, right]) {
       x,
       y: Math.min(x * bandwidth, peak) / GIGA,
     }));
-  const stems = workloads.map((workload) => {
-    const { x, y } = rooflineMark(workload);
-    return [
-      { x, y },
-      { x, y: y / (workload.limit?.share ?? 1) },
-    ];
-  });
   return [
     line(colour, roof(Math.max(...bandwidths)), { borderWidth: 1.5 }),
     line(colour, roof(Math.min(...bandwidths)), { borderWidth: 1, borderDash: [5, 3] }),
-    line("faint", disjoint(stems), { borderWidth: 1 }),
   ];
+}
+
+/**
+ * A line from each workload's point up to its own limit.
+ * @param {RatedWorkload[]} workloads
+ */
+function stems(workloads) {
+  const strokes = workloads
+    .filter(({ limit }) => limit)
+    .map((workload) => {
+      const { x, y } = rooflineMark(workload);
+      return [
+        { x, y },
+        { x, y: workload.operations / Number(workload.limit?.seconds) / GIGA },
+      ];
+    });
+  return line("faint", disjoint(strokes), { label: "Up to its own limit", borderWidth: 1 });
 }
 
 /** @param {Workload[]} all */
@@ -77,18 +87,25 @@ export function rooflineChart(all) {
   const intensities = workloads.map(({ operations, bytes }) => operations / bytes);
   /** @type {[number, number]} */
   const range = [Math.min(...intensities, 1) / 2, Math.max(...intensities, 10) * 2];
+  const isDetailed = workloads.length <= MOST_DETAILED_POINTS;
   const series = [...new Set(workloads.map(machineOf))].flatMap((label, index) => {
     const own = workloads.filter((workload) => machineOf(workload) === label);
     const marks = own.map((workload) => ({
       ...rooflineMark(workload),
-      caption: workloads.length <= MOST_CAPTIONS ? workload.kernel : undefined,
+      caption: isDetailed ? workload.kernel : undefined,
     }));
     const colour = seriesColour(index);
     return [
-      dots(colour, marks, { label, pointRadius: 4.5, pointHoverRadius: 6, borderWidth: 1 }),
+      dots(colour, marks, {
+        label,
+        pointRadius: isDetailed ? 4.5 : 2.5,
+        pointHoverRadius: 6,
+        borderWidth: 1,
+      }),
       ...roofs(own, colour, range),
     ];
   });
+  if (isDetailed) series.push(stems(workloads));
   const rates = series.flatMap(({ data }) => data.map(({ y }) => y)).filter(Number.isFinite);
   return chart(
     "Each workload's rate against its arithmetic intensity, under the machine's limits",
@@ -101,7 +118,7 @@ export function rooflineChart(all) {
 }
 
 /**
- * A row for each workload of one kernel, from the default's rate to the best's.
+ * A row for each workload of one kernel, with its best's rate among the others.
  * @param {Workload[]} all
  */
 export function ratesChart(all) {
@@ -130,11 +147,12 @@ export function ratesChart(all) {
       marks("Vendor", (w) => w.vendor?.seconds),
       { label: "Vendor library", pointRadius: 4.5, borderWidth: 1 },
     ),
-    dots(
-      "good",
-      marks("Limit", (w) => w.limit?.seconds),
-      { label: "Machine's limit", pointStyle: "crossRot", pointRadius: 6, borderWidth: 2 },
-    ),
+    dots("good", marks("Limit", limitSeconds), {
+      label: "Machine's limit",
+      pointStyle: "crossRot",
+      pointRadius: 6,
+      borderWidth: 2,
+    }),
     line(
       "line",
       disjoint(

@@ -1,50 +1,36 @@
 // Why a trial takes the time that it does: what `strop explain` says.
 
 import { h } from "../app/dom.js";
-import { formatBytes, formatCount, formatNumber, formatSeconds, formatShare } from "./format.js";
+import { formatBytes, formatCount, formatNumber, formatShare } from "./format.js";
 import { highlight } from "./highlight.js";
 import { table } from "./table.js";
 import { figure, shareBar } from "./widgets.js";
 
-/**
- * What bounds it, and how it differs from the default schedule.
- * @param {Explanation} explanation
- */
-export function explanationSummary(explanation) {
-  return h(
-    "div.stack",
-    h("p", verdictOf(explanation)),
-    costBars(explanation),
-    stepChanges(explanation),
-  );
-}
-
 /** @param {Explanation} explanation */
-export function fullExplanation(explanation) {
+export function explained(explanation) {
   const { tiles, launches } = explanation;
-  return h(
-    "div.halves",
-    explanationSummary(explanation),
+  return [
+    h("p", verdictOf(explanation)),
     h(
-      "div.stack",
+      "div.columns",
+      costBars(explanation),
       tiles.length > 0 &&
         h("div", h("h3", "Data that one iteration of each loop touches"), tileTable(tiles)),
       launches.length > 0 && h("div", h("h3", "Launches"), launchTable(launches)),
+      stepChanges(explanation),
     ),
-  );
+  ];
 }
 
 /** @param {Explanation} explanation */
-function verdictOf({ bound, roofline_seconds, roofline_share, spills }) {
+function verdictOf({ bound, roofline_share, spills }) {
   return [
     bound && ["By the model, it is bound by ", h("strong", bound), ". "],
-    roofline_seconds && roofline_share
-      ? [
-          "It reaches ",
-          h("strong", formatShare(roofline_share)),
-          ` of the machine's limit, which is ${formatSeconds(roofline_seconds)}. `,
-        ]
-      : null,
+    roofline_share && [
+      "It reaches ",
+      h("strong", formatShare(roofline_share)),
+      " of the machine's limit. ",
+    ],
     spills && spillSentence(spills),
   ];
 }

@@ -66,6 +66,15 @@ export function rateFigure({ bound, operations, bytes }, seconds) {
 }
 
 /**
+ * The machine's limit as a time. The share was measured beside the best, so it is free of the drift
+ * in the machine's speed since its limits were.
+ * @param {Workload} workload
+ */
+export function limitSeconds({ limit, seconds }) {
+  return limit?.share && seconds ? limit.share * seconds : limit?.seconds;
+}
+
+/**
  * Of a run, or of a workload's latest.
  * @typedef {{ state: RunState | null, end: string | null }} Outcome
  */

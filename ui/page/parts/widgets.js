@@ -8,7 +8,7 @@ import { formatRatio, formatShare } from "./format.js";
 /** @typedef {"plain" | "accent" | "live" | "good" | "warning" | "bad"} Tone */
 
 /** A ratio nearer to 1 than this is within the noise of timing. */
-const CLEAR_GAIN = 1.02;
+const CLEAR_GAIN = 0.025;
 
 /**
  * @param {object} heading
@@ -107,7 +107,7 @@ export function figure(value, format) {
 /** @param {number | null | undefined} ratio Above 1 is faster. */
 export function speedup(ratio) {
   if (!ratio) return unknown();
-  const tone = ratio >= CLEAR_GAIN ? "good" : ratio <= 1 / CLEAR_GAIN ? "warning" : "plain";
+  const tone = Math.abs(ratio - 1) < CLEAR_GAIN ? "plain" : ratio > 1 ? "good" : "warning";
   return h(`span.figure.${tone}`, formatRatio(ratio));
 }
 

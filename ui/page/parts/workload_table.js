@@ -171,7 +171,7 @@ export function filterField(page) {
   return h("input", {
     type: "search",
     "aria-label": "Filter the workloads",
-    placeholder: "Filter: matmul M=128",
+    placeholder: "Filter by name, size or state",
     value: page.params.get("q") ?? "",
     oninput: withValue((q) => page.set({ q, page: null })),
   });

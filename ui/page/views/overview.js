@@ -42,7 +42,7 @@ export function overviewView(page) {
         panel(
           {
             title: "Roofline",
-            note: "Stems end at each workload's own limit, as bandwidth depends on its size",
+            note: "Bandwidth depends on size: the slopes are the highest and the lowest here",
           },
           rooflineChart(shown),
         ),
@@ -144,7 +144,7 @@ function overviewStats(workloads) {
     stat(
       "Of the limit",
       figure(shares.length > 0 ? medianOf(shares) : null, formatShare),
-      shares.length > 0 ? `Median; ${rangeText(shares, formatShare)}` : "No limits were measured",
+      shares.length > 0 ? summaryNote("Median", shares, formatShare) : "No limits were measured",
     ),
   );
 }
@@ -169,16 +169,17 @@ function speedupStat(label, ratios, absence) {
   return stat(
     label,
     formatRatio(geometricMean(ratios)),
-    `Geomean; ${rangeText(ratios, formatRatio)}`,
+    summaryNote("Geomean", ratios, formatRatio),
   );
 }
 
 /**
+ * @param {string} summary
  * @param {number[]} values
  * @param {(value: number) => string} format
  */
-function rangeText(values, format) {
-  return values.length === 1
-    ? "one workload"
-    : `${format(Math.min(...values))} to ${format(Math.max(...values))}`;
+function summaryNote(summary, values, format) {
+  if (values.length === 1) return "Of one workload";
+  const [least, greatest] = [Math.min(...values), Math.max(...values)].map(format);
+  return `${summary} of ${values.length}: ${least} to ${greatest}`;
 }

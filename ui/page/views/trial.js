@@ -3,7 +3,7 @@
 import { h } from "../app/dom.js";
 import { comparisonHref, optionSetting, workloadHref } from "../app/route.js";
 import { samplesChart } from "../charts/trials.js";
-import { fullExplanation } from "../parts/explanation.js";
+import { explained } from "../parts/explanation.js";
 import {
   formatCount,
   formatDate,
@@ -69,7 +69,7 @@ export function trialView(page, id) {
           trialStats(trial, workload),
           panel(
             { title: "Explanation" },
-            loaded(page.store.explanation(id), fullExplanation, "Compiling…"),
+            loaded(page.store.explanation(id), explained, "Compiling…"),
           ),
         ]
       : notice("bad", `It failed: ${formatStatus(trial.status)}`, h("p.message", trial.message)),

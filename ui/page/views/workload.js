@@ -3,7 +3,7 @@
 import { h } from "../app/dom.js";
 import { comparisonHref, hrefOf, trialHref } from "../app/route.js";
 import { historyChart, isTimed, predictionChart } from "../charts/trials.js";
-import { explanationSummary } from "../parts/explanation.js";
+import { explained } from "../parts/explanation.js";
 import {
   formatCount,
   formatNumber,
@@ -15,6 +15,7 @@ import { listing } from "../parts/listing.js";
 import {
   VERDICTS,
   conditionsOf,
+  limitSeconds,
   nameOf,
   rateFigure,
   runBadge,
@@ -50,7 +51,8 @@ export function workloadView(page, id) {
     workload.damage && notice("bad", "Its record is damaged", workload.damage),
     workloadStats(workload, page.store.runs(id).data?.items[0]),
     historyPanel(page, workload),
-    h("div.halves", bestPanel(page, workload), sourcePanel(workload)),
+    bestPanel(page, workload),
+    sourcePanel(workload),
     choicesPanel(page, workload),
     h("div.halves", predictionPanel(page, workload), failuresPanel(page, workload)),
     trialsPanel(page, workload),
@@ -81,7 +83,8 @@ function workloadHeading(workload) {
  * @param {Run | undefined} run The latest.
  */
 function workloadStats(workload, run) {
-  const { seconds, default_seconds, vendor, vendor_note, outlook, limit, bound } = workload;
+  const { seconds, default_seconds, vendor, vendor_note, outlook, limit } = workload;
+  const least = limitSeconds(workload);
   return h(
     "dl.stats",
     stat("Latest run", runBadge(workload), run && [runProgress(run), h("div", spendingOf(run))]),
@@ -105,7 +108,7 @@ function workloadStats(workload, run) {
     stat(
       "Of the limit",
       figure(limit?.share, formatShare),
-      limit ? `${formatSeconds(limit.seconds)}, ${bound}-bound` : "No limits were measured",
+      least ? `Least possible: ${formatSeconds(least)}` : "No limits were measured",
     ),
     stat("More time?", badge(...VERDICTS[outlook.verdict]), outlook.reason),
   );
@@ -153,7 +156,7 @@ function bestPanel(page, { id, best_trial: best, default_trial: untuned }) {
         h("a", { href: comparisonHref(untuned, best) }, "Compare with the default"),
     },
     best
-      ? loaded(page.store.explanation(best, `best of ${id}`), explanationSummary, "Compiling…")
+      ? loaded(page.store.explanation(best, `best of ${id}`), explained, "Compiling…")
       : emptyState("There is no best yet"),
   );
 }

@@ -14,8 +14,9 @@ export function choicesPanel(page, workload) {
       title: "Choices that mattered",
       note: "The share of the variation in time that each accounts for by itself",
     },
-    loaded(page.store.choices(workload.id), ({ choices }) => {
-      if (choices.length === 0) return emptyState("Too few trials have worked to tell");
+    loaded(page.store.choices(workload.id), (all) => {
+      const choices = all.choices.filter(({ values }) => values.length > 1);
+      if (choices.length === 0) return emptyState("No choice has been varied yet");
       const chosen = choices.find(({ name }) => name === page.params.get("choice")) ?? choices[0];
       return h(
         "div.choices",

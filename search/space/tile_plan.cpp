@@ -189,7 +189,8 @@ class Planner {
     std::vector<int64_t> counts{0};
     for (size_t d = shape_.depth.size(); d-- > 0 && !plan_.dot;) {
       const std::optional<int64_t> taps = shape_.depth[d].extent.as_constant();
-      if (!taps || *taps > 7 || (steps *= *taps) > kMostSteps) break;
+      if (!taps || *taps > 7 || steps * *taps > kMostSteps) break;
+      steps *= *taps;
       counts.push_back(counts.back() + 1);
     }
     if (counts.size() > 1) counts.erase(counts.begin());

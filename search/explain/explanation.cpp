@@ -61,6 +61,13 @@ std::vector<std::string> difference(const Steps& steps, Steps others) {
   return lines;
 }
 
+/// A GPU's default hangs on more than its record keeps, and every search starts with it.
+Steps usual_schedule(const Database& database, RecordId workload, const Program& program,
+                     const Target& target) {
+  if (!target.gpu) return default_schedule(program, target);
+  return parse_steps({"the default schedule", database.trials(workload).front().schedule});
+}
+
 void add_roofline(const Limits& limits, const Program& program, Explanation& explanation) {
   const TrialRecord& trial = explanation.trial;
   explanation.roofline_seconds = roofline_seconds(limits, program);
@@ -78,7 +85,7 @@ Explanation explain(const Database& database, const TrialRecord& trial) {
   const Program program =
       recorded_program(deserialize_program(database.program(workload.program).text), workload);
   const Steps steps = parse_schedule({"its schedule", trial.schedule}, program);
-  const Steps usual = default_schedule(program, target);
+  const Steps usual = usual_schedule(database, workload.id, program, target);
   const Analysis analysis = analyze(program, steps, target);
 
   Explanation explanation{.trial = trial,

@@ -43,29 +43,43 @@ void* open_library() {
 }
 
 /// The library stays open for good.
-struct XGBoost {
-  void* library = open_library();
-  bool complete = library != nullptr;
-
-  template <typename Function>
-  Function* find(const char* symbol) {
-    void* address = complete ? dlsym(library, symbol) : nullptr;
-    complete = address != nullptr;
-    return reinterpret_cast<Function*>(address);
+class XGBoost {
+ public:
+  XGBoost() {
+    bind(last_error, "XGBGetLastError");
+    bind(create_matrix, "XGDMatrixCreateFromMat_omp");
+    bind(set_floats, "XGDMatrixSetFloatInfo");
+    bind(set_integers, "XGDMatrixSetUIntInfo");
+    bind(free_matrix, "XGDMatrixFree");
+    bind(create_booster, "XGBoosterCreate");
+    bind(set_parameter, "XGBoosterSetParam");
+    bind(add_tree, "XGBoosterUpdateOneIter");
+    bind(predict, "XGBoosterPredict");
+    bind(free_booster, "XGBoosterFree");
   }
 
-#define STROP_XGBOOST(member, symbol) decltype(symbol)* member = find<decltype(symbol)>(#symbol)
-  STROP_XGBOOST(last_error, XGBGetLastError);
-  STROP_XGBOOST(create_matrix, XGDMatrixCreateFromMat_omp);
-  STROP_XGBOOST(set_floats, XGDMatrixSetFloatInfo);
-  STROP_XGBOOST(set_integers, XGDMatrixSetUIntInfo);
-  STROP_XGBOOST(free_matrix, XGDMatrixFree);
-  STROP_XGBOOST(create_booster, XGBoosterCreate);
-  STROP_XGBOOST(set_parameter, XGBoosterSetParam);
-  STROP_XGBOOST(add_tree, XGBoosterUpdateOneIter);
-  STROP_XGBOOST(predict, XGBoosterPredict);
-  STROP_XGBOOST(free_booster, XGBoosterFree);
-#undef STROP_XGBOOST
+  bool is_complete() const { return complete_; }
+
+  decltype(XGBGetLastError)* last_error = nullptr;
+  decltype(XGDMatrixCreateFromMat_omp)* create_matrix = nullptr;
+  decltype(XGDMatrixSetFloatInfo)* set_floats = nullptr;
+  decltype(XGDMatrixSetUIntInfo)* set_integers = nullptr;
+  decltype(XGDMatrixFree)* free_matrix = nullptr;
+  decltype(XGBoosterCreate)* create_booster = nullptr;
+  decltype(XGBoosterSetParam)* set_parameter = nullptr;
+  decltype(XGBoosterUpdateOneIter)* add_tree = nullptr;
+  decltype(XGBoosterPredict)* predict = nullptr;
+  decltype(XGBoosterFree)* free_booster = nullptr;
+
+ private:
+  template <typename Function>
+  void bind(Function*& function, const char* symbol) {
+    if (complete_) function = reinterpret_cast<Function*>(dlsym(library_, symbol));
+    complete_ = function != nullptr;
+  }
+
+  void* library_ = open_library();
+  bool complete_ = library_ != nullptr;
 };
 
 const XGBoost& xgboost() {
@@ -113,7 +127,7 @@ std::shared_ptr<void> training_matrix(const std::vector<SampleGroup>& groups) {
 
 }  // namespace
 
-bool Ranker::is_installed() { return xgboost().complete; }
+bool Ranker::is_installed() { return xgboost().is_complete(); }
 
 std::optional<Ranker> Ranker::train(const std::vector<SampleGroup>& groups) {
   const std::shared_ptr<void> matrix = training_matrix(groups);

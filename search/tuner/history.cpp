@@ -80,7 +80,8 @@ void TrialHistory::fill_in(TrialRecord& trial, const Measurement& measurement) c
 std::optional<double> TrialHistory::cost_of(const TrialRecord& trial) const {
   if (!trial.ok() || !trial.seconds) return std::nullopt;
   const std::optional<double> rival = trial.against ? cost(*trial.against) : std::nullopt;
-  return trial.ratio && rival ? discounted(*trial.ratio) * *rival : trial.seconds;
+  const double result = trial.ratio && rival ? discounted(*trial.ratio) * *rival : *trial.seconds;
+  return std::isfinite(result) && result > 0 ? std::optional(result) : std::nullopt;  // Or damaged.
 }
 
 const TrialHistory::Entry* TrialHistory::find(const std::map<std::string, RecordId>& index,

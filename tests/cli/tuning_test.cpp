@@ -38,6 +38,28 @@ int main(void) {
 }
 )";
 
+TEST_F(TuneCommand, LeavesTrialsThatCanBeExplained) {
+  strop(kTuneMatmul + std::string("--trials 3"));
+  const json best = strop_json("explain matmul --size M=24");
+  ASSERT_EQ(best.size(), 1);
+  EXPECT_EQ(best[0].at("trial"), strop_json("best")[0].at("id"));
+
+  const json last = strop_json("explain --trial 3");
+  EXPECT_GT(last.at("predicted").get<double>(), 0);
+  EXPECT_EQ(last.at("bound"), last.at("costs").at(0).at("resource"));
+  EXPECT_GT(last.at("added_steps").size() + last.at("removed_steps").size(), 0);
+  EXPECT_THAT(strop("explain --trial 1"), HasSubstr("It is the default schedule"));
+  expect_refused("explain --trial 4", {"no trial 4"});
+  expect_refused("explain softmax --trial 1", {"trial 1", "no workload"});
+}
+
+TEST_F(TuneCommand, StartsANewShapeFromATunedOne) {
+  strop(kTuneMatmul + std::string("--trials 1"));
+  const Outcome outcome =
+      shell("strop tune matmul --size M=30,N=48,K=16 --threads 1 --trials 1 --verbose");
+  EXPECT_THAT(outcome.err, HasSubstr("starting from trial 1,"));
+}
+
 TEST_F(TuneCommand, ReportsEachShape) {
   const json results = strop_json(kTuneMatmul + std::string("--size M=8,N=8,K=8 --trials 2"));
   ASSERT_EQ(results.size(), 2);

@@ -133,11 +133,11 @@ TEST(Features, AreFiniteAndAsManyForAnyKernelShapeAndTarget) {
       example("softmax", {{"R", 33}, {"C", 1000}}),
       kernel("def f(float32(N) X, int32(M) I) -> (Y) { Y(i) = X(I(i)) }", {{"N", 9}, {"M", 99}})};
   const size_t count = features_of(programs[0], {}, avx2()).values.size();
-  RandomEngine random(0);
   for (const Program& program : programs) {
     for (const char* name : {"cpu:avx512", "cpu:neon", "cuda:sm_90", "opencl"}) {
       const Target target = parse_target(name, 3);
-      for (int draw = 0; draw < 6; ++draw) {
+      for (uint64_t seed = 0; seed < 6; ++seed) {
+        RandomEngine random(seed);
         Steps sample;
         sample_point([&](Chooser& chooser) { sample = sketch(program, target, chooser); }, 0,
                      random);

@@ -152,27 +152,20 @@ TEST(Evolution, SpendsNoTrialOnAPointThatDoesNotLower) {
 }
 
 TEST(Evolution, LearnsFromOtherWorkloadsWhatTheEstimateMisses) {
-  RandomEngine random(1);
-  SampleGroup group;
-  while (group.size() < 100) {
-    const Answers point = answers_of(sample_point(matmul_space, 0.5, random));
-    if (const auto cost = matmul_cost(point))
-      group.push_back({*describe_matmul(point), *cost * 50});
+  for (const auto& [name, best] : {std::pair("unroll", 4), std::pair("order", 2)}) {
+    SampleGroup group;
+    for (uint64_t seed = 0; seed < 100; ++seed) {
+      RandomEngine random(seed);
+      const Answers point = answers_of(sample_point(matmul_space, 0.5, random));
+      const Features features = describe_matmul(point).value();
+      group.push_back({features, features.estimate * (point.at(name) == best ? 50 : 100)});
+    }
+    // By the third proposal it has seen all of the default's two dozen neighbours, and no result.
+    const auto strategy = guided({.describe = describe_matmul, .experience = {group}});
+    std::vector<int64_t> answers(4);
+    for (int64_t& answer : answers) answer = strategy->propose().value().at(name);
+    EXPECT_THAT(answers, testing::Contains(best)) << name;
   }
-  double informed = 0;
-  double ignorant = 0;
-  for (uint64_t seed = 0; seed < 5; ++seed) {
-    const auto total = [&](const std::vector<SampleGroup>& experience) {
-      double sum = 0;
-      const auto strategy = guided({.describe = describe_matmul, .experience = experience}, seed);
-      for (const Answers& point : search(*strategy, matmul_cost, 5))
-        sum += matmul_cost(point).value_or(4);
-      return sum;
-    };
-    informed += total({group});
-    ignorant += total({});
-  }
-  EXPECT_LT(informed, 0.98 * ignorant);
 }
 
 TEST(Evolution, PredictsCostsAndGainsWithFourResultsOutstanding) {

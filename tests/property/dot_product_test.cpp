@@ -5,6 +5,8 @@
 
 #include <array>
 
+#include "core/frontend/notation.h"
+#include "core/schedule/text.h"
 #include "search/space/sketch.h"
 #include "tests/property/trial.h"
 
@@ -57,6 +59,15 @@ TEST_P(NarrowProducts, MatchTheReferenceUnderTheDefaultAndRandomSchedules) {
     if (seed % 2 == 0) drawn.steps = default_schedule(drawn.program, chosen);
     EXPECT_EQ(find_fault(drawn), "");
   }
+}
+
+TEST_P(NarrowProducts, MatchItWhereALastVectorHasOneLaneAndALastGroupIsShort) {
+  PropertyCase subject{.sizes = {{"M", 9}, {"K", 31}, {"N", 17}}, .target = target()};
+  subject.program =
+      specialize(parse_notation({"f.tc", kernel_text(GetParam(), 0)}).at(0), subject.sizes);
+  subject.steps = default_schedule(subject.program, subject.target);
+  EXPECT_THAT(to_string(subject.steps), testing::HasSubstr("k.dot"));
+  EXPECT_EQ(find_fault(subject), "");
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, NarrowProducts,

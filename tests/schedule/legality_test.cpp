@@ -29,6 +29,21 @@ TEST(Legality, LoopStepsNeedLoopsThatSuitThem) {
   EXPECT_THAT(matmul("C: pack A at m\nC: split m by 2 into a b"), HasSubstr("`A` is packed at it"));
 }
 
+TEST(Legality, OnlyAnInputIsLaidOutAndOnlyOnce) {
+  EXPECT_EQ(matmul("C: layout B\nC: split n by 8 into a b\nC: pack A at m"), "legal");
+  EXPECT_EQ(matmul("C: layout B\nC: pack B at m"), "`B` is already laid out");
+  EXPECT_THAT(matmul("C: layout B\nC: rfactor k by 4 into P"), HasSubstr("cannot follow"));
+  EXPECT_THAT(softmax("Y: layout sum"), HasSubstr("only an input is laid out"));
+}
+
+TEST(Legality, AVectorLoopHoldsOnlyAnUnrolledGroupOfTerms) {
+  const std::string loops =
+      "C: split n by 8 into no n\nC: split k by 2 into k pair\nC: reorder k n\nC: vectorize n\n";
+  EXPECT_EQ(matmul(loops + "C: unroll pair"), "legal");
+  EXPECT_THAT(matmul(loops), HasSubstr("not the innermost"));
+  EXPECT_THAT(matmul(loops + "C: unroll pair\nC: pack B at pair"), HasSubstr("`n` is vectorized"));
+}
+
 TEST(Legality, ThreadsNeverShareAResult) {
   EXPECT_THAT(matmul("C: parallel k"), HasSubstr("`rfactor`"));
   EXPECT_EQ(matmul("C: rfactor k by 64 into P\nP: parallel k.block"), "legal");

@@ -35,6 +35,7 @@ T.1: inline
 T: compute_at C ab
 C: accumulate_at ab
 C: pack B at ab
+C: layout A
 C: prefetch A at k ahead ab by 2
 C: bind ab to blockIdx.x
 C: share A at k

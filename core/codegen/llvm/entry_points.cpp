@@ -85,8 +85,8 @@ class Dispatcher {
       shapes[kernel.sizes][kernel.threads] = kernel.symbol;
     }
     std::vector<std::pair<Sizes, SymbolsByThreads>> ordered(shapes.begin(), shapes.end());
-    std::ranges::stable_sort(ordered, std::greater(),
-                             [](const auto& shape) { return shape.first.size(); });
+    std::ranges::sort(ordered, std::greater(),
+                      [](const auto& shape) { return shape.first.size(); });
     return ordered;
   }
 

@@ -170,7 +170,8 @@ class GroupEmitter {
 
 bool emit_lane_group(const Scope& scope, const For& loop) {
   const auto* store = as<Store>(loop.body);
-  if (store == nullptr || (loop.capacity != 2 && loop.capacity != 4)) return false;
+  // A vector loop of one iteration is gone by now, and has left its group behind.
+  if (!scope.lanes || store == nullptr || (loop.capacity != 2 && loop.capacity != 4)) return false;
   const GroupEmitter emitter(scope, loop);
   return emitter.emit_sum(*store) || emitter.emit_interleaving(*store);
 }

@@ -1,6 +1,7 @@
 // Vendors' libraries: which workloads they are asked for, and what they make of them.
 #include <gmock/gmock.h>
 
+#include <array>
 #include <cstdlib>
 #include <filesystem>
 #include <set>
@@ -23,13 +24,13 @@ using testing::ThrowsMessage;
 constexpr const char* kMatmul = "(T(M,K) A, T(K,N) B) -> (C) { C(m,n) +=! A(m,k) * B(k,n) }";
 
 /// Every way to write one, for elements of type T.
-const std::vector<std::string> kMatmuls{
-    kMatmul, "(T(N,K) w, T(M,K) x) -> (y) { y(row,col) +=! w(col,z) * x(row,z) }",
-    "(T(K,M) A, T(K,N) B) -> (C) { C(m,n) +=! A(k,m) * B(k,n) }",
-    "(T(M,K) A, T(K,N) B) -> (C) { C(n,m) +=! A(m,k) * B(k,n) }",
-    "(T(M,K) A, T(K,N) B) -> (C) { C(m,n) += A(m,k) * B(k,n) }"};
+constexpr std::array kMatmuls{kMatmul,
+                              "(T(N,K) w, T(M,K) x) -> (y) { y(row,col) +=! w(col,z) * x(row,z) }",
+                              "(T(K,M) A, T(K,N) B) -> (C) { C(m,n) +=! A(k,m) * B(k,n) }",
+                              "(T(M,K) A, T(K,N) B) -> (C) { C(n,m) +=! A(m,k) * B(k,n) }",
+                              "(T(M,K) A, T(K,N) B) -> (C) { C(m,n) += A(m,k) * B(k,n) }"};
 
-const Sizes kSizes{{"M", 5}, {"N", 7}, {"K", 3}};
+Sizes odd_sizes() { return {{"M", 5}, {"N", 7}, {"K", 3}}; }
 
 Program parsed(std::string text, const std::string& type = "float") {
   for (size_t at = 0; (at = text.find("T(")) != std::string::npos;) text.replace(at, 1, type);
@@ -98,16 +99,16 @@ std::set<std::string> check_entry_points(const Blas& blas, const Program& progra
 
 std::set<std::string> check_every_form(const Blas& blas) {
   std::set<std::string> names;
-  for (const std::string& text : kMatmuls) {
+  for (const char* text : kMatmuls) {
     SCOPED_TRACE(text);
     for (const char* type : {"float", "double"}) {
       const Program program = parsed(text, type);
       for (const size_t operand : {0, 1}) {
-        Sizes thin = kSizes;
+        Sizes thin = odd_sizes();
         thin[operand == 0 ? "M" : "N"] = 1;
         const Program marked = with_constant_inputs(program, {program.parameters[operand].name});
         names.merge(check_entry_points(blas, program, thin));
-        names.merge(check_entry_points(blas, marked, kSizes));
+        names.merge(check_entry_points(blas, marked, odd_sizes()));
       }
     }
   }
@@ -129,7 +130,7 @@ class LibraryTest : public testing::Test {
   /// With an incumbent that takes over 2 ms.
   std::unique_ptr<Referee> make_referee(int threads) const {
     const WorkerTask task{
-        .program = parsed(kMatmul), .sizes = kSizes, .target = parse_target("cpu", threads)};
+        .program = parsed(kMatmul), .sizes = odd_sizes(), .target = parse_target("cpu", threads)};
     auto referee = std::make_unique<Referee>(script_.command(), task, Deadlines{.first_run = 1});
     referee->reinstate(script_.compile("slow", task));
     return referee;
@@ -173,7 +174,7 @@ TEST_F(LibraryTest, CublasIsGivenEveryFormOfMatmulAsItsManualAsks) {
   const ScopedVariable path("LD_LIBRARY_PATH", VENDOR_DOUBLES);
   use_emulated_cuda();
   std::vector<Program> programs{parsed(kMatmul, "double"), parsed(kMatmul, "half")};
-  for (const std::string& text : kMatmuls) programs.push_back(parsed(text));
+  for (const char* text : kMatmuls) programs.push_back(parsed(text));
   for (const char* type : {"half", "bfloat16"}) {
     programs.push_back(
         parsed("(T(M,K) A, T(N,K) B) -> (C) { C(m,n) +=! float(A(m,k)) * float(B(n,k)) }", type));
@@ -181,7 +182,7 @@ TEST_F(LibraryTest, CublasIsGivenEveryFormOfMatmulAsItsManualAsks) {
   for (const Program& program : programs) {
     WorkerClient worker(
         script_.command(),
-        {.program = program, .sizes = kSizes, .target = resolve_target("cuda:1", 1)});
+        {.program = program, .sizes = odd_sizes(), .target = resolve_target("cuda:1", 1)});
     EXPECT_EQ(worker.load_library(Slot::Second, Vendor::Cublas, 60).version, "13.1.2");
     EXPECT_TRUE(worker.check(Slot::Second, Rigor::Quick, 60, 60).ok);
   }

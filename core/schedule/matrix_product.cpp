@@ -123,7 +123,7 @@ std::optional<std::array<Expr, 2>> matrix_factors(const Stage& stage) {
   if (!stage.reduction || plain_operation(stage.reduction->reducer) != Op::Add) return {};
   const Expr product = without_widening(stage.values[0]);
   if (product->op != Op::Mul) return {};
-  const std::array factors{factor_of(product->operands[0]), factor_of(product->operands[1])};
+  std::array factors{factor_of(product->operands[0]), factor_of(product->operands[1])};
   if (!factors[0] || !factors[1] || factors[0]->type != factors[1]->type) return {};
   return factors;
 }

@@ -326,6 +326,15 @@ TEST_F(GpuSourceTest, TestsTheAlignmentOfALoopsVectorsOnce) {
 )"));
 }
 
+TEST_F(GpuSourceTest, UnrollsACallInOpenClOnlyByADivisorOfTheTrips) {
+  const Var i = function_.add_var("i");
+  const TensorId x = buffer("X");
+  const Stmt body = store(x, i, call(*find_builtin("exp"), {at(x, i)}));
+  const Stmt loop = make_stmt(For{.var = i, .end = 302, .width = 4, .body = body});
+  EXPECT_THAT(text(loop), HasSubstr("#pragma unroll 4"));
+  EXPECT_THAT(text(loop, Gpu{}), HasSubstr("#pragma unroll 2"));
+}
+
 TEST_F(GpuSourceTest, RefusesFloat64WhereTheDeviceLacksIt) {
   const Expr x = at(buffer("X"));
   const Expr through_double = cast(kFloat, unary(Op::Neg, cast(Type::float64(), x)));

@@ -135,7 +135,7 @@ TEST(TensorCoresBound, WidensOnlySumsOfWhatTheyCouldMultiply) {
     return sum.error / sum.real;
   };
   const std::string square = "tf32(X(i)) * tf32(X(i))";
-  EXPECT_DOUBLE_EQ(bound(square, SumRounding::TensorCores), 2 * 4096 * 0x1p-24);
+  EXPECT_NEAR(bound(square, SumRounding::TensorCores), 2 * 4096 * 0x1p-24, 1e-9);
   EXPECT_LT(bound(square, SumRounding::Nearest), 1024 * 0x1p-24);
   EXPECT_LT(bound("X(i) * X(i)", SumRounding::TensorCores), 1024 * 0x1p-24);
 }

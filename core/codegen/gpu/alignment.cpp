@@ -1,5 +1,7 @@
 #include "core/codegen/gpu/alignment.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "core/codegen/gpu/indices.h"

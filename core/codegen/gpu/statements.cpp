@@ -1,6 +1,7 @@
 #include "core/codegen/gpu/statements.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/codegen/gpu/alignment.h"
 #include "core/codegen/gpu/expressions.h"
@@ -48,6 +49,23 @@ Scope given(Scope scope, const Index& slack) {
 Scope with_alignment(Scope scope, bool is_aligned) {
   scope.is_aligned = is_aligned;
   return scope;
+}
+
+bool calls_builtin(const Stmt& stmt) {
+  bool found = false;
+  for (const Expr& expr : own_expressions(stmt)) {
+    visit(expr, [&](const Expr& node) { found = found || node->op == Op::Call; });
+  }
+  return found;
+}
+
+/// LLVM leaves no remainder to a loop with an OpenCL call, as that might hold a barrier. Asked for
+/// copies that do not divide a constant count, it writes out every iteration.
+int64_t safe_unrolling(const Scope& scope, const For& loop) {
+  const std::optional<int64_t> trips = (loop.end - loop.begin).as_constant();
+  const bool must_divide =
+      scope.library.gpu().api == GpuApi::OpenCl && trips && any_nested(loop.body, calls_builtin);
+  return must_divide ? std::gcd(*trips, loop.width) : loop.width;
 }
 
 /// Whether the store adds to the element, in a type where C's `+=` means the same.
@@ -152,9 +170,9 @@ class StatementPrinter {
       return print_counted(scope, loop, loop.end.as_constant().value_or(loop.capacity),
                            {"#pragma unroll"});
     }
-    return print_counted(
-        scope, loop, loop.end,
-        loop.width > 1 ? Lines{fmt::format("#pragma unroll {}", loop.width)} : Lines{});
+    const int64_t copies = safe_unrolling(scope, loop);
+    return print_counted(scope, loop, loop.end,
+                         copies > 1 ? Lines{fmt::format("#pragma unroll {}", copies)} : Lines{});
   }
 
   Lines print_bound(Scope scope, const For& loop) const {

@@ -6,6 +6,7 @@
 #include "core/ir/constant_inputs.h"
 #include "core/schedule/apply.h"
 #include "core/schedule/text.h"
+#include "search/space/random_schedule.h"
 #include "search/space/sketch.h"
 
 namespace strop::dsl {
@@ -59,6 +60,13 @@ Schedule Schedule::default_for(const Function& function, const Target& target, c
                                Where where) {
   return api::Access::schedule(function, sizes, where, [&](const Program& sized) {
     return default_schedule(sized, api::to_internal(target));
+  });
+}
+
+Schedule Schedule::random(const Function& function, uint64_t seed, const Target& target,
+                          const Sizes& sizes, Where where) {
+  return api::Access::schedule(function, sizes, where, [&](const Program& sized) {
+    return random_schedule(sized, api::to_internal(target), seed);
   });
 }
 

@@ -26,16 +26,20 @@ function(strop_test name)
                        PROPERTIES TIMEOUT 900)
 endfunction()
 
-# strop_test_on_gpu(NAME TARGET QUICK pattern... ALL pattern... EXCEPT pattern...): runs some of a
-# suite that uses test_target.h again on that target: the quick tests, or with STROP_FULL_TESTS all.
+# strop_test_on_gpu(NAME TARGET QUICK pattern... ALL pattern... EXCEPT pattern... [RANDOM_TOO]):
+# runs some of a suite again with that STROP_TEST_TARGET: the quick tests, or with STROP_FULL_TESTS
+# all, and those once more under random schedules.
 function(strop_test_on_gpu name target)
-  cmake_parse_arguments(PARSE_ARGV 2 tests "" "" "QUICK;ALL;EXCEPT")
+  cmake_parse_arguments(PARSE_ARGV 2 tests "RANDOM_TOO" "" "QUICK;ALL;EXCEPT")
   foreach(set QUICK ALL EXCEPT)
     list(JOIN tests_${set} ":" ${set})
   endforeach()
   add_test(NAME ${name}.On_${target}
-           COMMAND sh -c [[f=$1; [ -z "$STROP_FULL_TESTS" ] || f=$2; exec "$0" --gtest_filter="$f"]]
-                   $<TARGET_FILE:${name}_test> ${QUICK} ${ALL}-${EXCEPT})
+           COMMAND sh -ec [[
+             [ -n "$STROP_FULL_TESTS" ] || exec "$0" --gtest_filter="$1"
+             "$0" --gtest_filter="$2"
+             [ "$3" = FALSE ] || STROP_TEST_SEED=${STROP_TEST_SEED:-1} "$0" --gtest_filter="$2"]]
+             $<TARGET_FILE:${name}_test> ${QUICK} ${ALL}-${EXCEPT} ${tests_RANDOM_TOO})
   set_tests_properties(${name}.On_${target} PROPERTIES
                        ENVIRONMENT STROP_TEST_TARGET=${target} TIMEOUT 1800)
 endfunction()

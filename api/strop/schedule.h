@@ -36,6 +36,11 @@ class [[nodiscard]] Schedule {
   static Schedule default_for(const Function& function, const Target& target = {},
                               const Sizes& sizes = {}, Where where = Where::current());
 
+  /// A legal schedule that is drawn by the seed, as `strop verify` does. It is for tests, not
+  /// speed.
+  static Schedule random(const Function& function, uint64_t seed, const Target& target = {},
+                         const Sizes& sizes = {}, Where where = Where::current());
+
   /// Reads what `to_string` and `strop show` write.
   static Schedule parse(const Function& function, std::string_view text, const Sizes& sizes = {},
                         Where where = Where::current());

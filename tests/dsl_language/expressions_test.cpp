@@ -14,8 +14,8 @@ TEST(Vectors, AddIsBuiltOnceForEverySize) {
   const Tensor a = k.placeholder({n}, "A");
   const Tensor b = k.placeholder({n}, "B");
   const Tensor c = k.compute({n}, [&](const Expr& i) { return a[i] + b[i]; }, "C");
-  const Kernel add =
-      Module({k.function("vector_add", {a, b, c})}, test_target()).kernel("vector_add");
+  const Kernel add = Module({test_schedule(k.function("vector_add", {a, b, c}))}, test_target())
+                         .kernel("vector_add");
 
   for (const int64_t size : {10, 1'000'003, 0}) {
     const auto from = [&](size_t first, size_t step) {
@@ -58,10 +58,10 @@ Function mapping(const std::string& name, Expr (*build)(const Operand&), Type ty
 }
 
 TEST(ElementwiseFunctions, MatchTheHostsUnderTheirOwnNames) {
-  std::vector<Function> functions;
+  std::vector<Schedule> schedules;
   for (const Elementwise& each : elementwise_cases())
-    functions.push_back(mapping(each.name, each.build));
-  const Module module(functions, test_target());
+    schedules.push_back(test_schedule(mapping(each.name, each.build)));
+  const Module module(schedules, test_target());
 
   for (const Elementwise& each : elementwise_cases()) {
     SCOPED_TRACE(each.name);

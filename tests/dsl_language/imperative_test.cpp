@@ -194,13 +194,15 @@ class ConstantSums {
   std::vector<Tensor> outputs_;
 };
 
-/// Each width is a launch to build on a GPU, so there it is the ends and those round 8, 16 and 32.
+/// Each width is a launch to build on a GPU, so there a quick run takes only the ends and those
+/// round 8, 16 and 32.
 std::vector<int> widths_from(int least) {
+  const bool takes_all = !test_target().is_gpu() || std::getenv("STROP_FULL_TESTS") != nullptr;
   std::vector<int> widths;
   for (int bits = least; bits <= 59; ++bits) {
     const auto is_near = [&](int stored) { return std::abs(bits - stored) <= 1; };
     const bool is_edge = bits == least || bits == 59 || is_near(8) || is_near(16) || is_near(32);
-    if (is_edge || !test_target().is_gpu()) widths.push_back(bits);
+    if (is_edge || takes_all) widths.push_back(bits);
   }
   return widths;
 }

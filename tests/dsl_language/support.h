@@ -24,9 +24,7 @@ inline constexpr Type kInt = Int(32);
 inline Kernel compiled(const Schedule& schedule) {
   return Module({schedule}, test_target()).kernel(schedule.function().name());
 }
-inline Kernel compiled(const Function& function) {
-  return compiled(Schedule::default_for(function, test_target()));
-}
+inline Kernel compiled(const Function& function) { return compiled(test_schedule(function)); }
 
 inline Buffer poisoned(Type type, const Extents& shape) {
   Buffer buffer(type, shape);

@@ -5,9 +5,11 @@ set_property(SOURCE tune_test.cpp PROPERTY COMPILE_DEFINITIONS
              STROP_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/strop" STROP_CC="${CMAKE_C_COMPILER}")
 
 set(both Module.HoldsTheDefs* ApiLayerNorm.FusesByDefault*)
+set(all ${both} Module.BuildsEach* Call.* ApiLayerNorm.IsRight*)
 set(cpu_memory Call.ChecksWhatItCanOfPacked*)
-strop_test_on_gpu(dsl_modules opencl QUICK ${both} ALL ${both} Call.* ApiLayerNorm.* EXCEPT ${cpu_memory})
-strop_test_on_gpu(dsl_modules cuda QUICK ${both} ALL ${both} Call.* EXCEPT ${cpu_memory})
+strop_test_on_gpu(dsl_modules opencl QUICK ${both} ALL ${all} ApiLayerNorm.* EXCEPT ${cpu_memory}
+                  RANDOM_TOO)
+strop_test_on_gpu(dsl_modules cuda QUICK ${both} ALL ${all} EXCEPT ${cpu_memory} RANDOM_TOO)
 
 set(page ${PROJECT_SOURCE_DIR}/docs/cpp.md)
 set(extract ${CMAKE_CURRENT_SOURCE_DIR}/extract_examples.cmake)

@@ -30,10 +30,12 @@ TEST(Module, AddsThroughPackedArguments) {
   }
 }
 
-TEST(Module, HoldsTheDefsOfOneSourceByName) {
-  const Notation source(R"(
+constexpr const char* kTwoDefs = R"(
     def matmul(float(M,K) A, float(K,N) B) -> (C) { C(m,n) +=! A(m,k) * B(k,n) }
-    def abs(float(M,N) A) -> (O) { O(m,n) = fabs(A(m,n)) })");
+    def abs(float(M,N) A) -> (O) { O(m,n) = fabs(A(m,n)) })";
+
+TEST(Module, HoldsTheDefsOfOneSourceByName) {
+  const Notation source(kTwoDefs);
   const Module module(source.functions(), test_target());
   EXPECT_THAT(module.names(), ElementsAre("matmul", "abs"));
 
@@ -59,6 +61,16 @@ TEST(Module, HoldsTheDefsOfOneSourceByName) {
   }
   EXPECT_THAT(absolute.source(Code::Llvm), AllOf(HasSubstr("@strop_abs("), HasSubstr("llvm.fabs")));
   EXPECT_THAT(absolute.source(Code::Asm), HasSubstr("strop_abs:"));
+}
+
+TEST(Module, BuildsEachDefOfOneSourceAlone) {
+  const Notation source(kTwoDefs);
+  const Buffer a = small_integers({3, 4}, 1);
+  const Buffer b = small_integers({4, 5}, 2);
+  EXPECT_EQ(build(source.function("matmul")).run({a, b}).at(0).to_float64(), plain_matmul(a, b));
+  const Buffer signs = Buffer::from_float64(float32, std::vector{-1.5, 0.0, 2.0}, {1, 3});
+  EXPECT_THAT(build(source.function("abs")).run({signs}).at(0).to_float64(),
+              ElementsAre(1.5, 0, 2));
 }
 
 TEST(Module, NeedsDistinctNames) {

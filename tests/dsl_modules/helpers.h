@@ -21,7 +21,8 @@ using testing::Not;
 inline Function def(const std::string& text) { return Notation(text).function(); }
 
 inline Kernel build(const Module::Entry& entry, const Target& target = test_target()) {
-  const Module module({entry}, target);
+  const auto* bare = std::get_if<Function>(&entry);
+  const Module module({bare != nullptr ? test_schedule(*bare, target) : entry}, target);
   return module.kernel(module.names().front());
 }
 

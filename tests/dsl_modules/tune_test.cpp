@@ -94,6 +94,10 @@ class ApiLayerNorm : public testing::Test {
 
   void expect_right_in_one_pass(const Schedule& schedule) const {
     EXPECT_THAT(passes(schedule), ElementsAre("O")) << schedule;
+    expect_right(schedule);
+  }
+
+  void expect_right(const Schedule& schedule) const {
     const std::vector<Buffer> outputs{poisoned({7, 32, 64}), poisoned({7, 32}),
                                       poisoned({7, 32, 64}), poisoned({7, 32})};
     build(schedule)({input_, outputs[0], outputs[1], outputs[2], outputs[3]});
@@ -111,6 +115,15 @@ class ApiLayerNorm : public testing::Test {
 
 TEST_F(ApiLayerNorm, FusesByDefaultThoughItsIntermediatesAreOutputs) {
   expect_right_in_one_pass(Schedule::default_for(layernorm_, test_target(), sizes_));
+}
+
+TEST_F(ApiLayerNorm, IsRightUnderRandomSchedules) {
+  std::set<std::string> drawn;
+  for (const uint64_t seed : {1, 2, 3}) {
+    const Schedule schedule = Schedule::random(layernorm_, seed, test_target(), sizes_);
+    EXPECT_TRUE(drawn.insert(to_string(schedule)).second);
+    expect_right(schedule);
+  }
 }
 
 TEST_F(ApiLayerNorm, StaysFusedWhenTuned) {

@@ -23,14 +23,14 @@ struct Written {
   std::string sign;  ///< What its CUDA must hold, to be what its name says.
 };
 
-const std::string kTiles = R"(
+constexpr const char* kTiles = R"(
     split m by 32 into mb m; split n by 32 into nb n; split m by 4 into mt m; split n by 4 into nt n
     split k by 8 into ko k; reorder mb nb ko mt nt k m n
     bind mb to blockIdx.y; bind nb to blockIdx.x; bind mt to threadIdx.y; bind nt to threadIdx.x
     unroll m; vectorize n
 )";
 
-const std::string kWarps = R"(
+constexpr const char* kWarps = R"(
     split m by 64 into mb m; split n by 32 into nb n; split m by 32 into mw m
     split n by 16 into nw n; split k by 32 into ko k; reorder mb nb ko mw nw m n k
     bind mb to blockIdx.y; bind nb to blockIdx.x; bind mw to threadIdx.z; bind nw to threadIdx.y
@@ -48,46 +48,44 @@ std::string across_row(const std::string& stage, int threads) {
 std::vector<Written> written_schedules() {
   const Defines half{{"type", "float16"}};
   const Defines brain{{"type", "bfloat16"}};
+  const std::string tiles = std::string("C:") + kTiles;
+  const std::string warps = std::string("C:") + kWarps;
   const std::string rows = "Y: bind r to blockIdx.x;";
   return {
-      {"SharedTiles",
-       "matmul",
-       {},
-       "C:" + kTiles + "share A at ko pad 1; share B at ko",
-       "__syncthreads"},
+      {"SharedTiles", "matmul", {}, tiles + "share A at ko pad 1; share B at ko", "__syncthreads"},
       {"DoubleBuffers",
        "matmul",
        {},
-       "C:" + kTiles + "share A at ko pad 4 buffers 2 transposed; share B at ko buffers 2",
+       tiles + "share A at ko pad 4 buffers 2 transposed; share B at ko buffers 2",
        "cp.async"},
       {"DeepPipeline",
        "matmul",
        {},
-       "C:" + kTiles + "share A at ko buffers 4; share B at ko pad 4 buffers 4",
+       tiles + "share A at ko buffers 4; share B at ko pad 4 buffers 4",
        "cp.async"},
       {"SplitK",
        "matmul",
        {},
        "C: rfactor k by 32 into P; split n by 32 into nb n; reorder m nb n; bind m to blockIdx.y;"
        "bind nb to blockIdx.x; bind n to threadIdx.x; P:" +
-           kTiles +
+           std::string(kTiles) +
            "reorder k.block mb nb; bind k.block to blockIdx.z; share A at ko; share B at ko",
        "blockIdx.z"},
       {"TensorCores", "matmul", half,
-       "C:" + kWarps + "share A at ko pad 8 buffers 3; share B at ko pad 8 buffers 3", ".f16.f16"},
+       warps + "share A at ko pad 8 buffers 3; share B at ko pad 8 buffers 3", ".f16.f16"},
       {"TensorCoresTransposed", "matmul_transposed", brain,
-       "C:" + kWarps + "share A at ko pad 8 buffers 2; share B at ko buffers 2", ".bf16.bf16"},
+       warps + "share A at ko pad 8 buffers 2; share B at ko buffers 2", ".bf16.bf16"},
       {"TensorCoresFromTransposedTiles", "matmul", brain,
-       "C:" + kWarps + "share A at ko transposed; share B at ko pad 8 transposed", "ldmatrix"},
+       warps + "share A at ko transposed; share B at ko pad 8 transposed", "ldmatrix"},
       {"TensorCoresOfTf32",
        "matmul",
        {{"tf32", "true"}},
-       "C:" + kWarps + "share A at ko pad 4 buffers 3; share B at ko pad 8 buffers 3",
+       warps + "share A at ko pad 4 buffers 3; share B at ko pad 8 buffers 3",
        ".tf32.tf32"},
       {"TensorCoresOfTf32FromTransposedTiles",
        "matmul",
        {{"tf32", "true"}},
-       "C:" + kWarps + "share A at ko transposed; share B at ko pad 4 transposed",
+       warps + "share A at ko transposed; share B at ko pad 4 transposed",
        "m16n8k8"},
       {"WarpReduction", "sum", {}, rows + across_row("Y", 32), "__shfl_xor_sync"},
       {"BlockReduction",
@@ -204,7 +202,7 @@ TEST(TensorCores, TakeFloat32OnlyWhereTheKernelAsksForTf32) {
   EXPECT_THAT(
       [] {
         written_case(StandIn::Emulator, op_program("matmul"), {}, true,
-                     "C:" + kWarps + "share A at ko; share B at ko");
+                     std::string("C:") + kWarps + "share A at ko; share B at ko");
       },
       testing::ThrowsMessage<InputError>(HasSubstr("or of `tf32` of two float32")));
 }

@@ -72,7 +72,9 @@ void PrintTo(StandIn stand_in, std::ostream* out) {
 
 Target target_of(StandIn stand_in) {
   const bool is_cuda = stand_in == StandIn::Emulator || stand_in == StandIn::Nvrtc;
-  return parse_target(is_cuda ? "cuda:sm_80" : "opencl", 1);
+  Target target = parse_target(is_cuda ? "cuda:sm_80" : "opencl", 1);
+  target.gpu->is_processor = stand_in == StandIn::Pocl;
+  return target;
 }
 
 bool is_full_run() { return std::getenv("STROP_FULL_TESTS") != nullptr; }

@@ -18,7 +18,8 @@ enum class StandIn : uint8_t {
 
 void PrintTo(StandIn stand_in, std::ostream* out);
 
-/// A typical GPU with the stand-in's API.
+/// A typical GPU with the stand-in's API. PoCL is a processor, as it is to its users: it can take
+/// a minute to build a GPU's default schedule, which Oclgrind runs.
 Target target_of(StandIn stand_in);
 
 /// Whether STROP_FULL_TESTS asks for the slow cases too.

@@ -3,11 +3,13 @@ find_package(CLI11 REQUIRED)
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
 
 # The layers name the shared LLVM, which is dropped when nothing is left for it to define. Drivers
-# bring their own LLVM into the process, and must not see this one.
+# bring their own LLVM into the process, and must not see this one. The old kind of run path
+# also serves the libraries of a library that is opened later.
 function(make_portable program)
   set(exports ${CMAKE_CURRENT_SOURCE_DIR}/no_exports.map)
   target_link_options(${program} PRIVATE LINKER:--as-needed LINKER:--gc-sections
-                                         LINKER:--version-script=${exports} LINKER:--strip-all)
+                                         LINKER:--version-script=${exports} LINKER:--strip-all
+                                         LINKER:--disable-new-dtags)
   set_target_properties(${program} PROPERTIES BUILD_WITH_INSTALL_RPATH ON
                                               INSTALL_RPATH "$ORIGIN/../lib"
                                               LINK_DEPENDS ${exports})

@@ -15,6 +15,17 @@ namespace {
 /// A band's extent along the first few axes of a chain. It has all of the others.
 using Cut = std::vector<int64_t>;
 
+/// Twelve rows make whole register tiles of most heights, but even shares for threads count more.
+int64_t band_size(int64_t extent, int64_t wanted, int64_t shares) {
+  for (const int64_t unit : {12, 4}) {
+    const int64_t size = balanced(extent, wanted, unit, shares);
+    const int64_t longest_share = ceil_div(ceil_div(extent, size), shares) * size;
+    if (unit <= wanted && (shares == 1 || longest_share * shares - extent <= extent / 16))
+      return size;
+  }
+  return balanced(extent, wanted, 1, shares);
+}
+
 class BandRule {
  public:
   BandRule(Draft& draft, const Stage& host, const Chain& chain)
@@ -63,9 +74,7 @@ class BandRule {
       if (outer > int64_t{1} << 30) return;
       const int64_t shares = outer % threads_ == 0 || outer >= 8 * threads_ ? 1 : threads_;
       for (const int64_t wanted : {1, 2, 4, 8, 12, 24, 48, 96, 192, 384, 768, 1536}) {
-        // Twelve rows make whole register tiles of most heights.
-        const int64_t size =
-            balanced(extent(position), wanted, std::min<int64_t>(wanted, 12), shares);
+        const int64_t size = band_size(extent(position), wanted, shares);
         const int64_t bands = outer * ceil_div(extent(position), size);
         const double bytes = bytes_ / static_cast<double>(bands);
         if (bands < std::max<int64_t>(threads_, 2) || bytes < static_cast<double>(caches.l1) / 4 ||

@@ -42,7 +42,7 @@ bool StageDraft::decide(std::string_view question, bool preferred) const {
 bool StageDraft::decide_on_threads(int64_t iterations, std::string_view question) const {
   // A fork and a join cost about as much as ten thousand vectorized iterations.
   if (draft_.target.threads == 1 || iterations < 2'000) return false;
-  return iterations > 4'000'000 || decide(question, iterations > 30'000);
+  return iterations > 4'000'000 || decide(question, iterations > 60'000);
 }
 
 void StageDraft::add(Action action) const { draft_.steps.push_back({name(), std::move(action)}); }

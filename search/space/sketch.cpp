@@ -46,15 +46,35 @@ bool should_inline(Draft& draft, const Stage& stage) {
   return readings == 1 || StageDraft(draft, stage).decide("inline", cheap);
 }
 
-/// Gives threads partial results of a long reduction that has too few results to share out.
+/// With few rows, threads that split the depth each stream a whole part of the panels, where those
+/// that split the columns would take scraps of every row.
+bool splits_depth(const StageDraft& own, int64_t depth) {
+  const Target& target = own.target();
+  const std::optional<Contraction> shape = as_tiled(own.program(), own.stage());
+  // Unequal parts would guard every step.
+  if (!shape || depth % target.threads != 0 || depth < std::max(1024, 128 * target.threads) ||
+      footprint_bytes(own.program().tensor(own.stage().id())) > target.caches.l2 / 2) {
+    return false;
+  }
+  const int64_t rows = iterations(own.stage().axes) / estimate(shape->column.extent);
+  const bool streams = estimate(shape->column.extent) > target.caches.l2 / depth;
+  return own.decide("rfactor", rows <= 32 && streams && !shape->strided_columns);
+}
+
+/// Gives threads partial results of a long reduction that has few results to share out.
 void split_for_threads(Draft& draft, const Stage& stage) {
   const int threads = draft.target.threads;
-  if (!stage.reduction || is_ordered(stage) || iterations(stage.axes) >= threads) return;
+  if (!stage.reduction || is_ordered(stage) || threads == 1) return;
   const StageDraft own(draft, stage);
   const std::vector<Axis>& axes = stage.reduction->axes;
   const Axis& longest = longest_axis(axes);
-  if (!longest.extent.as_constant() || !own.decide_on_threads(iterations(axes), "rfactor")) return;
-  const int64_t unit = &longest == &axes.back() ? 256 : 1;
+  if (!longest.extent.as_constant()) return;
+  const bool few_results = iterations(stage.axes) < threads;
+  if (few_results ? !own.decide_on_threads(iterations(axes), "rfactor")
+                  : !splits_depth(own, estimate(longest.extent))) {
+    return;
+  }
+  const int64_t unit = few_results && &longest == &axes.back() ? 256 : 1;
   own.rfactor(longest, round_up(ceil_div(estimate(longest.extent), threads), unit));
 }
 

@@ -69,7 +69,7 @@ double efficiency(const StageDraft& stage, const TileLayout& layout, bool scatte
   const int64_t depth = iterations(layout.shape.depth);
   const double packed = share(columns, round_up(columns, lanes) - columns) *
                         share(iterations(layout.rows), transposes ? lanes : 0) *
-                        share(depth, scatters ? 4 * lanes : 0);
+                        share(depth, scatters ? 6 * lanes : 0);
   // A tile that is one vector wide has a load for every multiply-add.
   if (scatters) return columns > lanes ? packed : 0.9 * packed;
   return suits_dot_products(layout.shape, lanes) ? std::max(packed, 0.95 * share(depth, 6 * lanes))
@@ -91,7 +91,7 @@ TileLayout choose_tile_layout(const StageDraft& stage, const Contraction& shape)
   if (swapped.rows.empty() || swapped.rows.back().var != shape.column.var) return plain;
   const double usual = efficiency(stage, plain, false);
   const double gain = efficiency(stage, swapped, true) / usual;
-  const bool in_doubt = usual < 0.98 && gain > 0.97;
+  const bool in_doubt = usual < 0.98 && gain > 0.95;
   return in_doubt && stage.decide("lanes_along_rows", gain > 1.03) ? swapped : plain;
 }
 

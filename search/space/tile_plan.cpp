@@ -33,7 +33,7 @@ class Planner {
         rows_(length(layout.rows)),
         columns_(length(layout.columns)),
         depth_(estimate(shape_.depth.front().extent)),
-        inner_depth_(length({shape_.depth.begin() + 1, shape_.depth.end()})),
+        inner_depth_(std::clamp<int64_t>(fold_length(stage.stage()) / depth_, 1, kHuge)),
         constant_panels_(are_constant(stage, shape_.panels)) {}
 
   TilePlan plan(bool has_epilogue) {
@@ -57,7 +57,7 @@ class Planner {
     plan_.dot = suits_dot_products(shape_, lanes_) && own_.decide("dot_products", rows_ <= 24);
     plan_.dot_group =
         choose_dot_group(own_, plan_.dot ? shape_.depth.back() : shape_.depth.front());
-    const bool has_lines = layout_.line && !plan_.dot;
+    const bool has_lines = layout_.line && !plan_.dot && has_constant_extent(shape_.column);
     plan_.tile =
         choose_register_tile(own_, {.rows = rows_,
                                     .vectors = ceil_div(columns_, plan_.dot ? 1 : lanes_),
@@ -66,7 +66,7 @@ class Planner {
   }
 
   void choose_packing() {
-    const int64_t panel_bytes = length(shape_.depth) * columns_ * bytes_;
+    const int64_t panel_bytes = std::min(fold_length(own_.stage()), kHuge) * columns_ * bytes_;
     streams_ = panel_bytes > target_.caches.l2 / 2;
     plan_.pack_panels = constant_panels_ && !plan_.dot;
     if (plan_.pack_panels) return;

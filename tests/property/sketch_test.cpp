@@ -38,6 +38,7 @@ std::vector<Subject> subjects() {
       {"Depthwise", "depthwise_conv2d", {{"padding", "1"}, {"stride_w", "2"}}, windowed({})},
       {"Pooling", "avg_pool2d", {{"window", "3"}, {"stride", "2"}, {"padding", "1"}}, image},
       {"Linear", "linear", {{"activation", "gelu"}}, {{"M", 50}, {"N", 70}, {"K", 90}}},
+      {"DeepMatmul", "matmul", {}, {{"M", 5}, {"N", 40}, {"K", 1500}}},
       {"Softmax", "softmax", {}, {{"R", 9}, {"C", 700}}},
       {"PointwiseConvolution",
        R"(def f(float(N,C,H,W) X, float(F,C) A, float(F) B) -> (Y) {

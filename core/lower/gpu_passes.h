@@ -9,6 +9,9 @@ namespace strop {
 /// Gives the copies of whole tensors launches of their own. After: no loop is outside a launch.
 Stmt launch_copies(const Stmt& stmt, const Gpu& gpu, Function& function);
 
+/// Moves each condition that encloses a barrier onto the stretches between the barriers.
+Stmt unguard_barriers(Launch launch);
+
 /// As `version_tails`, but no barrier ends up in a branch: each stretch between them asks once
 /// whether all of its tiles are full.
 Stmt version_between_barriers(const Stmt& stmt, const Facts& facts);

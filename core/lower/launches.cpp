@@ -31,7 +31,37 @@ Stmt guard_with(const Stmt& stmt, For guard) {
   return make_stmt(guard);
 }
 
+/// As `if_then`, for a condition that a whole block shares, but the barriers run in any case.
+Stmt guard_between_barriers(const Index& slack, const Stmt& stmt) {
+  if (!has_barrier(stmt)) return if_then(slack, stmt);
+  return map_children(stmt,
+                      [&](const Stmt& child) { return guard_between_barriers(slack, child); });
+}
+
+Stmt unguard(const Stmt& original, const Launch& launch) {
+  if (!has_barrier(original)) return original;
+  Stmt stmt = map_children(original, [&](const Stmt& child) { return unguard(child, launch); });
+  if (const auto* branch = as<If>(stmt)) {
+    return block({guard_between_barriers(branch->slack, branch->then),
+                  guard_between_barriers(-branch->slack - 1, branch->otherwise)});
+  }
+  const auto* loop = as<For>(stmt);
+  if (loop == nullptr || loop->kind != LoopKind::Block ||
+      loop->end == launch.grid.at(loop->dimension)) {
+    return stmt;
+  }
+  For all = *loop;
+  all.end = launch.grid.at(loop->dimension);
+  all.body = guard_between_barriers(loop->end - 1 - loop->var, loop->body);
+  return make_stmt(all);
+}
+
 }  // namespace
+
+Stmt unguard_barriers(Launch launch) {
+  launch.body = unguard(launch.body, launch);
+  return make_stmt(launch);
+}
 
 bool has_barrier(const Stmt& stmt) {
   return any_nested(stmt, [](const Stmt& inner) {

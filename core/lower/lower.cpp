@@ -66,12 +66,13 @@ void finish_packing(const Program& program, const Stmt& scheduled, const Stmt& p
       use_raw_numbers(shape_for_processor(simplify(function.packing, facts), facts, function));
 }
 
-/// OpenCL source may meet PoCL, which miscompiles a branch with barriers in both of its arms.
+/// OpenCL source may meet PoCL, which may drop the guards of threads in a branch that has a
+/// barrier.
 Stmt shape_for_gpu(const Stmt& body, const Facts& facts, const Gpu& gpu) {
   return map_launches(body, [&](const Launch& each) {
     const Stmt launch = make_stmt(each);
     return gpu.api == GpuApi::OpenCl && has_barrier(launch)
-               ? version_between_barriers(launch, facts)
+               ? version_between_barriers(unguard_barriers(each), facts)
                : version_tails(launch, facts, Tails::Guarded);
   });
 }

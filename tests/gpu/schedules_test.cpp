@@ -5,6 +5,7 @@
 
 #include "core/compile/gpu_code.h"
 #include "core/compile/kernel.h"
+#include "core/frontend/notation.h"
 #include "core/frontend/ops.h"
 #include "search/space/sketch.h"
 #include "tests/emulator/devices.h"
@@ -174,6 +175,23 @@ TEST(PortableSchedules, PassOnPocl) {
       expect_right_at_some_sizes(each, StandIn::Pocl);
     }
   }
+}
+
+/// With the barrier inside the fused blocks' guard, PoCL ran the threads that are past the last
+/// row.
+TEST(PortableSchedules, KeepTheirGuardsAfterABarrierOnPocl) {
+  const Program program = parse_notation({"rows.tc", R"(def f(float(G,R,C) X) -> (Y) {
+    peak(g,r) max=! X(g,r,c)
+    Y(g,r,c) = exp(X(g,r,c) - peak(g,r))
+  })"})
+                              .at(0);
+  const PropertyCase subject = written_case(
+      StandIn::Pocl, program, {{"G", 2}, {"R", 7}, {"C", 18}}, true,
+      "Y: split r by 8 into rb r; fuse g rb into b; bind b to blockIdx.x; bind r to threadIdx.x;"
+      "peak: compute_at Y b; bind r to threadIdx.x");
+  EXPECT_THAT(gpu_source(subject.program, subject.steps, subject.target),
+              HasSubstr("\n  barrier("));
+  EXPECT_EQ(fault_on(StandIn::Pocl, subject), "");
 }
 
 /// Positive terms make the most of truncation: with two, and with thousands, it passes what

@@ -66,6 +66,7 @@ class StatementCounter {
         work_(work) {
     while (tile_ < path.size() && tile_ < 63 && is_static(loop(tile_).loop()->kind)) ++tile_;
     if (tile_ < path.size()) add_written(loop(tile_), written_);
+    if (tile_ > 1 && loop(1).loop()->kind == LoopKind::Vector) lanes_ = 1;
   }
 
   void count(const Target& target) {
@@ -103,7 +104,18 @@ class StatementCounter {
   }
 
   bool is_vector(LoopSet loops) const {
-    return tile_ > 0 && loop(0).loop()->kind == LoopKind::Vector && (loops & 1U) != 0;
+    return tile_ > 0 && loop(lanes_).loop()->kind == LoopKind::Vector &&
+           ((loops >> lanes_) & 1U) != 0;
+  }
+
+  /// The iterations of a loop inside the vector loop, which one instruction takes together.
+  double group() const { return lanes_ > 0 ? static_cast<double>(loop(0).longest) : 1; }
+  double runs() const { return statement_.runs / (lanes_ > 0 ? loop(0).trips() : 1); }
+
+  /// A dot-product instruction widens its own factors, if a group of them fills a lane.
+  bool is_absorbed(const ExprNode& node) const {
+    return lanes_ > 0 && node.op == Op::Cast &&
+           group() * node.operands[0]->type.bytes() == node.type.bytes();
   }
 
   LoopSet moving(const Touch& touch) const {
@@ -115,12 +127,12 @@ class StatementCounter {
   /// The values in one tile of something that depends on these loops.
   double distinct(LoopSet loops) const {
     double count = 1;
-    for (size_t i = 0; i < tile_; ++i) count *= ((loops >> i) & 1U) != 0 ? loop(i).steps() : 1;
+    for (size_t i = lanes_; i < tile_; ++i) count *= ((loops >> i) & 1U) != 0 ? loop(i).steps() : 1;
     return count;
   }
 
   double executions(LoopSet loops) const {
-    return statement_.runs * distinct(loops) / distinct(~LoopSet{0});
+    return runs() * distinct(loops) / distinct(~LoopSet{0});
   }
 
   LoopSet count_operations(const Expr& expr, const Target& target) {
@@ -136,10 +148,10 @@ class StatementCounter {
 
     const bool hoisted = tile_ < path_.size() && (loops >> tile_) == 0 &&
                          loop(tile_).loop()->kind == LoopKind::Serial;
-    const double operations =
-        cost_of(*expr) * executions(loops) / (hoisted ? loop(tile_).trips() : 1);
+    const double operations = (is_absorbed(*expr) ? 0 : cost_of(*expr)) * executions(loops) /
+                              (hoisted ? loop(tile_).trips() : 1);
     if (is_vector(loops)) {
-      const int64_t width = loop(0).loop()->width;
+      const int64_t width = loop(lanes_).loop()->width;
       const int64_t parts = target.gpu ? width : ceil_div(width, target.lanes(expr->type));
       work_.vector_operations += operations * static_cast<double>(parts);
     } else {
@@ -154,7 +166,7 @@ class StatementCounter {
       return other.kind == Touch::Kind::Read && other.buffer == place.buffer;
     });
     if (!folds || tile_ == path_.size() || stride(place, tile_) != 0) return;
-    work_.chain = std::max(work_.chain, statement_.runs / distinct(moving(place)));
+    work_.chain = std::max(work_.chain, runs() / distinct(moving(place)));
   }
 
   void count_access(const Touch& touch) {
@@ -167,9 +179,9 @@ class StatementCounter {
     (touch.kind == Touch::Kind::Read ? work_.loads : work_.stores) += count;
     if (!is_vector(loops)) return;
 
-    const RunTree& lanes = loop(0);
+    const RunTree& lanes = loop(lanes_);
     work_.masked += count * lanes.partial_vectors / lanes.children.front().runs;
-    if (stride(touch, 0) <= 1) return;
+    if (stride(touch, lanes_) <= group()) return;
     const auto width = static_cast<double>(lanes.loop()->width);
     const bool transposes = work_.operations() == 0;
     work_.scattered += count * (transposes ? std::log2(width) : 2 * width);
@@ -183,7 +195,7 @@ class StatementCounter {
     (touch.kind == Touch::Kind::Read ? work_.loads : work_.stores) += count;
 
     const double word =
-        static_cast<double>(touch.elements) * (is_vector(loops) ? loop(0).trips() : 1);
+        static_cast<double>(touch.elements) * (is_vector(loops) ? loop(lanes_).trips() : 1);
     const auto threads = std::ranges::find_if(path_, [](const RunTree* tree) {
       return tree->loop()->kind == LoopKind::Thread && tree->loop()->dimension == 0;
     });
@@ -210,6 +222,7 @@ class StatementCounter {
   const Path& path_;
   LoopWork& work_;
   size_t tile_ = 0;             ///< How many of the innermost loops are unrolled or vector loops.
+  size_t lanes_ = 0;            ///< Where the vector loop is among them, if there is one.
   std::set<TensorId> written_;  ///< In the loop round the tile.
   std::map<const ExprNode*, LoopSet> counted_;
 };

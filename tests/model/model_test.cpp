@@ -50,6 +50,22 @@ TEST(Analysis, CountsTheInstructionsOfARegisterTile) {
   EXPECT_EQ(loop.registers, 12 + 2 + 1);
 }
 
+TEST(Analysis, CountsAGroupOfNarrowProductsAsOneVectorInstruction) {
+  const Program program = kernel(
+      "def f(int16(M,K) A, int16(K,N) B) -> (C) { C(m,n) +=! int32(A(m,k)) * int32(B(k,n)) }",
+      {{"M", 60}, {"N", 64}, {"K", 100}});
+  const Steps grouped = steps(
+      "C: split m by 6 into mo m\nC: split n by 16 into no n\nC: split k by 2 into ko k\n"
+      "C: reorder no mo ko m n k\nC: unroll m\nC: vectorize n\nC: unroll k\nC: pack B at no");
+  const LoopWork loop = analyze(program, grouped, avx2()).loops.front();
+  const double steps = 10 * 4 * 50;
+  EXPECT_THAT(loop.vector_operations, near(12 * steps));
+  EXPECT_THAT(loop.loads, near((6 + 2) * steps));
+  EXPECT_THAT(loop.chain, near(steps));
+  EXPECT_EQ(loop.scalar_operations, 0);
+  EXPECT_EQ(loop.scattered, 0);
+}
+
 TEST(Analysis, CountsRaggedTilesExactly) {
   const LoopWork loop = matmul(61, 35, 100, tiles(6, 16)).loops.front();
   const double vectors = 2 + 2 + 1;

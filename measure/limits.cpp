@@ -13,6 +13,7 @@
 #include "core/runtime/abi.h"
 #include "core/support/error.h"
 #include "core/support/integers.h"
+#include "core/target/dot_product.h"
 #include "core/target/host.h"
 #include "measure/pinned_pool.h"
 #include "measure/stopwatch.h"
@@ -258,17 +259,21 @@ double bandwidth_at(const std::vector<Bandwidth>& bandwidths, double bytes) {
 }
 
 /// The float32 operations that would take as long. A vector holds more of the narrowest numbers
-/// that the program computes.
-double float32_operations(const Program& program) {
+/// that the program computes, or that a dot-product instruction takes.
+double float32_operations(const Program& program, const Isa& isa) {
   int bytes = 8;
   for (const Stage& stage : program.stages) {
     bytes = std::min(bytes, program.tensor(stage.id()).type.bytes());
+    if (!stage.reduction || plain_operation(stage.reduction->reducer) != Op::Add) continue;
+    if (const std::optional<DotProduct> dot = as_dot_product(stage.values.front(), isa)) {
+      bytes = std::min(bytes, dot->instruction->left.bytes());
+    }
   }
   return count_work(program).operations * bytes / kFloatBytes;
 }
 
 double arithmetic_seconds(const Limits& limits, const Program& program) {
-  return float32_operations(program) / limits.operations_per_second;
+  return float32_operations(program, limits.isa) / limits.operations_per_second;
 }
 
 double memory_seconds(const Limits& limits, const Program& program) {
@@ -284,7 +289,8 @@ Limits measure_limits(const Target& target) {
   }
   const PinnedPool pool(target.threads);
   return {.operations_per_second = best_rate(pool, arithmetic_probe(target), 0.04),
-          .bandwidths = measure_bandwidths(target, pool)};
+          .bandwidths = measure_bandwidths(target, pool),
+          .isa = target.isa};
 }
 
 double roofline_seconds(const Limits& limits, const Program& program) {
@@ -299,9 +305,10 @@ Bound bound_of(const Limits& limits, const Program& program) {
 std::function<double()> roofline_sampler(const Target& target, const Program& program,
                                          Bound bound) {
   if (bound == Bound::Arithmetic) {
-    return [probe = arithmetic_probe(target), operations = float32_operations(program)] {
-      return operations / present_rate(probe);
-    };
+    return
+        [probe = arithmetic_probe(target), operations = float32_operations(program, target.isa)] {
+          return operations / present_rate(probe);
+        };
   }
   // A kernel with no elements still gets a time, which ratios need.
   const double bytes = std::max(count_work(program).bytes, 1.0);

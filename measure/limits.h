@@ -19,6 +19,7 @@ struct Bandwidth {
 struct Limits {
   double operations_per_second = 0;   ///< In float32; a multiply-add is two.
   std::vector<Bandwidth> bandwidths;  ///< By ascending footprint. The last is main memory's.
+  Isa isa;                            ///< Its dot products go faster than float32.
 };
 
 /// Times probes that Strop's own compiler builds, in this process, in well under a second.

@@ -81,7 +81,7 @@ std::optional<Limits> stored_limits(const DeviceRecord& device, int threads) {
   const auto peak = device.limits.find(peak_name(threads));
   if (peak == device.limits.end()) return std::nullopt;
 
-  Limits limits{.operations_per_second = peak->second};
+  Limits limits{.operations_per_second = peak->second, .isa = parse_target(device.target, 1).isa};
   const std::string prefix = bandwidth_prefix(threads);
   for (const auto& [name, value] : device.limits) {
     if (!name.starts_with(prefix)) continue;

@@ -26,6 +26,19 @@ TEST(Roofline, BoundsAMatmulByItsArithmetic) { EXPECT_DOUBLE_EQ(matmul_seconds("
 
 TEST(Roofline, HalvesThePeakForDoubles) { EXPECT_DOUBLE_EQ(matmul_seconds("double"), 0.04); }
 
+TEST(Roofline, RaisesThePeakByTheGroupOfADotProduct) {
+  const Source source{"test.tc",
+                      "def f(uint8(N,N) A, int8(N,N) B) -> (C) {"
+                      "  C(m,n) +=! int32(A(m,k)) * int32(B(k,n)) }"};
+  const Program program = specialize(parse_notation(source).front(), {{"N", 1000}});
+  for (const auto& [name, seconds] :
+       {std::pair("cpu:neon", 0.02), {"cpu:avx2", 0.01}, {"cpu:avx512+vnni", 0.005}}) {
+    Limits limits = kLimits;
+    limits.isa = parse_target(name, 1).isa;
+    EXPECT_DOUBLE_EQ(roofline_seconds(limits, program), seconds) << name;
+  }
+}
+
 TEST(Roofline, BoundsAMapByTheBandwidthAtItsFootprint) {
   EXPECT_NEAR(negation_bandwidth(800), 4e10, 1);
   EXPECT_NEAR(negation_bandwidth(80'000), 2.5e10, 1);

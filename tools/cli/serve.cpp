@@ -26,7 +26,8 @@ namespace {
 std::optional<dashboard::Roof> roof_of(const StoredWorkload& workload, const Program& program) {
   const std::optional<Limits> limits = stored_limits(workload.device, workload.record.threads);
   if (!limits || limits->bandwidths.empty()) return std::nullopt;
-  const Limits arithmetic{.operations_per_second = limits->operations_per_second};
+  const Limits arithmetic{.operations_per_second = limits->operations_per_second,
+                          .isa = limits->isa};
   const Limits memory{.operations_per_second = std::numeric_limits<double>::infinity(),
                       .bandwidths = limits->bandwidths};
   const Work work = count_work(program);

@@ -65,7 +65,9 @@ std::vector<std::string> difference(const Steps& steps, Steps others) {
 Steps usual_schedule(const Database& database, RecordId workload, const Program& program,
                      const Target& target) {
   if (!target.gpu) return default_schedule(program, target);
-  return parse_steps({"the default schedule", database.trials(workload).front().schedule});
+  const TrialRecord first = database.trials(workload).front();
+  return first.status == kTrialDamaged ? default_schedule(program, target)
+                                       : parse_steps({"the default schedule", first.schedule});
 }
 
 void add_roofline(const Limits& limits, const Program& program, Explanation& explanation) {

@@ -163,6 +163,18 @@ TEST_F(RecordsTest, ExplanationNamesWhatHoldsABadScheduleUp) {
   EXPECT_GE(crowded.spills.value().inner_instructions, 2 * 16);
 }
 
+TEST_F(RecordsTest, ExplanationTakesAGpusFirstTrialForItsDefault) {
+  target_ = parse_target("opencl", 1);
+  const RecordId workload = add_workload(kMatmul, cube(8));
+  const std::string blocks = "C: bind m to blockIdx.x\n";
+  const Explanation first = explain_trial(database_, add_trial(workload, blocks));
+  EXPECT_THAT(first.added_steps, IsEmpty());
+  EXPECT_THAT(first.removed_steps, IsEmpty());
+  const RecordId second = add_trial(workload, blocks + "C: bind n to threadIdx.x");
+  EXPECT_THAT(explain_trial(database_, second).added_steps,
+              ElementsAre("C: bind n to threadIdx.x"));
+}
+
 TEST_F(RecordsTest, ExplanationRefusesAnIllegalScheduleByItsTrial) {
   const RecordId trial = add_trial(add_workload(kMatmul, cube(8)), "C: parallel k");
   EXPECT_THAT([&] { explain_trial(database_, trial); },

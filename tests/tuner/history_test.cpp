@@ -45,7 +45,15 @@ TEST_F(HistoryTest, StoresAnUnprovenGainAsATieButLetsTheStrategyUseIt) {
   const TrialRecord lucky = add("lucky", {.samples = {9.9}, .ratio = 0.99});
   EXPECT_EQ(lucky.seconds, 10);
   EXPECT_EQ(history_.best()->id, 1);
-  EXPECT_DOUBLE_EQ(history_.find_schedule("lucky")->cost.value(), 9.9);
+  EXPECT_LT(history_.find_schedule("lucky")->cost.value(), 10);
+}
+
+TEST_F(HistoryTest, CountsMostOfALargeGainAndLittleOfManySmallOnes) {
+  const RecordId large = add("large", win(5, 0.5)).id;
+  EXPECT_THAT(history_.cost(large).value(), testing::AllOf(testing::Gt(5), testing::Lt(5.6)));
+  for (int turn = 0; turn < 10; ++turn) add(std::to_string(turn), win(5, 0.98));
+  EXPECT_GT(history_.cost(history_.best()->id).value(), 0.95 * history_.cost(large).value());
+  EXPECT_DOUBLE_EQ(history_.seconds_of(2 * history_.cost(history_.best()->id).value()).value(), 10);
 }
 
 TEST_F(HistoryTest, NeverReportsATimeBelowAllThatWereMeasured) {

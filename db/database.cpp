@@ -127,8 +127,8 @@ RecordId Database::add_workload(const WorkloadRecord& workload) {
 RecordId Database::add_run(const RunRecord& run) {
   return connection_->execute(
       "INSERT INTO runs (workload, budget_seconds, budget_trials, spent_seconds, spent_trials, "
-      "  seed, strategy, state, ending, version) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING "
-      "id",
+      "  seed, strategy, state, ending, version) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
+      "RETURNING id",
       run.workload, run.budget_seconds, run.budget_trials, run.spent_seconds, run.spent_trials,
       run.seed, run.strategy, to_column(run.state), run.ending, run.version);
 }

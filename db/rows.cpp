@@ -122,8 +122,7 @@ const RowType<RunRecord> kRuns{
 const RowType<TrialRecord> kTrials{
     "SELECT id, run, workload, schedule, code_digest, status, message, seconds, ratio, against, "
     "error, compile_seconds, incumbent, created_at, number, predicted, share_of_peak, speedup, "
-    "schedule_digest, "
-    "choices, samples FROM trials",
+    "schedule_digest, choices, samples FROM trials",
     read_trial};
 
 const RowType<BaselineRecord> kBaselines{

@@ -98,12 +98,11 @@ Series Referee::compare(const CandidateCode& code, double seconds) {
   return pairing_.compare(sampler(rival), sampler(*incumbent_), round_seconds(rival), seconds);
 }
 
-double Referee::share_of_peak(Bound bound, double seconds) {
+Series Referee::meet_roofline(Bound bound, double seconds) {
   const Sampler roofline = [&] { return worker_.time_roofline(bound, deadlines_.compile); };
   // A copy, as the noise of these rounds says nothing of that between two kernels.
-  return Pairing(pairing_)
-      .compare(roofline, rested_sampler(*incumbent_), 2 * round_seconds(*incumbent_), seconds)
-      .ratio;
+  return Pairing(pairing_).compare(roofline, rested_sampler(*incumbent_),
+                                   2 * round_seconds(*incumbent_), seconds);
 }
 
 std::optional<LibraryMatch> Referee::meet_library(Vendor vendor, double seconds) {

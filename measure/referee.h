@@ -58,8 +58,8 @@ class Referee {
   /// stays.
   Series compare(const CandidateCode& code, double seconds);
 
-  /// The roofline's time over the incumbent's, on a CPU.
-  double share_of_peak(Bound bound, double seconds);
+  /// On a CPU. The roofline is the series' candidate, so the ratio is the share of peak.
+  Series meet_roofline(Bound bound, double seconds);
 
   /// Checks and times a library that `choose_vendors` gave. Empty if it is not installed.
   /// Its threads stay in the worker, so this comes after all other timings.

@@ -9,6 +9,9 @@
 namespace strop {
 namespace {
 
+/// Proposing and timing go one at a time, so more would only hold memory and descriptors.
+constexpr int kMostCompilers = 32;
+
 /// OpenCL's device may be the processor itself, and its driver does the compiling in any case.
 bool overlaps_timing(const Target& target) { return target.gpu && target.gpu->api == GpuApi::Cuda; }
 
@@ -18,7 +21,8 @@ CompilePool make_compile_pool(const TuneRequest& request, Pulse pulse) {
   // A short kernel's time on a GPU is that of launching it, which needs a core.
   const int cores =
       static_cast<int>(host_cores().size()) - (overlaps_timing(request.target) ? 1 : 0);
-  return {request.worker, worker_task(request), request.compilers.value_or(std::max(cores, 1)),
+  return {request.worker, worker_task(request),
+          request.compilers.value_or(std::clamp(cores, 1, kMostCompilers)),
           request.deadlines.compile, std::move(pulse)};
 }
 

@@ -27,6 +27,7 @@ ClosingTimes Closing::times(double search_seconds) const {
 
 void Closing::run(const ClosingTimes& times, std::optional<Bound> bound) {
   play_off(times.play_offs);
+  meet_other_winner(times.series);
   meet_default(times.series);
   if (bound) measure_share_of_peak(*bound, times.series);
   meet_libraries(times.series);
@@ -40,11 +41,24 @@ void Closing::play_off(double seconds) {
   for (const Finalists::Finalist& rival : parts_.finalists.gather(parts_.finalists.runners_up())) {
     const double left = seconds - stopwatch.seconds();
     if (left < least) return;
-    try {
-      settle(rival.trial, parts_.referee.play_off(rival.code(), std::max(left / 3, least)));
-    } catch (const CandidateFailure& failure) {
-      parts_.log(fmt::format("trial {} fails its play-off: {}", rival.trial.id, failure.what()));
-    }
+    try_rival(rival, std::max(left / 3, least));
+  }
+}
+
+/// Another tuner may have searched the workload meanwhile, and a crown would displace its winner.
+void Closing::meet_other_winner(double seconds) {
+  std::optional<RecordId> other;
+  for (const TrialRecord& trial : parts_.database.incumbents(parts_.history.best()->workload)) {
+    if (trial.ok() && trial.seconds && !parts_.history.cost(trial.id)) other = trial.id;
+  }
+  if (other) try_rival(parts_.finalists.gather({*other}).front(), seconds);
+}
+
+void Closing::try_rival(const Finalists::Finalist& rival, double seconds) {
+  try {
+    settle(rival.trial, parts_.referee.play_off(rival.code(), seconds));
+  } catch (const CandidateFailure& failure) {
+    parts_.log(fmt::format("trial {} fails its play-off: {}", rival.trial.id, failure.what()));
   }
 }
 
@@ -79,7 +93,7 @@ void Closing::measure_share_of_peak(Bound bound, double seconds) {
   try {
     TrialRecord best = parts_.history.best().value();
     // A kernel can pass a probe, as when it reads only part of an input.
-    best.share_of_peak = std::min(1.0, parts_.referee.share_of_peak(bound, seconds));
+    best.share_of_peak = std::min(1.0, parts_.referee.meet_roofline(bound, seconds).ratio);
     crown(best);
   } catch (const CandidateFailure& failure) {
     parts_.log(fmt::format("cannot measure the share of peak: {}", failure.what()));

@@ -46,6 +46,8 @@ class Closing {
 
  private:
   void play_off(double seconds);
+  void meet_other_winner(double seconds);
+  void try_rival(const Finalists::Finalist& rival, double seconds);
   void meet_default(double seconds);
   double compare_with_default(RecordId trial, double seconds);
   void measure_share_of_peak(Bound bound, double seconds);

@@ -128,13 +128,13 @@ bool Search::at_limit() {
     return false;
   }
   const auto measure = [&](double seconds) {
-    const double share = referee_.share_of_peak(Bound::Arithmetic, seconds);
-    log(fmt::format("the best runs at {:.1f}% of peak", 100 * share));
-    return share;
+    Series series = referee_.meet_roofline(Bound::Arithmetic, seconds);
+    log(fmt::format("the best runs at {:.1f}% of peak", 100 * series.ratio));
+    return series;
   };
   try {
-    return limit_watch_.is_reached(history_.size() - earlier_trials_, rough_share_of_peak().value(),
-                                   measure);
+    return limit_watch_.is_reached(history_.size() - earlier_trials_,
+                                   history_.best()->seconds.value(), roofline_->seconds, measure);
   } catch (const CandidateFailure&) {
     return false;
   }

@@ -155,7 +155,7 @@ TEST_F(LibraryTest, ThatCrashesHangsOrIsWrongCostsOnlyItsOwnTime) {
     const std::unique_ptr<Referee> referee = make_referee(1);
     EXPECT_THAT([&] { referee->meet_library(Vendor::OpenBlas, 0); },
                 ThrowsMessage<CandidateFailure>(HasSubstr(reason)));
-    EXPECT_GT(referee->share_of_peak(Bound::Arithmetic, 0), 0);
+    EXPECT_GT(referee->meet_roofline(Bound::Arithmetic, 0).ratio, 0);
   }
 }
 

@@ -120,6 +120,21 @@ TEST_F(TunerTest, HoldsAFinalRematchOfTheLeadersWithoutCompilingThemAgain) {
   EXPECT_EQ(script_.rest(), "unused last");
 }
 
+TEST_F(TunerTest, KeepsTheFasterWinnerOfATunerThatRanMeanwhile) {
+  script_.set("slow slow ok");
+  const auto run_another = [&](const TuneProgress& now) {
+    if (now.trials == 0) return;
+    TuneRequest request = request_;
+    request.seed = 1;
+    Database database = Database::open(script_.folder() + "/test.db");
+    tune(request, database);
+  };
+  const TuneResult result = tune_for({.trials = 1}, {.progress = run_another});
+  ASSERT_EQ(trials_.size(), 2);
+  EXPECT_EQ(database_.best_trial(result.workload)->id, trials_[1].id);
+  EXPECT_EQ(to_string(result.best.value()), trials_[1].schedule);
+}
+
 TEST_F(TunerTest, NeverTimesAKernelBesideACompile) {
   request_.compilers = 2;
   script_.set("needs_quiet slow_compile needs_quiet needs_quiet slow_compile needs_quiet");
@@ -294,16 +309,29 @@ TEST_F(TunerTest, MeasuresTheLimitsOnceForEachThreadCount) {
   EXPECT_EQ(host_limits(database_, request_.target).operations_per_second, 1e12);
 }
 
+/// The limits on record allow 1 s, and each series is one round.
+bool is_at_limit(int64_t trials, double best_seconds, const std::vector<PairedRound>& rounds) {
+  size_t next = 0;
+  return LimitWatch().is_reached(trials, best_seconds, 1, [&](double) {
+    const PairedRound& round = rounds.at(next++);
+    return Series{.rounds = {round}, .ratio = round.ratio()};
+  });
+}
+
 TEST(LimitWatch, StopsOnlyWhenTwoMeasurementsAgreeOnThePeak) {
-  const auto is_reached = [](int64_t trials, double rough_share, std::vector<double> shares) {
-    size_t next = 0;
-    return LimitWatch().is_reached(trials, rough_share, [&](double) { return shares.at(next++); });
-  };
-  EXPECT_TRUE(is_reached(100, 0.95, {0.99, 0.985}));
-  EXPECT_FALSE(is_reached(100, 0.95, {0.99, 0.96}));
-  EXPECT_FALSE(is_reached(100, 1, {1.5}));
-  EXPECT_FALSE(is_reached(100, 0.5, {}));
-  EXPECT_FALSE(is_reached(10, 1, {}));
+  EXPECT_TRUE(is_at_limit(100, 1.05, {{1, 1.01}, {1, 1.015}}));
+  EXPECT_FALSE(is_at_limit(100, 1.05, {{1, 1.01}, {1, 1.04}}));
+  EXPECT_FALSE(is_at_limit(100, 1, {{1.5, 1}}));
+  EXPECT_FALSE(is_at_limit(100, 2, {}));
+  EXPECT_FALSE(is_at_limit(10, 1, {}));
+}
+
+TEST(LimitWatch, IsNotFooledByABusyMachineThatSlowsTheProbe) {
+  EXPECT_FALSE(is_at_limit(100, 1.1, {{1.3, 1.3}, {1.3, 1.3}}));
+
+  // The limits on record are from a busy moment too, and one round shows it.
+  const auto measure = [](double) { return Series{.rounds = {{1, 1}, {0.75, 1}, {1, 1}}}; };
+  EXPECT_FALSE(LimitWatch().is_reached(100, 1, 1, measure));
 }
 
 }  // namespace

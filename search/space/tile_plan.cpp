@@ -53,8 +53,10 @@ class Planner {
 
  private:
   void choose_tile() {
-    // With few rows, packing a transposed panel costs more than the dot products lose.
-    plan_.dot = suits_dot_products(shape_, lanes_) && own_.decide("dot_products", rows_ <= 24);
+    // With few rows, packing a transposed panel costs more than the dot products lose, unless
+    // it is constant.
+    plan_.dot = suits_dot_products(shape_, lanes_) &&
+                own_.decide("dot_products", rows_ <= 24 && !constant_panels_);
     plan_.dot_group =
         choose_dot_group(own_, plan_.dot ? shape_.depth.back() : shape_.depth.front());
     const bool has_lines = layout_.line && !plan_.dot && has_constant_extent(shape_.column);

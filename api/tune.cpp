@@ -9,6 +9,7 @@
 #include "api/worker.h"
 #include "core/ir/constant_inputs.h"
 #include "core/support/text.h"
+#include "core/target/program_isa.h"
 #include "db/database.h"
 #include "measure/checker.h"
 #include "search/tuner/tuner.h"
@@ -69,6 +70,7 @@ TuneRequest make_request(const Function& function, const TuneOptions& options, W
     api::Access::require_available(options.target);
     const Program marked = with_constant_inputs(request.program, options.constants);
     if (!request.target.gpu) request.program = marked;
+    request.target.isa = isa_for(request.program, request.target.isa);
     add_workload(options, request);
     require_room_to_check(specialize(request.program, request.sizes));
   } catch (const InputError& error) {

@@ -19,6 +19,7 @@
 #include "core/support/error.h"
 #include "core/support/files.h"
 #include "core/support/text.h"
+#include "core/target/program_isa.h"
 
 namespace strop {
 namespace {
@@ -56,6 +57,7 @@ class LibraryCompiler {
     EntryPoint entry{.symbol = function, .program = kernel.program, .fallback = function + ".any"};
     if (kernel.gpu) entry.api = kernel.gpu->api;
     target.gpu = kernel.gpu;
+    target.isa = isa_for(kernel.program, target.isa);
     packers_.clear();
     compile(kernel.program, kernel.fallback, target, entry.fallback);
     for (const OpenVariant& variant : kernel.open_variants) {
@@ -120,11 +122,22 @@ std::vector<ObjectFile> compile_library(const std::vector<LibraryKernel>& kernel
   return std::move(compiler).finish(target.isa);
 }
 
+/// The target with just the extensions that one of the kernels can use.
+Target needed_target(const std::vector<LibraryKernel>& kernels, Target target) {
+  unsigned extensions = 0;
+  for (const LibraryKernel& kernel : kernels) {
+    extensions |= isa_for(kernel.program, target.isa).extensions;
+  }
+  target.isa.extensions = extensions;
+  return target;
+}
+
 }  // namespace
 
 void export_library(std::vector<LibraryKernel> kernels, const Target& target,
                     const std::string& directory, const std::string& name) {
   if (kernels.empty()) throw InputError("a library needs at least one kernel");
+  const Target needed = needed_target(kernels, target);
   for (LibraryKernel& kernel : kernels) {
     if (!kernel.gpu) kernel.gpu = target.gpu;
   }
@@ -132,15 +145,15 @@ void export_library(std::vector<LibraryKernel> kernels, const Target& target,
   check_names(kernels, names);
   check_manifest_is_ours(directory);
 
-  const std::vector<ObjectFile> objects = compile_library(kernels, target, names);
+  const std::vector<ObjectFile> objects = compile_library(kernels, needed, names);
   const std::string soname = "lib" + name + ".so";
   replace_files(directory,
-                {{fmt::format("include/{}.h", name), header_text(kernels, target, names)},
+                {{fmt::format("include/{}.h", name), header_text(kernels, needed, names)},
                  {"lib/" + soname, link_shared_library(objects, soname)},
                  {fmt::format("lib/lib{}.a", name), make_static_library(objects)},
                  {fmt::format("lib/cmake/{0}/{0}Config.cmake", name), cmake_config_text(name)},
                  {fmt::format("lib/pkgconfig/{}.pc", name), pkg_config_text(name)},
-                 {kManifestPath, manifest_text(kernels, target, names)}});
+                 {kManifestPath, manifest_text(kernels, needed, names)}});
 }
 
 }  // namespace strop

@@ -1,6 +1,6 @@
 #pragma once
 
-/// What an exported library's `strop_extensions` finds, in the bits of `Isa::extensions`.
+/// What an exported library's `strop_processor_runs` looks for, in the bits of `Isa::extensions`.
 enum StropExtension {
   STROP_AVX_VNNI = 1,
   STROP_AVX512_VNNI = 2,

@@ -42,6 +42,9 @@ int main(void) {
 TEST_F(ConstantInputs, MakeAWorkloadOfTheirOwnAndAPackedFunction) {
   const std::string tune = "tune linear --size M=8,K=16,N=48 --threads 1 --trials 1";
   strop(tune + " --constant W --constant bias");
+  EXPECT_THAT(shell("strop show linear --size M=8,K=16,N=48 --verbose").err,
+              HasSubstr("using the default schedule"));
+  EXPECT_THAT(shell("strop export").err, HasSubstr("tuned only with --constant"));
   strop(tune);
   const json best = strop_json("best");
   ASSERT_EQ(best.size(), 2);

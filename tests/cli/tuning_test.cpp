@@ -206,6 +206,29 @@ TEST_F(ExportCommand, TakesOnlyTheRecordsOfItsTarget) {
   expect_refused("export --size M=24 --target " + other, {"nothing to export"});
 }
 
+#ifdef __x86_64__
+TEST_F(ExportCommand, JoinsFloatKernelsToThoseThatNeedAnExtension) {
+  write("norm.tc", "def norm(int16(N) X) -> (S) { S() +=! int32(X(i)) * int32(X(i)) }");
+  strop("tune norm.tc --size N=64 --trials 1");
+  strop("tune relu --size N=64 --trials 1");
+  EXPECT_THAT(strop_json("best --kernel relu").at(0).at("target").get<std::string>(),
+              testing::Not(HasSubstr("+")));
+  run_sql("UPDATE workloads SET target = 'cpu:avx2'");
+  run_sql(
+      "UPDATE workloads SET target = 'cpu:avx2+vnni' "
+      "WHERE program = (SELECT id FROM programs WHERE name = 'norm')");
+
+  EXPECT_EQ(strop_json("best --kernel relu --target cpu:avx2+vnni").size(), 1);
+  EXPECT_EQ(strop_json("best --kernel norm --target cpu:avx2").size(), 0);
+  EXPECT_THAT(shell("strop show relu --size N=64 --target cpu:avx2+vnni --verbose").err,
+              HasSubstr("using trial"));
+  const json library = strop_json("export --target cpu:avx2+vnni");
+  EXPECT_EQ(library.at("target"), "cpu:avx2+vnni");
+  EXPECT_EQ(library.at("kernels").size(), 2);
+  EXPECT_EQ(strop_json("export --kernel relu --target cpu:avx2+vnni").at("target"), "cpu:avx2");
+}
+#endif
+
 TEST_F(ExportCommand, NamesDamagedRecordsAndShipsTheRest) {
   strop(kTuneMatmul + std::string("--size M=8,N=8,K=8 --trials 1"));
   strop("tune softmax --size R=4,C=32 --trials 1");

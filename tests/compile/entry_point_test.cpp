@@ -128,14 +128,27 @@ TEST_F(EntryPoint, TakesScalarsOfEachKindByValueAndFoldsIntoAnOutput) {
 }
 
 #ifdef __x86_64__
-TEST_F(EntryPoint, RunsExactlyWhereTheProcessorHasItsInstructions) {
-  for (const char* target :
-       {"cpu:sse2", "cpu:avx2", "cpu:avx2+vnni", "cpu:avx512", "cpu:avx512+vnni+bf16"}) {
+TEST_F(EntryPoint, RunsExactlyWhereTheProcessorHasTheInstructionsThatItCanUse) {
+  const LibraryKernel integers{
+      .program = parse_notation(
+                     {"k.tc", "def norm(int16(N) X) -> (S) { S() +=! int32(X(i)) * int32(X(i)) }"})
+                     .at(0)};
+  const auto status_on = [](const char* target) {
+    return host_runs(parse_target(target, 1).isa) ? STROP_OK : STROP_UNSUPPORTED_CPU;
+  };
+  for (const auto& [target, for_floats] : {std::pair("cpu:sse2", "cpu:sse2"),
+                                           {"cpu:avx2", "cpu:avx2"},
+                                           {"cpu:avx2+vnni", "cpu:avx2"},
+                                           {"cpu:avx512", "cpu:avx512"},
+                                           {"cpu:avx512+vnni+bf16", "cpu:avx512+bf16"}}) {
+    SCOPED_TRACE(target);
+    const SharedLibrary library = load({parallel_matmul(), integers}, target);
     const float x = 3;
     float y = 0;
-    EXPECT_EQ(matmul(load({parallel_matmul()}, target), &x, &x, &y, 1, 1, 1),
-              host_runs(parse_target(target, 1).isa) ? STROP_OK : STROP_UNSUPPORTED_CPU)
-        << target;
+    EXPECT_EQ(matmul(library, &x, &x, &y, 1, 1, 1), status_on(for_floats));
+    const int16_t narrow = 3;
+    int32_t sum = 0;
+    EXPECT_EQ(library.call("k_norm", &narrow, &sum, int64_t{1}), status_on(target));
   }
 }
 #endif

@@ -87,7 +87,7 @@ TEST(Module, RefusesUnknownTargets) {
 }
 
 TEST(Module, ShowsCodeThatThisMachineCannotRun) {
-  const bool arm = Target().name() == "cpu:neon";
+  const bool arm = Target().name().starts_with("cpu:neon");
   const Kernel add = build(def(kAdd), Target(arm ? "cpu:avx2" : "cpu:neon"));
   EXPECT_THAT(add.source(Code::Asm), HasSubstr(arm ? "vaddps" : "fadd"));
   const Buffer a(float32, {1, 1});

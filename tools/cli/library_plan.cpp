@@ -12,6 +12,7 @@
 #include "core/schedule/schedule.h"
 #include "core/support/text.h"
 #include "core/target/host.h"
+#include "core/target/program_isa.h"
 #include "search/space/sketch.h"
 #include "search/tuner/device.h"
 #include "tools/cli/input/sizes.h"
@@ -63,16 +64,48 @@ std::string platform_of(const Entry& entry) {
                                             : workload.record.target;
 }
 
+/// A record also belongs to the platforms that only add extensions for which its kernel has no use.
+bool belongs_to(const Entry& entry, const std::string& platform) {
+  if (platform == platform_of(entry)) return true;
+  if (platform.find('+') == std::string::npos || !platform.starts_with("cpu:")) return false;
+  const Isa isa = isa_for(entry.workload.stored->program.value(), parse_target(platform, 1).isa);
+  return platform_of(entry) == Target{isa}.name();
+}
+
+/// The preferred one if it has records. Otherwise the one with the most extensions that takes the
+/// newest record of use there, or else the newest of all.
+std::string choose_platform(const std::vector<Entry>& entries, const std::string& preferred) {
+  const Entry* wanted = &entries.back();
+  for (const Entry& entry : entries) {
+    if (platform_of(entry) == preferred) return preferred;
+    if (belongs_to(entry, preferred)) wanted = &entry;
+  }
+  std::string chosen;
+  for (const Entry& entry : entries) {
+    const std::string platform = platform_of(entry);
+    if (platform.size() > chosen.size() && belongs_to(*wanted, platform)) chosen = platform;
+  }
+  return chosen;
+}
+
 void keep_one_platform(std::vector<Entry>& entries, const std::string& preferred) {
+  const std::string kept = choose_platform(entries, preferred);
+  const auto is_other = [&](const Entry& entry) { return !belongs_to(entry, kept); };
   std::set<std::string> others;
-  for (const Entry& entry : entries) others.insert(platform_of(entry));
-  const std::string kept = others.contains(preferred) ? preferred : platform_of(entries.back());
-  others.erase(kept);
+  for (const Entry& entry : entries) {
+    if (is_other(entry)) others.insert(platform_of(entry));
+  }
   if (!others.empty()) {
     print_note(fmt::format("exporting for `{}`; --target picks the records for {} instead", kept,
                            quoted_list({others.begin(), others.end()})));
   }
-  std::erase_if(entries, [&](const Entry& entry) { return platform_of(entry) != kept; });
+  std::erase_if(entries, is_other);
+}
+
+/// The last of those whose target has the most extensions.
+const StoredWorkload& most_demanding(const std::vector<Entry>& entries) {
+  const auto length = [](const Entry& entry) { return entry.workload.record.target.size(); };
+  return std::ranges::max_element(entries.rbegin(), entries.rend(), {}, length)->workload;
 }
 
 using Groups = std::map<std::string, std::vector<Entry>>;
@@ -193,6 +226,12 @@ std::vector<LibraryKernel> plan_kernel(const std::vector<Entry>& entries, const 
   const Program& program = entries.front().workload.stored->program.value();
   const LibraryKernel plain = plan_function(program, groups[{}], target, verbose);
   if (newest.empty()) return {plain};
+  if (plain.variants.empty()) {
+    print_note(
+        fmt::format("`{0}` was tuned only with --constant, which serves `{0}_packed`: the plain "
+                    "function runs the default schedule",
+                    program.name));
+  }
   if (groups.size() > 2) {
     print_note(
         fmt::format("`{}` was tuned with several sets of constant inputs: exporting the newest, {}",
@@ -233,7 +272,7 @@ LibraryPlan plan_library(const Database& database, const CommonOptions& common) 
   }
   LibraryPlan plan;
   for (const auto& [family, members] : by_family(compatible_entries(entries, preferred.name()))) {
-    const StoredWorkload& workload = members.back().workload;
+    const StoredWorkload& workload = most_demanding(members);
     Target target = parse_target(workload.record.target, preferred.threads);
     if (target.gpu) recall_block_limits(workload.device, *target.gpu);
     if (plan.kernels.empty()) plan.target = target;

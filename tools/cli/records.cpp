@@ -8,6 +8,7 @@
 #include "core/compile/gpus.h"
 #include "core/schedule/text.h"
 #include "core/support/error.h"
+#include "core/target/program_isa.h"
 #include "search/tuner/device.h"
 #include "tools/cli/output.h"
 
@@ -28,14 +29,18 @@ using DeviceTest = std::function<bool(const StoredWorkload&)>;
 
 DeviceTest device_test(const std::optional<std::string>& name) {
   if (!name) return [](const StoredWorkload&) { return true; };
-  const std::optional<Gpu> named = parse_target(*name, 1).gpu;  // A misspelling is an error.
+  const Target target = parse_target(*name, 1);  // A misspelling is an error.
+  const std::optional<Gpu>& named = target.gpu;
   if (named && name->ends_with(fmt::format(":{}", named->ordinal))) {
     return [gpu = host_device(resolve_target(*name, 1))](const StoredWorkload& workload) {
       return workload.record.target == gpu.target && workload.device.name == gpu.name;
     };
   }
-  return [prefix = *name + ":"](const StoredWorkload& workload) {
-    return (workload.record.target + ":").starts_with(prefix);
+  return [target, prefix = *name + ":"](const StoredWorkload& workload) {
+    const std::optional<Program>& program = workload.stored->program;
+    return (workload.record.target + ":").starts_with(prefix) ||
+           (program && !target.gpu &&
+            workload.record.target == Target{isa_for(*program, target.isa)}.name());
   };
 }
 

@@ -11,6 +11,7 @@
 #include "core/ir/constant_inputs.h"
 #include "core/ir/serialize.h"
 #include "core/schedule/text.h"
+#include "core/target/program_isa.h"
 #include "search/space/random_schedule.h"
 #include "search/space/sketch.h"
 #include "search/tuner/device.h"
@@ -23,15 +24,16 @@ namespace {
 
 constexpr std::string_view kRandomPrefix = "random:";
 
-/// The workloads that differ from the one in hand at most in constant inputs, threads, device and
-/// cache, nearest first.
+/// The workloads that differ from the one in hand at most in threads, device, cache and having
+/// fewer constant inputs, nearest first. A winner for more would lay them out in every call.
 std::vector<WorkloadRecord> similar_workloads(const Database& database, RecordId program,
                                               const std::set<std::string>& constants,
                                               const Sizes& sizes, const Target& target) {
   std::vector<WorkloadRecord> workloads = database.workloads();
   std::erase_if(workloads, [&](const WorkloadRecord& workload) {
     return workload.program != program || workload.sizes != sizes ||
-           workload.target != target.name();
+           workload.target != target.name() ||
+           !std::ranges::includes(constants, workload.constants);
   });
   const std::optional<DeviceRecord> host = find_host_device(database, target);
   std::ranges::sort(workloads, {}, [&](const WorkloadRecord& workload) {
@@ -55,8 +57,9 @@ std::optional<Winner> find_winner(const Program& program, const Sizes& sizes, co
   return std::nullopt;
 }
 
-Steps best_schedule(const Program& program, const Sizes& sizes, const Target& target,
+Steps best_schedule(const Program& program, const Sizes& sizes, Target target,
                     const CommonOptions& common) {
+  target.isa = isa_for(program, target.isa);
   std::optional<Winner> winner = find_winner(program, sizes, target, common.database);
   if (common.verbose) {
     print_note(winner

@@ -4,6 +4,7 @@
 
 #include "core/ir/constant_inputs.h"
 #include "core/ir/serialize.h"
+#include "core/target/program_isa.h"
 #include "db/database.h"
 #include "measure/checker.h"
 #include "search/tuner/device.h"
@@ -39,6 +40,7 @@ TuneRequest make_request(const CommonOptions& common, const TuneOptions& options
                       .cache = common.cache.value_or(CacheState::Warm),
                       .seed = common.seed,
                       .worker = {"/proc/self/exe", "worker"}};
+  request.target.isa = isa_for(request.program, request.target.isa);
   request.inputs = load_inputs(request.program, options.inputs);
   if (options.strategy) request.strategy = parse_strategy(*options.strategy);
   return request;

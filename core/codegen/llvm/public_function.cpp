@@ -6,6 +6,7 @@
 #include "core/runtime/extensions.h"
 #include "core/support/error.h"
 #include "core/target/extensions.h"
+#include "core/target/program_isa.h"
 
 namespace strop {
 
@@ -90,8 +91,9 @@ llvm::Value* PublicFunction::on_stack(llvm::Type* type, const std::vector<llvm::
 void PublicFunction::check_processor(const Isa& isa) {
   static_assert(kAvxVnni == STROP_AVX_VNNI && kAvx512Vnni == STROP_AVX512_VNNI &&
                 kAvx512Bf16 == STROP_AVX512_BF16 && kNeonDot == STROP_NEON_DOT);
-  llvm::Value* runs = call_runtime("strop_processor_runs", {builder_.getInt32(isa.vector_bytes),
-                                                            builder_.getInt32(isa.extensions)});
+  llvm::Value* runs = call_runtime(
+      "strop_processor_runs",
+      {builder_.getInt32(isa.vector_bytes), builder_.getInt32(isa_for(program_, isa).extensions)});
   fail_when(builder_.CreateIsNull(runs), STROP_UNSUPPORTED_CPU);
 }
 

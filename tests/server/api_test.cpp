@@ -1,4 +1,5 @@
 #include <filesystem>
+#include <tuple>
 
 #include "core/support/files.h"
 #include "tests/server/fixture.h"
@@ -218,6 +219,14 @@ TEST_F(Dashboard, AFileThatIsRuinedMeanwhileGetsAnErrorAndNotASilence) {
   EXPECT_EQ(shell("strop serve --port 0").status, 2);
 }
 
+TEST_F(Dashboard, ItStartsThoughTheOverviewCannotBeRead) {
+  add_workload();
+  add_best(1);
+  run_sql("DROP INDEX failures_by_workload");
+  EXPECT_EQ(get("/api/workloads").status, 500);
+  EXPECT_EQ(get_json("/api/trials/1")["seconds"], 1);
+}
+
 TEST_F(Dashboard, ATrialHasItsOwnCodeAndACommandThatChecksIt) {
   add_workload(5);
   add({.schedule = "schedule 1\nC: unroll m\n", .status = "ok", .seconds = 2});
@@ -236,6 +245,32 @@ TEST_F(Dashboard, ATrialHasItsOwnCodeAndACommandThatChecksIt) {
   EXPECT_EQ(refused.status, 422);
   EXPECT_THAT(refused.body, HasSubstr("nothing"));
   EXPECT_EQ(shell("strop show --trial 1 --size M=2").status, 2);
+}
+
+TEST_F(Dashboard, AGpuTrialShowsItsOwnCodeWithNoGpu) {
+  add_workload(5);
+  add({.schedule = "schedule 1\nC: bind m to blockIdx.x\nC: bind n to threadIdx.x\n",
+       .status = "ok",
+       .seconds = 1,
+       .incumbent = true});
+
+  for (const auto& [target, stages, keyword] :
+       {std::tuple("cuda:sm_90", json({"loops", "cuda", "ptx"}), "__global__"),
+        std::tuple("opencl", json({"loops", "opencl"}), "__kernel")}) {
+    SCOPED_TRACE(target);
+    run_sql(fmt::format(
+        "UPDATE workloads SET target = '{0}'; UPDATE devices SET target = '{0}', limits = '{{}}'",
+        target));
+    EXPECT_EQ(get_json("/api/trials/1")["stages"], stages);
+    EXPECT_EQ(get_json("/api/workloads/1")["limit"], nullptr);
+    EXPECT_THAT(get("/api/trials/1/code").body, HasSubstr("(5, 1, 1) blocks of (64, 1, 1)"));
+    EXPECT_THAT(get("/api/trials/1/code?emit=" + stages[1].get<std::string>()).body,
+                HasSubstr(keyword));
+    EXPECT_EQ(get("/api/trials/1/code?emit=asm").status, 400);
+    const json launch = get_json("/api/trials/1/explanation")["launches"].at(0);
+    EXPECT_EQ(launch["blocks"], 5);
+    EXPECT_EQ(launch["threads"], 64);
+  }
 }
 
 TEST_F(Dashboard, TheLibraryHoldsTheChosenWorkloadsAndSaysWhatItLeftOut) {

@@ -162,6 +162,22 @@ std::string answer(Snapshot& snapshot, const std::string& path, const Parameters
       {snapshot, Query(parameters, route->parameters), id ? parse_integer("id", *id) : 0});
 }
 
+void warm_up(const Site& site) {
+  try {
+    Snapshot snapshot(site);
+    answer(snapshot, "/api/workloads", {{"limit", std::to_string(kLongestPage)}});
+
+    // The more trials a workload has, the further apart lie those that its charts draw.
+    const Survey& survey = snapshot.survey();
+    const std::vector<WorkloadRecord> workloads = survey.workloads({.limit = kLongestPage}).items;
+    const auto largest = std::ranges::max_element(
+        workloads, {}, [&](const WorkloadRecord& each) { return survey.count_trials(each.id); });
+    if (largest != workloads.end()) history_json(snapshot, largest->id, kUsualPoints);
+  } catch (const std::exception&) {
+    return;
+  }
+}
+
 Json list_json(const std::vector<Json>& items, int64_t total, Window window) {
   return Json::object(
       {{"items", items}, {"total", total}, {"offset", window.offset}, {"limit", window.limit}});

@@ -13,6 +13,10 @@ namespace strop::dashboard {
 /// The JSON text for a path such as `/api/trials/7`. Throws HttpError.
 std::string answer(Snapshot& snapshot, const std::string& path, const Parameters& parameters = {});
 
+/// Reads what the slowest answers need from the disk into the system's cache, so that the first
+/// visitor does not wait for it. It leaves a database's faults for a request to report.
+void warm_up(const Site& site);
+
 /// A page of a list.
 Json list_json(const std::vector<Json>& items, int64_t total, Window window);
 

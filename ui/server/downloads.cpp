@@ -140,8 +140,9 @@ Download prepare_download(const Site& site, const std::string& file, const Param
     return trials_download(site, file, Query(parameters, {"workloads"}),
                            file.ends_with("csv") ? csv_format() : json_format());
   }
-  if (file == "library.tar")
+  if (file == "library.tar") {
     return library_download(site, Query(parameters, {"workloads", "name"}));
+  }
   if (file == "report.html") {
     const Query none(parameters, {});
     return whole_file(file, "text/html; charset=utf-8", report_html(site));

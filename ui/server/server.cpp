@@ -80,6 +80,7 @@ class Server::Listener {
     site_.stop = stop_.get_token();
     configure();
     bind(port);
+    warm_up(site_);
     listening_ = std::async(std::launch::async, [this] { http_.listen_after_bind(); });
     // Until it runs, the library would ignore a request to stop.
     while (!http_.is_running() &&
@@ -153,8 +154,9 @@ class Server::Listener {
   void admit(const Request& request) const {
     const std::string host = request.get_header_value("Host");
     access_.check_host(host);
-    if (request.has_header("Origin"))
+    if (request.has_header("Origin")) {
       Access::check_origin(request.get_header_value("Origin"), host);
+    }
     access_.check_token(token_in(request));
     if (request.method != "GET" && request.method != "HEAD") {
       throw HttpError(HttpStatus::MethodNotAllowed, "the dashboard only reads: use GET");

@@ -102,6 +102,7 @@ def browser():
     ):
         options.add_argument(f"--{flag}")
     options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+    options.ignore_local_proxy_environment_variables()
     options.set_capability("goog:loggingPrefs", {"browser": "WARNING"})
     driver = webdriver.Chrome(service=Service("/usr/bin/chromedriver"), options=options)
     atexit.register(driver.quit)

@@ -41,6 +41,16 @@ class Live(PageTest):
         self.assertAlmostEqual(self.script(top_of_table), top, delta=1)
         self.assertEqual(self.find("select").get_attribute("value"), "ok")
 
+    def test_the_explanation_follows_the_figures_that_a_run_ends_with(self):
+        database = copy_of_database("crowned.db")
+        self.serve(database)
+        self.open(f"/workloads/{MATMUL}")
+        best = best_trial(database, MATMUL)["id"]
+        for percent in (12, 34):
+            query(database, "UPDATE trials SET share_of_peak = ? WHERE id = ?", percent / 100, best)
+            query(database, "UPDATE runs SET updated_at = updated_at + 86400")
+            self.expect_text(panel("Why the best is best"), f"It reaches {percent}%")
+
     def test_an_empty_database_says_what_to_run_and_then_shows_the_result(self):
         self.serve(scratch() / "new.db")
         for route in ("/export", "/compare/trials", "/"):
@@ -50,7 +60,7 @@ class Live(PageTest):
         self.expect_text(panel("Workloads"), "matmul M=256")
 
     def test_a_lost_server_is_reported_and_the_view_is_kept_until_it_is_back(self):
-        self.provoked = "ERR_CONNECTION|ERR_EMPTY_RESPONSE"
+        self.provoked = "net::ERR_"
         server = self.serve(tuned_database())
         self.open("/")
         self.press("/row_")

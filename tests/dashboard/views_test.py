@@ -24,6 +24,7 @@ from selenium.webdriver.common.keys import Keys
 WORKLOAD_NAMES = f"{panel('Workloads')} tbody th a"
 TRIAL_LINKS = f"{panel('Trials')} tbody th a"
 BY_NAME = ["matmul M=4 K=8 N=16", "matmul M=48 K=32 N=64", "row_sums R=256 C=1024"]
+MOST_COLOURED_LINES = 6000
 UNITS = {"ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1}
 
 
@@ -110,7 +111,8 @@ class Workload(ViewTest):
         self.open(f"/workloads/{MATMUL}?axis=clock")
         canvas = self.find(f"{panel('Search')} canvas")
         x, y = self.script(
-            """const box = arguments[0].getBoundingClientRect();
+            """arguments[0].scrollIntoView({block: 'center'});
+            const box = arguments[0].getBoundingClientRect();
             const point = Chart.getChart(arguments[0]).getDatasetMeta(0).data[0];
             return [box.x + point.x, box.y + point.y].map(Math.round)""",
             canvas,
@@ -146,7 +148,9 @@ class Trial(ViewTest):
             self.click(label)
             code = strop("show", "--trial", best["id"], "--emit", stage, "--db", self.database)
             self.assertEqual(self.text(f"{panel('Code')} .text"), code.rstrip())
-            self.assertTrue(self.texts(f"{panel('Code')} .keyword"))
+            # Which schedule wins, and so the length of its code, depends on the machine.
+            is_coloured = bool(self.texts(f"{panel('Code')} .keyword"))
+            self.assertEqual(is_coloured, len(code.rstrip().splitlines()) <= MOST_COLOURED_LINES)
 
     def test_its_command_reproduces_it(self):
         self.open("/trials/2")
@@ -183,8 +187,9 @@ class Compare(ViewTest):
 class TakeAway(ViewTest):
     def download(self, label, name):
         self.click(label)
-        self.wait((scratch() / name).exists, name)
-        return scratch() / name
+        file = scratch() / name
+        self.wait(lambda: file.exists() and file.stat().st_size > 0, name)
+        return file
 
     def test_downloads_hold_the_chosen_workloads(self):
         self.open("/export")

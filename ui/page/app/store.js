@@ -9,7 +9,8 @@ import { ApiError } from "./source.js";
  * @typedef {{ data?: Data, error?: Error, retry: () => void }} Resource
  */
 
-/** @typedef {Resource<any> & { stale: boolean, loading: boolean, lasting: boolean }} Entry */
+/** @typedef {{ stale: boolean, loading: boolean, lasting: boolean, version?: number }} Freshness */
+/** @typedef {Resource<any> & Freshness} Entry */
 
 const KEPT_ANSWERS = 100;
 const LARGEST_PAGE = 1000;
@@ -104,12 +105,15 @@ export class Store {
   }
 
   /**
+   * It has the trial's share of the limit, which the end of a run measures again for the best.
    * @param {number} trial
+   * @param {Workload} workload
    * @param {string} [slot]
    * @returns {Resource<Explanation>}
    */
-  explanation(trial, slot) {
-    return this.#read(`trials/${trial}/explanation`, { lasting: true, slot });
+  explanation(trial, { best_trial, limit }, slot) {
+    const version = trial === best_trial ? (limit?.share ?? 0) : undefined;
+    return this.#read(`trials/${trial}/explanation`, { lasting: true, version, slot });
   }
 
   /**
@@ -124,14 +128,17 @@ export class Store {
    * @param {string} path
    * @param {object} options
    * @param {boolean} [options.lasting] More tuning does not change it.
+   * @param {number} [options.version] An answer of another version is stale.
    * @param {string} [options.slot] While it first loads, the last answer of this slot stands in.
    * @param {() => Promise<unknown>} [options.load]
    */
-  #read(path, { lasting = false, slot, load = () => this.#source(path) } = {}) {
+  #read(path, { lasting = false, version, slot, load = () => this.#source(path) } = {}) {
     const entry = this.#entries.get(path) ?? this.#newEntry(path, lasting);
     this.#entries.delete(path);
     this.#entries.set(path, entry);
     if (this.#entries.size > KEPT_ANSWERS) this.#entries.delete(this.#entries.keys().next().value);
+    entry.stale ||= entry.version !== version;
+    entry.version = version;
     if (entry.stale && !entry.loading) this.#refresh(entry, load);
 
     if (slot && (entry.data || entry.error)) this.#lastInSlot.set(slot, entry);

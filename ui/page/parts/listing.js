@@ -44,11 +44,12 @@ export class ListingElement extends HTMLElement {
  * @param {string} stage
  */
 function numberedLines(text, stage) {
-  const lines = text.trimEnd().split("\n");
+  const code = text.trimEnd();
+  const lines = code.split("\n");
   return h(
     "div.lines",
     h("pre.gutter", { "aria-hidden": true }, lines.map((_, index) => index + 1).join("\n")),
-    h("pre.text", lines.length > MOST_COLOURED_LINES ? text : highlight(text.trimEnd(), stage)),
+    h("pre.text", lines.length > MOST_COLOURED_LINES ? code : highlight(code, stage)),
   );
 }
 

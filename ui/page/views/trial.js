@@ -69,7 +69,7 @@ export function trialView(page, id) {
           trialStats(trial, workload),
           panel(
             { title: "Explanation" },
-            loaded(page.store.explanation(id), explained, "Compiling…"),
+            loaded(page.store.explanation(id, workload), explained, "Compiling…"),
           ),
         ]
       : notice("bad", `It failed: ${formatStatus(trial.status)}`, h("p.message", trial.message)),

@@ -145,7 +145,8 @@ function historyPanel(page, workload) {
  * @param {Page} page
  * @param {Workload} workload
  */
-function bestPanel(page, { id, best_trial: best, default_trial: untuned }) {
+function bestPanel(page, workload) {
+  const { id, best_trial: best, default_trial: untuned } = workload;
   return panel(
     {
       title: "Why the best is best",
@@ -156,7 +157,7 @@ function bestPanel(page, { id, best_trial: best, default_trial: untuned }) {
         h("a", { href: comparisonHref(untuned, best) }, "Compare with the default"),
     },
     best
-      ? loaded(page.store.explanation(best, `best of ${id}`), explained, "Compiling…")
+      ? loaded(page.store.explanation(best, workload, `best of ${id}`), explained, "Compiling…")
       : emptyState("There is no best yet"),
   );
 }

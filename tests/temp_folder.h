@@ -1,31 +1,16 @@
 #pragma once
 
-#include <cstdlib>
-#include <filesystem>
 #include <string>
 
-#include "core/support/error.h"
+#include "core/support/error.h"  // IWYU pragma: export
+#include "core/support/temporary_directory.h"
 
 namespace strop {
 
-/// An empty folder that is removed with all that it holds.
-class TempFolder {
+/// Spells the path of a file in it as `folder / name`.
+class TempFolder : public TemporaryDirectory {
  public:
-  TempFolder() : path_(std::filesystem::temp_directory_path() / "strop-test-XXXXXX") {
-    if (mkdtemp(path_.data()) == nullptr) throw Error("cannot make {}", path_);
-  }
-  TempFolder(const TempFolder&) = delete;
-  TempFolder& operator=(const TempFolder&) = delete;
-  ~TempFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-
-  const std::string& path() const { return path_; }
-  std::string operator/(const std::string& name) const { return path_ + "/" + name; }
-
- private:
-  std::string path_;
+  std::string operator/(const std::string& name) const { return file(name); }
 };
 
 }  // namespace strop

@@ -326,7 +326,7 @@ TEST_F(GpuSourceTest, TestsTheAlignmentOfALoopsVectorsOnce) {
 )"));
 }
 
-TEST_F(GpuSourceTest, UnrollsACallInOpenClOnlyByADivisorOfTheTrips) {
+TEST_F(GpuSourceTest, UnrollsInOpenClOnlyByADivisorOfTheTrips) {
   const Var i = function_.add_var("i");
   const TensorId x = buffer("X");
   const Stmt body = store(x, i, call(*find_builtin("exp"), {at(x, i)}));

@@ -51,20 +51,11 @@ Scope with_alignment(Scope scope, bool is_aligned) {
   return scope;
 }
 
-bool calls_builtin(const Stmt& stmt) {
-  bool found = false;
-  for (const Expr& expr : own_expressions(stmt)) {
-    visit(expr, [&](const Expr& node) { found = found || node->op == Op::Call; });
-  }
-  return found;
-}
-
-/// LLVM leaves no remainder to a loop with an OpenCL call, as that might hold a barrier. Asked for
-/// copies that do not divide a constant count, it writes out every iteration.
+/// LLVM leaves no remainder to a loop with an OpenCL call, even to `vload_half`, as that might hold
+/// a barrier. Asked for copies that do not divide a constant count, it writes out every iteration.
 int64_t safe_unrolling(const Scope& scope, const For& loop) {
   const std::optional<int64_t> trips = (loop.end - loop.begin).as_constant();
-  const bool must_divide =
-      scope.library.gpu().api == GpuApi::OpenCl && trips && any_nested(loop.body, calls_builtin);
+  const bool must_divide = scope.library.gpu().api == GpuApi::OpenCl && trips;
   return must_divide ? std::gcd(*trips, loop.width) : loop.width;
 }
 

@@ -61,7 +61,9 @@ RowGroup find_row_group(const Draft& draft, const Stage& host, std::vector<const
                         void (*rule)(Draft&, const RowGroup&)) {
   const Program& program = draft.program;
   std::erase_if(candidates, [&](const Stage* stage) {
-    return is_ordered(*stage) || need_to_stay_whole(program, *stage) ||
+    const bool pools = !draft.target.gpu && stage->axes.size() == host.axes.size() &&
+                       folds_short_rows(draft, *stage);
+    return pools || is_ordered(*stage) || need_to_stay_whole(program, *stage) ||
            as_contraction(program, *stage) || contraction_under(program, *stage) != nullptr;
   });
   RowGroup group = largest_group(program, host, candidates);

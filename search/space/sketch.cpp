@@ -16,11 +16,11 @@
 namespace strop {
 namespace {
 
-/// A pooling window would leave most lanes empty, so the results take the lanes instead.
-bool folds_short_rows(const Draft& draft, const Stage& stage) {
-  return stage.reduction && !stage.axes.empty() &&
-         2 * estimate(stage.reduction->axes.back().extent) <=
-             draft.target.lanes(draft.program.lane_type(stage));
+/// A guard on each load makes every copy of it many instructions.
+bool is_guarded(const Stage& stage) {
+  bool guarded = false;
+  visit(stage.values[0], [&](const Expr& node) { guarded |= node->op == Op::NonNegative; });
+  return guarded;
 }
 
 /// A temporary map is inlined if each of its elements is read once, and kept if a reader would
@@ -89,7 +89,8 @@ Cluster find_cluster(Draft& draft, const Stage& host, const std::vector<const St
   if (const std::optional<Contraction> shape = as_tiled(program, host)) {
     return {{}, [&, shape] { draft_tiles(draft, host, *shape, nullptr); }};
   }
-  if (folds_short_rows(draft, host) && plain_operation(host.reduction->reducer)) {
+  if (folds_short_rows(draft, host) && plain_operation(host.reduction->reducer) &&
+      !is_guarded(host)) {
     const Contraction shape = contraction_along(program, host, last_long_axis(host));
     return {{}, [&, shape] { draft_tiles(draft, host, shape, nullptr); }};
   }

@@ -41,6 +41,12 @@ bool is_ordered(const Stage& stage) {
   return stage.effect || (stage.reduction && stage.reduction->reducer.is_ordered());
 }
 
+bool folds_short_rows(const Draft& draft, const Stage& stage) {
+  return stage.reduction && !stage.axes.empty() &&
+         2 * estimate(stage.reduction->axes.back().extent) <=
+             draft.target.lanes(draft.program.lane_type(stage));
+}
+
 std::optional<Contraction> as_tiled(const Program& program, const Stage& stage) {
   if (!stage.reduction || !plain_operation(stage.reduction->reducer)) return std::nullopt;
   return as_contraction(program, stage);

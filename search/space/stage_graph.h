@@ -17,6 +17,9 @@ bool is_costly(const Expr& value);
 /// Whether some of its loops may have to run in order.
 bool is_ordered(const Stage& stage);
 
+/// A pooling window would leave most lanes empty, so the results take the lanes instead.
+bool folds_short_rows(const Draft& draft, const Stage& stage);
+
 /// Register tiles are sized for one accumulator, and a step of one instruction.
 std::optional<Contraction> as_tiled(const Program& program, const Stage& stage);
 

@@ -191,6 +191,12 @@ TEST(DefaultSchedule, FillsAConvolutionsVectors) {
   EXPECT_THAT(untuned_loops(narrow), HasSubstr("transpose"));
 }
 
+TEST(DefaultSchedule, GivesAnAveragePoolsLanesToItsResults) {
+  const Program pool = op("avg_pool2d", {{"window", "3"}, {"padding", "1"}},
+                          {{"N", 1}, {"C", 64}, {"H", 112}, {"W", 112}});
+  EXPECT_THAT(untuned(pool), HasSubstr("sum: vectorize x"));
+}
+
 TEST(DefaultSchedule, KeepsSoftmaxsExponentialsInItsOutput) {
   EXPECT_THAT(untuned_loops(op("softmax", {}, {{"R", 64}, {"C", 32000}})), Not(HasSubstr("E[")));
 }

@@ -1,4 +1,6 @@
 // An integer of 128 bits as a `ulong2`, whose `x` is the low word. Only $H has a sign.
+// Bits cross between words by `mul_hi` and `hadd`, since Oclgrind cannot run what LLVM makes of two
+// shifts, and takes a comparison of elements for 255.
 #include <array>
 
 #include "core/codegen/gpu/helpers.h"
@@ -11,12 +13,12 @@ constexpr auto kPairs = std::to_array<Helper>({
     {"low_word", "$define $ulong $self($T x) { return x.x; }"},
     {"shift_left", R"($define $T $self($T x, int places) {
   if (places >= 64) return ($T)(0uL, x.x << (places - 64));
-  return ($T)(x.x << places, (x.y << places) | (x.x >> (64 - places)));
+  return ($T)(x.x << places, (x.y << places) | mul_hi(x.x, 1uL << places));
 })"},
     {"shift_right", R"($define $T $self($T x, int places) {
   const $H high = ($H)x.y;
   if (places >= 64) return ($T)(($ulong)(high >> (places - 64)), high < 0 ? ~0uL : 0uL);
-  return ($T)((x.x >> places) | (x.y << (64 - places)), ($ulong)(high >> places));
+  return ($T)(mul_hi(x.x, 1uL << (64 - places)) | (x.y << (64 - places)), ($ulong)(high >> places));
 })"},
 
     {"equal", "$define bool $self($T a, $T b) { return a.x == b.x && a.y == b.y; }"},
@@ -28,11 +30,11 @@ constexpr auto kPairs = std::to_array<Helper>({
     {"max", "$define $T $self($T a, $T b) { return $less(b, a) ? a : b; }"},
 
     {"add", R"($define $T $self($T a, $T b) {
-  const $ulong low = a.x + b.x;
-  return ($T)(low, a.y + b.y + (low < a.x));
+  return ($T)(a.x + b.x, a.y + b.y + (hadd(a.x, b.x) >> 63));
 })"},
     {"subtract",
-     "$define $T $self($T a, $T b) { return ($T)(a.x - b.x, a.y - b.y - (a.x < b.x)); }"},
+     "$define $T $self($T a, $T b) { return ($T)(a.x - b.x, a.y - b.y - (hadd(~a.x, b.x) >> 63)); "
+     "}"},
     {"negate", "$define $T $self($T x) { return $subtract(($T)0, x); }"},
     {"magnitude", "$define $T $self($T x) { return ($H)x.y < 0 ? $negate(x) : x; }"},
     {"multiply", R"($define $T $self($T a, $T b) {
@@ -46,7 +48,7 @@ $define $T $self($T a, $T b) {
   $T rest = ($T)0;
   for (int bit = 0; bit < 128; ++bit) {
     rest = $shift_left(rest, 1);
-    rest.x |= quotient.y >> 63;
+    rest.x |= mul_hi(quotient.y, 2uL);
     quotient = $shift_left(quotient, 1);
     if (rest.y != divisor.y ? rest.y < divisor.y : rest.x < divisor.x) continue;
     rest = $subtract(rest, divisor);
@@ -74,7 +76,7 @@ $define $T $self($T a, $T b) {
 $define $R $self($T x, int digits, $R unit) {
   $T rest = $magnitude(x);
   for (; rest.y != 0 || (rest.x >> (digits - 1)) > 1; unit *= 2) {
-    rest = ($T)((rest.y << 63) | (rest.x >> 1) | (rest.x & 1), rest.y >> 1);
+    rest = ($T)((rest.y << 63) | mul_hi(rest.x, 1uL << 63) | (rest.x & 1), rest.y >> 1);
   }
   const $R result = ($R)rest.x * unit;
   return ($H)x.y < 0 ? -result : result;

@@ -93,8 +93,11 @@ Schedule make_schedule(const Program& program, const Steps& steps) {
 }
 
 const Stage& outermost_host(const Schedule& schedule, const Stage& stage) {
-  const auto& level = schedule.nests.at(stage.id()).level;
-  return level ? outermost_host(schedule, *schedule.program.producer(level->value.stage)) : stage;
+  const Stage* host = &stage;
+  while (const auto& level = schedule.nests.at(host->id()).level) {
+    host = schedule.program.producer(level->value.stage);
+  }
+  return *host;
 }
 
 bool is_inside_threads(const Schedule& schedule, const Level& level) {

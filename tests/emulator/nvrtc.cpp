@@ -59,7 +59,7 @@ Result nvrtcCompileProgram(Image* program, int count, const char* const* options
   if (program == nullptr) return kInvalidProgram;
   for (const char* option : std::span(options, count)) {
     if (!std::string_view(option).starts_with(kArchitecture)) continue;
-    program->architecture = std::atoi(option + kArchitecture.size());
+    program->architecture = std::stoi(option + kArchitecture.size());
   }
   return program->architecture >= 75 ? kSuccess : kInvalidOption;
 }

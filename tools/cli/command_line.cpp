@@ -317,9 +317,9 @@ void CommandLine::add_log() {
 }
 
 void CommandLine::add_explain() {
-  CLI::App& command = add_command("explain", "Say what bounds a trial, or each workload's best",
-                                  "strop explain matmul --size M=128",
-                                  [this] { return explain_command(common_); });
+  CLI::App& command =
+      add_command("explain", "Say what bounds a trial, or each workload's best",
+                  "strop explain matmul --size M=128", [this] { return explain_command(common_); });
   add_selection(command);
   hide(command, {"--verbose"});
   add_value(command, "--trial", "ID", "This trial, and not the best",

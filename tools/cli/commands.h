@@ -79,8 +79,8 @@ struct ExportOptions {
 
 int check_command(const CommonOptions& common);
 int run_command(const CommonOptions& common, const RunOptions& options);
-int show_command(const CommonOptions& common, const ShowOptions& options);
-int verify_command(const CommonOptions& common, const VerifyOptions& options);
+int show_command(const CommonOptions& given, const ShowOptions& options);
+int verify_command(const CommonOptions& given, const VerifyOptions& options);
 int tune_command(const CommonOptions& common, const TuneOptions& options);
 int best_command(const CommonOptions& common);
 int log_command(const CommonOptions& common, const LogOptions& options);

@@ -12,20 +12,20 @@ namespace {
 using llvm::CmpInst;
 using llvm::Instruction;
 
-const Term& model_of(const Term& x, const Term& y) { return x.is_literal() ? y : x; }
+Term model_of(const Term& x, const Term& y) { return x.is_literal() ? y : x; }
 
 bool holds_floats(const Term& x, const Term& y) {
   return model_of(x, y).value()->getType()->isFPOrFPVectorTy();
 }
 
 Term binary(Instruction::BinaryOps operation, const Term& x, const Term& y) {
-  const Term& model = model_of(x, y);
+  const Term model = model_of(x, y);
   return model.with(
       model.builder().CreateBinOp(operation, x.value_like(model), y.value_like(model)));
 }
 
 Term compare(CmpInst::Predicate relation, const Term& x, const Term& y) {
-  const Term& model = model_of(x, y);
+  const Term model = model_of(x, y);
   return model.with(model.builder().CreateCmp(relation, x.value_like(model), y.value_like(model)));
 }
 
@@ -103,7 +103,7 @@ Term to_float32(const Term& x) {
 Term to_float64(const Term& x) { return convert(Instruction::FPExt, x, x.builder().getDoubleTy()); }
 
 Term intrinsic(std::string_view name, std::span<const Term> operands) {
-  const Term& model = *std::ranges::find(operands, false, &Term::is_literal);
+  const Term model = *std::ranges::find(operands, false, &Term::is_literal);
   std::vector<llvm::Value*> values;
   for (const Term& operand : operands) values.push_back(operand.value_like(model));
   const llvm::Intrinsic::ID id = llvm::Function::lookupIntrinsicID("llvm." + std::string(name));
@@ -129,7 +129,7 @@ Term polynomial(const Term& x, std::initializer_list<double> coefficients) {
 }
 
 Term select(const Term& condition, const Term& if_true, const Term& if_false) {
-  const Term& model = model_of(if_true, if_false);
+  const Term model = model_of(if_true, if_false);
   return model.with(model.builder().CreateSelect(condition.value(), if_true.value_like(model),
                                                  if_false.value_like(model)));
 }

@@ -32,20 +32,7 @@ void update(int64_t& field, int64_t reported) {
   if (reported > 0) field = reported;
 }
 
-}  // namespace
-
-std::string host_cpu_name() {
-  std::ifstream info("/proc/cpuinfo");
-  for (std::string line; std::getline(info, line);) {
-    const size_t colon = line.find(": ");
-    if (colon == std::string::npos) continue;
-    if (line.starts_with("model name")) return line.substr(colon + 2);
-    if (line.starts_with("CPU part")) return "AArch64 part " + line.substr(colon + 2);
-  }
-  return "unknown CPU";
-}
-
-Caches host_caches() {
+Caches detect_caches() {
   // The C library asks the processor, which works in sandboxes that hide sysfs. The kernel knows
   // more processors, and how the last level is divided, so it has the last word.
   Caches caches;
@@ -67,6 +54,24 @@ Caches host_caches() {
     if (level == "2") update(caches.l2, bytes);
     if (level == "3") update(caches.l3, bytes);
   }
+}
+
+}  // namespace
+
+std::string host_cpu_name() {
+  std::ifstream info("/proc/cpuinfo");
+  for (std::string line; std::getline(info, line);) {
+    const size_t colon = line.find(": ");
+    if (colon == std::string::npos) continue;
+    if (line.starts_with("model name")) return line.substr(colon + 2);
+    if (line.starts_with("CPU part")) return "AArch64 part " + line.substr(colon + 2);
+  }
+  return "unknown CPU";
+}
+
+Caches host_caches() {
+  static const Caches caches = detect_caches();  // Each question traps in a virtual machine.
+  return caches;
 }
 
 std::vector<int> host_cores() {

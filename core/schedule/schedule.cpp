@@ -1,7 +1,6 @@
 #include "core/schedule/schedule.h"
 
 #include <algorithm>
-#include <ranges>
 #include <set>
 
 #include "core/schedule/apply.h"
@@ -11,19 +10,28 @@
 namespace strop {
 namespace {
 
-void remove_unused_stages(Schedule& schedule) {
-  Program& program = schedule.program;
+bool is_named(const std::string& tensor, const Steps& steps) {
+  return std::ranges::any_of(steps, [&](const Step& step) {
+    const auto* compute = std::get_if<ComputeAt>(&step.action);
+    return step.stage == tensor || (compute != nullptr && compute->consumer == tensor);
+  });
+}
+
+/// Keeps the stages that an output depends on, or that one of `steps` names.
+Program without_unused_stages(Program program, const Steps& steps) {
   std::set<TensorId> needed;
-  for (const Stage& stage : std::views::reverse(program.stages)) {
-    const auto is_needed = [&](TensorId result) { return needed.contains(result); };
-    if (program.has_output(stage) || std::ranges::any_of(stage.results, is_needed)) {
-      needed.merge(tensors_read(stage));
+  const auto is_needed = [&](TensorId result) {
+    return program.is_output(result) || needed.contains(result) ||
+           is_named(program.tensor(result).name, steps);
+  };
+  for (size_t i = program.stages.size(); i-- > 0;) {
+    if (std::ranges::any_of(program.stages[i].results, is_needed)) {
+      needed.merge(tensors_read(program.stages[i]));
     } else {
-      schedule.nests.erase(stage.id());
+      program.stages.erase(program.stages.begin() + static_cast<ptrdiff_t>(i));
     }
   }
-  std::erase_if(program.stages,
-                [&](const Stage& stage) { return !schedule.nests.contains(stage.id()); });
+  return program;
 }
 
 }  // namespace
@@ -86,8 +94,11 @@ Schedule apply_steps(const Program& program, const Steps& steps) {
 }
 
 Schedule make_schedule(const Program& program, const Steps& steps) {
-  Schedule schedule = apply_steps(program, steps);
-  remove_unused_stages(schedule);
+  // A stage that never runs must not stand in a step's way.
+  Schedule schedule = apply_steps(without_unused_stages(program, steps), steps);
+  schedule.program = without_unused_stages(std::move(schedule.program), {});
+  std::erase_if(schedule.nests,
+                [&](const auto& nest) { return schedule.program.producer(nest.first) == nullptr; });
   check_legality(schedule, steps);
   return schedule;
 }

@@ -98,6 +98,14 @@ TEST(Sketch, LeavesAnOutputOutOfRowsThatNeedOnlyPartOfIt) {
                machine("cpu:avx2", 2));
 }
 
+TEST(Sketch, InlinesWhatOnlyAnUnusedStageNeedsWhole) {
+  expect_sound(kernel(R"(def f(float(N) X, int32(N) I) -> (Y) {
+                           T(i) = X(i) + 1
+                           unused(i) = T(I(i))
+                           Y(i) = 2 * T(i) })"),
+               machine("cpu:avx2", 1));
+}
+
 TEST(Sketch, AsksAboutPartialResultsAndThreadsSeparately) {
   expect_sound(kernel("def f(float(R,C) X) -> (Y) { Y(r) +=! X(r,c) }", {{"R", 3}, {"C", 20000}}),
                machine("cpu:avx2", 4));

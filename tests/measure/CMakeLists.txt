@@ -5,6 +5,9 @@ target_link_libraries(scripted_worker PRIVATE strop_measure)
 add_library(openblas_double SHARED doubles/openblas.cpp)
 add_library(cublas_double SHARED doubles/cublas.cpp)
 target_link_libraries(cublas_double PRIVATE strop_ir strop_runtime)
+# Like the real ones, they are called through pointer types that only match in the ABI.
+target_compile_options(openblas_double PRIVATE -fno-sanitize=function)
+target_compile_options(cublas_double PRIVATE -fno-sanitize=function)
 set_target_properties(openblas_double PROPERTIES OUTPUT_NAME openblas SOVERSION 0
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/doubles)
 set_target_properties(cublas_double PROPERTIES OUTPUT_NAME cublas SOVERSION 13

@@ -4,8 +4,6 @@
 
 #include <gmock/gmock.h>
 
-#include <cstdlib>
-
 #include "core/frontend/ops.h"
 #include "search/space/random_schedule.h"
 #include "search/space/sketch.h"
@@ -46,8 +44,6 @@ class RandomGpuKernels : public testing::TestWithParam<StandIn> {
  protected:
   /// Every third seed is tried under the default schedule too.
   static void try_seeds(const auto& generate) {
-    // Optimizing odd arithmetic, Oclgrind makes intrinsics that its own interpreter lacks.
-    setenv("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable", 1);
     const uint64_t count =
         1 + ((setting("STROP_PROPERTY_CASES", 240) - 1) / portion_of(GetParam()).seeds);
     for (uint64_t seed = first_seed(); seed < first_seed() + count; ++seed) {

@@ -28,7 +28,14 @@ std::string run_on_device(const PropertyCase& subject, const std::string& object
 std::string run_on_oclgrind(const PropertyCase& subject, const std::string& object) {
   const TempFolder folder;
   use_oclgrind(folder / "log");
-  const std::string fault = run_on_device(subject, object);
+  std::string fault;
+  try {
+    fault = run_on_device(subject, object);
+  } catch (const Error&) {
+    // Its optimizer can make intrinsics that its interpreter lacks. Unoptimized code is far slower.
+    setenv("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable", 1);
+    fault = run_on_device(subject, object);
+  }
   const std::string log = read_file(folder / "log");
   return log.empty() ? fault : "Oclgrind found:" + log.substr(0, 1000);
 }

@@ -40,6 +40,10 @@ include(cmake/Install.cmake)
 
 if(STROP_BENCHMARKS)
   add_subdirectory(tools/bench)
+endif()
+
+# The tests pack the GPU archive and use it.
+if(STROP_BENCHMARKS OR STROP_TESTS)
   add_subdirectory(tools/gpu_kit)
 endif()
 

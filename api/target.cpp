@@ -7,6 +7,7 @@
 #include "core/compile/gpus.h"
 #include "core/runtime/runtime.h"
 #include "core/target/host.h"
+#include "measure/allowance.h"
 
 namespace strop::dsl {
 
@@ -42,7 +43,7 @@ Target::Target(std::string_view name, int threads, Where where) {
                 where);
   }
   impl_ = api::guarded(where, [&] {
-    return std::make_shared<const Impl>(name, threads > 0 ? threads : strop_available_cores());
+    return std::make_shared<const Impl>(name, threads > 0 ? threads : host_allowance().threads);
   });
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 
 #include "measure/checker.h"
@@ -34,12 +36,16 @@ class Bench {
 
   /// The seconds of one call.
   virtual double time(Slot slot, Batch batch) = 0;
+
+  /// By a canary: how many times slower than at its best the machine was since the last call.
+  virtual double slowdown() = 0;
 };
 
 /// Code for a CPU.
 struct LoadedKernel {
   KernelCall call;
   KernelCall pack;  ///< Runs, untimed, before the calls on some arguments.
+  std::function<std::span<const std::byte>()> packed;  ///< What that left for the calls to read.
 };
 
 using KernelLoader = std::function<LoadedKernel(const std::string& object)>;
@@ -47,7 +53,8 @@ using KernelLoader = std::function<LoadedKernel(const std::string& object)>;
 // The checker must outlive a bench.
 
 /// Threads that keep to their cores, and the host's clock.
-std::unique_ptr<Bench> make_cpu_bench(Checker& checker, int threads, KernelLoader load);
+std::unique_ptr<Bench> make_cpu_bench(Checker& checker, int threads, CacheState cache,
+                                      KernelLoader load);
 
 /// A context on the device, and the device's clock. Throws InputError if there is no such device.
 std::unique_ptr<Bench> make_gpu_bench(Checker& checker, const Gpu& gpu, CacheState cache);

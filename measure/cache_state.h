@@ -6,7 +6,7 @@
 
 namespace strop {
 
-/// What a GPU's last cache holds when a timed call starts.
+/// What the caches hold when a timed call starts.
 enum class CacheState : uint8_t {
   Warm,  ///< What the call before left.
   Cold,  ///< None of the tensors.

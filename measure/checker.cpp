@@ -1,7 +1,5 @@
 #include "measure/checker.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <chrono>
 #include <optional>
@@ -12,6 +10,7 @@
 #include "core/runtime/runtime.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
+#include "measure/memory_cap.h"
 #include "measure/reference.h"
 #include "measure/steering.h"
 #include "measure/test_data.h"
@@ -251,16 +250,27 @@ Arguments& Checker::timing_arguments() { return state_->timing_arguments(); }
 
 bool Checker::is_repeatable() const { return state_->is_repeatable(); }
 
-void require_room_to_check(const Program& program) {
+double memory_to_check(const Program& program) {
   constexpr double kCopies = 5;  // The buffer, and one for each data set.
-  const double needed = kCopies * count_work(program).bytes;
-  const auto memory = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  if (needed <= memory) return;
+  double bytes = kCopies * count_work(program).bytes;
+  // A reference is computed with every stage stored whole, and floats in double precision.
+  for (const Tensor& tensor : program.tensors) {
+    double tensor_bytes = tensor.type.is_float() ? 8 : tensor.type.bytes();
+    for (const int64_t extent : constant_shape(tensor)) tensor_bytes *= static_cast<double>(extent);
+    bytes += tensor_bytes;
+  }
+  return bytes;
+}
+
+void require_room_to_check(const Program& program) {
+  const double needed = memory_to_check(program);
+  const Allowance allowance = host_allowance();
+  if (needed <= static_cast<double>(memory_ceiling(allowance))) return;
   throw InputError(
-      "checking `{}` at these sizes takes {:.3g} GB, which does not fit in this machine's {:.3g} "
-      "GB "
-      "of memory",
-      program.name, needed / 1e9, memory / 1e9);
+      "checking `{}` at these sizes takes {:.3g} GB, which does not fit in this machine's memory: "
+      "of the {:.3g} GB that this process may use, a check gets {:.3g}",
+      program.name, needed / 1e9, static_cast<double>(allowance.memory_bytes) / 1e9,
+      static_cast<double>(memory_ceiling(allowance)) / 1e9);
 }
 
 }  // namespace strop

@@ -69,7 +69,10 @@ class Checker {
   std::unique_ptr<State> state_;
 };
 
-/// Throws InputError if a thorough check of a fully specialized program cannot fit in memory.
+/// About the most bytes that a thorough check of a fully specialized program holds at once.
+double memory_to_check(const Program& program);
+
+/// Throws InputError if that is more than a worker may have.
 void require_room_to_check(const Program& program);
 
 }  // namespace strop

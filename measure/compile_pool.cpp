@@ -4,12 +4,17 @@
 #include <utility>
 
 #include "core/schedule/text.h"
+#include "measure/memory_cap.h"
 
 namespace strop {
 
 CompilePool::CompilePool(WorkerCommand command, WorkerTask task, int size, double limit,
                          Pulse pulse)
-    : command_(std::move(command)), size_(size), limit_(limit), pulse_(std::move(pulse)) {
+    : command_(std::move(command)),
+      size_(size),
+      limit_(limit),
+      memory_cap_(compiler_cap(host_allowance(), size)),
+      pulse_(std::move(pulse)) {
   task.inputs.clear();
   set_up_ = Packet::of(Verb::SetUpCompiler, task);
 }
@@ -51,14 +56,19 @@ Build CompilePool::take() {
 
 void CompilePool::start(Job& job) {
   if (idle_.empty()) {
-    job.compiler = std::make_unique<WorkerProcess>(command_);
-    job.compiler->post(set_up_);
-    job.phase = Phase::Starting;
+    start_compiler(job);
   } else {
     job.compiler = std::move(idle_.back());
     idle_.pop_back();
     lower(job);
   }
+}
+
+void CompilePool::start_compiler(Job& job) const {
+  job.compiler = std::make_unique<WorkerProcess>(command_);
+  job.compiler->cap_memory(memory_cap_);
+  job.compiler->post(set_up_);
+  job.phase = Phase::Starting;
 }
 
 void CompilePool::lower(Job& job) const {
@@ -67,7 +77,8 @@ void CompilePool::lower(Job& job) const {
 }
 
 void CompilePool::compile_if_wanted(Job& job) {
-  if (job.wanted && !job.wanted(job.build.digest)) {
+  if (const DigestTest wanted = std::exchange(job.wanted, {});
+      wanted && !wanted(job.build.digest)) {
     finish(job);
     return;
   }
@@ -78,12 +89,22 @@ void CompilePool::compile_if_wanted(Job& job) {
 void CompilePool::collect(Job& job) {
   try {
     if (std::optional<Packet> reply = job.compiler->collect(0)) accept(job, *reply);
+  } catch (const WorkerKilled& failure) {
+    if (std::exchange(job.is_second_try, true)) {
+      fail(job, failure);
+    } else {
+      start_compiler(job);
+    }
   } catch (const CandidateFailure& failure) {
-    if (job.phase == Phase::Starting) fail_to_set_up(failure);
-    job.build.failure = failure;
-    job.build.seconds += job.compiler->seconds_since_post();
-    finish(job);
+    fail(job, failure);
   }
+}
+
+void CompilePool::fail(Job& job, const CandidateFailure& failure) {
+  if (job.phase == Phase::Starting) fail_to_set_up(failure);
+  job.build.failure = failure;
+  job.build.seconds += job.compiler->seconds_since_post();
+  finish(job);
 }
 
 void CompilePool::accept(Job& job, Packet& reply) {

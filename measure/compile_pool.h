@@ -26,8 +26,9 @@ struct Build {
 /// Compiles schedules side by side, in workers that start when they are needed and then stay. The
 /// builds come out in the order in which the schedules went in, however long each took.
 ///
-/// A compiler that dies or is late costs its one schedule. If none can be set up, the methods throw
-/// what `fail_to_set_up` does.
+/// A compiler that dies, is late or takes too much memory costs its one schedule, which is tried
+/// once more if the compiler was killed from outside. If none can be set up, the methods throw what
+/// `fail_to_set_up` does.
 class CompilePool {
  public:
   /// Says whether lowered code with that digest is to be compiled.
@@ -62,12 +63,15 @@ class CompilePool {
     Phase phase = Phase::Queued;
     std::unique_ptr<WorkerProcess> compiler;  ///< From when it leaves the queue until it is done.
     Build build;
+    bool is_second_try = false;
   };
 
   void start(Job& job);
+  void start_compiler(Job& job) const;
   void lower(Job& job) const;
   void compile_if_wanted(Job& job);
   void collect(Job& job);
+  void fail(Job& job, const CandidateFailure& failure);
   void accept(Job& job, Packet& reply);
   void finish(Job& job);
   void wait();
@@ -76,6 +80,7 @@ class CompilePool {
   Packet set_up_;
   int size_;
   double limit_;
+  int64_t memory_cap_;
   Pulse pulse_;
   std::deque<Job> jobs_;
   std::vector<std::unique_ptr<WorkerProcess>> idle_;

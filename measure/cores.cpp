@@ -37,6 +37,18 @@ std::map<pid_t, ThreadState> other_threads() {
   return threads;
 }
 
+}  // namespace
+
+std::filesystem::path core_folder(const std::filesystem::path& sysfs, int core) {
+  return sysfs / fmt::format("devices/system/cpu/cpu{}", core);
+}
+
+int physical_core(const std::filesystem::path& sysfs, int core) {
+  std::ifstream siblings(core_folder(sysfs, core) / "topology/thread_siblings_list");
+  int lowest = 0;
+  return siblings >> lowest ? lowest : core;
+}
+
 void bind_thread(pid_t thread, const std::vector<int>& cores) {
   cpu_set_t mask;
   CPU_ZERO(&mask);
@@ -45,8 +57,6 @@ void bind_thread(pid_t thread, const std::vector<int>& cores) {
     throw Error("cannot bind a thread to its core: {}", std::strerror(errno));
   }
 }
-
-}  // namespace
 
 void wait_for_idle_threads() {
   const Stopwatch waited;

@@ -5,13 +5,18 @@
 #include "core/runtime/runtime.h"
 #include "measure/bench.h"
 #include "measure/blas_kernel.h"
+#include "measure/canary_kernel.h"
 #include "measure/cores.h"
+#include "measure/evict.h"
 #include "measure/pinned_pool.h"
 #include "measure/status.h"
 #include "measure/stopwatch.h"
 
 namespace strop {
 namespace {
+
+/// For the calls of a cold sample with the evictions between them, which can take far longer.
+constexpr double kColdSampleSeconds = 1e-3;
 
 [[noreturn]] void fail_with_status(int status) {
   throw CandidateFailure(trial_status_for(status),
@@ -30,8 +35,9 @@ double repeat(const KernelCall& kernel, const Arguments& arguments, int64_t call
 
 class CpuBench final : public Bench {
  public:
-  CpuBench(Checker& checker, int threads, KernelLoader load)
+  CpuBench(Checker& checker, int threads, CacheState cache, KernelLoader load)
       : checker_(checker),
+        cache_(cache),
         load_(std::move(load)),
         cores_(std::min(threads, strop_available_cores())),
         pool_(threads) {}
@@ -43,8 +49,10 @@ class CpuBench final : public Bench {
     cores_.unpin_caller();
     const Blas blas(vendor);
     has_foreign_threads_ = true;
-    const Gemm gemm = matmul.on(checker_.timing_arguments().pointers());
-    const Blas::EntryPoint entry_point = fastest_entry_point(blas, gemm, cores_);
+    const Arguments& arguments = checker_.timing_arguments();
+    const Blas::EntryPoint entry_point =
+        fastest_entry_point(blas, matmul.on(arguments.pointers()), cores_,
+                            [&](const Blas::Call& call) { cool(arguments, call.packed); });
     occupant(slot) = {.kernel = as_kernel(entry_point, matmul), .uses_pool = false};
     return {blas.version(), entry_point.name};
   }
@@ -69,9 +77,12 @@ class CpuBench final : public Bench {
     if (has_foreign_threads_) wait_for_idle_threads();
     if (timed.uses_pool) pool_.wake();
     time_calls(timed.kernel.call, arguments, batch.untimed_calls);
+    if (cache_ == CacheState::Cold) return time_cold(timed, arguments, batch.timed_calls);
     return time_calls(timed.kernel.call, arguments, batch.timed_calls) /
            static_cast<double>(batch.timed_calls);
   }
+
+  double slowdown() override { return canary_.slowdown(pool_); }
 
  private:
   struct Occupant {
@@ -92,18 +103,44 @@ class CpuBench final : public Bench {
     return seconds;
   }
 
+  /// Only the data is cold: the code has just run, and the threads are awake.
+  double time_cold(const Occupant& timed, Arguments& arguments, int64_t most_calls) const {
+    const Stopwatch sample;
+    double seconds = 0;
+    int64_t calls = 0;
+    do {
+      if (!checker_.is_repeatable()) arguments.restore();
+      cool(arguments, timed.kernel.packed());
+      if (timed.uses_pool) pool_.wake();
+      seconds += repeat(timed.kernel.call, arguments, 1);
+    } while (++calls < most_calls && sample.seconds() < kColdSampleSeconds);
+    return seconds / static_cast<double>(calls);
+  }
+
+  /// Takes the tensors out of the caches, if the workload's are cold.
+  void cool(const Arguments& arguments, std::span<const std::byte> packed) const {
+    if (cache_ == CacheState::Warm) return;
+    for (size_t position = 0; position < arguments.pointers().size(); ++position) {
+      evict(arguments.bytes(position));
+    }
+    evict(packed);
+  }
+
   Checker& checker_;
+  CacheState cache_;
   KernelLoader load_;
   Cores cores_;  ///< For libraries. It is made before the pool narrows this thread to one core.
   PinnedPool pool_;
+  CanaryKernel canary_;
   std::array<Occupant, 2> occupants_;
   bool has_foreign_threads_ = false;  ///< Each side's threads would spin through the other's turn.
 };
 
 }  // namespace
 
-std::unique_ptr<Bench> make_cpu_bench(Checker& checker, int threads, KernelLoader load) {
-  return std::make_unique<CpuBench>(checker, threads, std::move(load));
+std::unique_ptr<Bench> make_cpu_bench(Checker& checker, int threads, CacheState cache,
+                                      KernelLoader load) {
+  return std::make_unique<CpuBench>(checker, threads, cache, std::move(load));
 }
 
 }  // namespace strop

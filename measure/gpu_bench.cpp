@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <memory>
 #include <optional>
 
@@ -30,6 +31,7 @@ class GpuBench final : public Bench {
   }
 
   void load(Slot slot, const std::string& object) override {
+    pace(slot) = {};
     kernel(slot) = [loaded = std::make_shared<GpuKernel>(object, device_)](
                        auto pointers, auto sizes) { return (*loaded)(pointers, sizes); };
     if (device_.info().gpu.api != GpuApi::OpenCl) return;
@@ -56,6 +58,26 @@ class GpuBench final : public Bench {
   }
 
   double time(Slot slot, Batch batch) override {
+    const double seconds = time_batch(slot, batch);
+    Pace& timed = pace(slot);
+    timed.fastest_seconds = std::min(timed.fastest_seconds, seconds);
+    if (timed.fastest_seconds > 0) timed.slowdown = seconds / timed.fastest_seconds;
+    return seconds;
+  }
+
+  /// The kernels are their own canaries, as the device has nothing else to keep it as busy.
+  double slowdown() override { return std::max(paces_[0].slowdown, paces_[1].slowdown); }
+
+ private:
+  struct Pace {
+    double fastest_seconds = std::numeric_limits<double>::infinity();
+    double slowdown = 1;  ///< Of the last sample.
+  };
+
+  KernelCall& kernel(Slot slot) { return kernels_.at(static_cast<size_t>(slot)); }
+  Pace& pace(Slot slot) { return paces_.at(static_cast<size_t>(slot)); }
+
+  double time_batch(Slot slot, Batch batch) {
     if (flush_ || !checker_.is_repeatable()) {
       return time_separately(slot, std::min(batch.timed_calls, kMostSeparateCalls));
     }
@@ -64,9 +86,6 @@ class GpuBench final : public Bench {
     return device_.time([&] { launch(slot, batch.timed_calls); }) /
            static_cast<double>(batch.timed_calls);
   }
-
- private:
-  KernelCall& kernel(Slot slot) { return kernels_.at(static_cast<size_t>(slot)); }
 
   void launch(Slot slot, int64_t calls) {
     for (int64_t call = 0; call < calls; ++call) {
@@ -90,6 +109,7 @@ class GpuBench final : public Bench {
   DeviceArguments arguments_;  ///< For timing. Each check has its own.
   std::optional<DeviceBuffer> flush_;
   std::array<KernelCall, 2> kernels_;
+  std::array<Pace, 2> paces_;
 };
 
 }  // namespace

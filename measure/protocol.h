@@ -21,6 +21,8 @@ inline constexpr int kWorkerSocket = 3;
 /// The first field of a request. A reply starts with a TrialStatus, which is followed by the result
 /// if it is Ok, and otherwise by the reason.
 enum class Verb : uint8_t {
+  MeasureLimits,  ///< WorkerTask → peak, how many bandwidths, and each of them.
+
   SetUpCompiler,  ///< WorkerTask → nothing.
   Lower,          ///< Schedule text → seconds taken, digest of the lowered code.
   Compile,        ///< Nothing → seconds taken, object code and spill bytes of what it last lowered.
@@ -32,6 +34,7 @@ enum class Verb : uint8_t {
   Check,         ///< Slot, Rigor, slow seconds → Verdict.
   Time,          ///< Slot, Batch → seconds a call.
   TimeRoofline,  ///< Bound → seconds a call.
+  RunCanary,     ///< Nothing → the machine's slowdown since the last such request.
 };
 
 /// A bench holds two kernels: the incumbent and a candidate.

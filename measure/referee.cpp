@@ -5,7 +5,6 @@
 #include <limits>
 #include <utility>
 
-#include "measure/stopwatch.h"
 #include "measure/vendor/blas.h"
 
 namespace strop {
@@ -43,13 +42,20 @@ double plodding_seconds(const WorkerTask& task) {
   return (work.operations + work.bytes) / 2e7;
 }
 
+void note(const Conditions& conditions, Measurement& measurement) {
+  measurement.repeats = conditions.repeats;
+  measurement.noisy = conditions.noisy;
+}
+
 }  // namespace
 
 Referee::Referee(WorkerCommand command, WorkerTask task, Deadlines deadlines, Pulse pulse)
     : deadlines_(deadlines),
       unrivalled_limit_(deadlines.first_run + plodding_seconds(task)),
       on_gpu_(task.target.gpu.has_value()),
+      check_shows_speed_(!on_gpu_ && task.cache == CacheState::Warm),
       pairing_(task.seed),
+      canary_([this] { return read_canary(); }),
       worker_(std::move(command), std::move(task), std::move(pulse)) {}
 
 Measurement Referee::judge(const CandidateCode& code) {
@@ -57,14 +63,9 @@ Measurement Referee::judge(const CandidateCode& code) {
   try {
     Entrant candidate =
         admit(code, measurement, incumbent_ ? Patience::ForAContender : Patience::Full);
-    if (incumbent_) {
-      const Series series = challenge(candidate);
-      for (const PairedRound& round : series.rounds) measurement.samples.push_back(round.candidate);
-      measurement.ratio = series.ratio;
-      if (!series.faster) return measurement;
-    }
+    if (incumbent_ && !beats_incumbent(candidate, measurement)) return measurement;
     check_thoroughly(candidate, measurement);
-    if (!incumbent_) measurement.samples = time_alone(candidate);
+    if (!incumbent_) time_first(candidate, measurement);
     incumbent_ = candidate;
     measurement.won = true;
     return measurement;
@@ -83,8 +84,11 @@ void Referee::reinstate(const CandidateCode& code) {
 
 Series Referee::play_off(const CandidateCode& code, double seconds) {
   Entrant rival = admit_again(code);
-  Series series =
-      pairing_.play_off(sampler(rival), sampler(*incumbent_), round_seconds(rival), seconds);
+  const auto play = [&] {
+    return pairing_.play_off(sampler(rival), sampler(*incumbent_), round_seconds(rival), seconds);
+  };
+  Series series = play();
+  canary_.review(series, play);
   if (series.faster) {
     Measurement unrecorded;
     check_thoroughly(rival, unrecorded);
@@ -155,11 +159,12 @@ Referee::Entrant Referee::check_quickly(Measurement& measurement, Patience patie
   const double slow_seconds =
       patient ? kNeverSlow : std::max(kLongCallSeconds, 1.05 * incumbent_->seconds);
   const double limit = patient ? unrivalled_limit_ : quick_check_limit();
+  canary_.start();  // The calls of a check may count as samples.
   const Stopwatch checking;
   const Verdict verdict = worker_.check(slot, Rigor::Quick, slow_seconds, limit);
   measurement.worst_error = verdict.worst_error;
   return {.slot = slot,
-          .seconds = on_gpu_ ? worker_.time(slot, {}, limit) : verdict.seconds,
+          .seconds = check_shows_speed_ ? verdict.seconds : worker_.time(slot, {}, limit),
           .check_seconds = checking.seconds()};
 }
 
@@ -176,20 +181,39 @@ double Referee::quick_check_limit() const {
   return deadlines_.run + worker_.start_seconds() + (5 * incumbent_->check_seconds);
 }
 
+void Referee::time_first(Entrant& candidate, Measurement& measurement) {
+  const auto time = [&] { measurement.samples = time_alone(candidate); };
+  canary_.start();
+  time();
+  note(canary_.review(time), measurement);
+}
+
+bool Referee::beats_incumbent(Entrant& candidate, Measurement& measurement) {
+  Series series = challenge(candidate);
+  note(canary_.review(series, [&] { return duel(candidate); }), measurement);
+  for (const PairedRound& round : series.rounds) measurement.samples.push_back(round.candidate);
+  measurement.ratio = series.ratio;
+  return series.faster;
+}
+
 /// Returns the last series that the candidate got to.
 Series Referee::challenge(Entrant& candidate) {
   const double checked_seconds = candidate.seconds;
   warm_up(candidate);
   const double fastest = std::min(checked_seconds, candidate.seconds);
-  const Sampler challenger = sampler(candidate);
-  const Sampler holder = sampler(*incumbent_);
 
   std::vector<PairedRound> opening;
   if (fastest >= std::min(kLongCallSeconds, kRoutRatio * incumbent_->seconds)) {
-    const PairedRound round{.candidate = fastest, .incumbent = holder()};
+    const PairedRound round{.candidate = fastest, .incumbent = sampler(*incumbent_)()};
     if (round.ratio() >= kRoutRatio) return {.rounds = {round}, .ratio = round.ratio()};
     if (fastest >= kLongCallSeconds) opening.push_back(round);
   }
+  return duel(candidate, std::move(opening));
+}
+
+Series Referee::duel(Entrant& candidate, std::vector<PairedRound> opening) {
+  const Sampler challenger = sampler(candidate);
+  const Sampler holder = sampler(*incumbent_);
   const double round = round_seconds(candidate);
   const Series screen = pairing_.screen(challenger, holder, round, std::move(opening));
   return screen.faster ? pairing_.rematch(challenger, holder, round) : screen;
@@ -222,7 +246,9 @@ void Referee::warm_up(Entrant& entrant) {
 }
 
 double Referee::sample(Entrant& entrant, Batch batch) {
-  const double limit = deadlines_.run + (10 * batch_seconds(entrant.seconds));
+  // What comes between calls, such as emptying the caches, takes no longer than a check.
+  const double limit =
+      deadlines_.run + entrant.check_seconds + (10 * batch_seconds(entrant.seconds));
   entrant.seconds = worker_.time(entrant.slot, batch, limit);
   return entrant.seconds;
 }
@@ -238,6 +264,11 @@ Sampler Referee::rested_sampler(Entrant& entrant) {
     batch.untimed_calls = entrant.seconds < kLongCallSeconds ? 1 : 0;
     return sample(entrant, batch);
   };
+}
+
+CanaryReading Referee::read_canary() {
+  return {.slowdown = worker_.slowdown(deadlines_.compile),
+          .seconds = std::exchange(since_canary_, Stopwatch()).seconds()};
 }
 
 }  // namespace strop

@@ -5,10 +5,12 @@
 #include <string>
 #include <vector>
 
+#include "measure/canary.h"
 #include "measure/candidate_code.h"
 #include "measure/deadlines.h"
 #include "measure/pairing.h"
 #include "measure/status.h"
+#include "measure/stopwatch.h"
 #include "measure/worker_client.h"
 
 namespace strop {
@@ -22,6 +24,8 @@ struct Measurement {
   std::vector<double> samples;  ///< The seconds of one call, in each round of its last series.
   std::optional<double> ratio;  ///< Its time over the incumbent's, if there was one.
   bool won = false;             ///< It is now the incumbent.
+  int repeats = 0;              ///< How often it was timed again, as the machine was disturbed.
+  bool noisy = false;           ///< The machine was busy or throttled in the timing that counts.
 };
 
 /// A vendor's library beside the incumbent. In the series, the library is the candidate.
@@ -35,16 +39,24 @@ struct LibraryMatch {
 class Referee {
  public:
   Referee(WorkerCommand command, WorkerTask task, Deadlines deadlines = {}, Pulse pulse = [] {});
+  Referee(const Referee&) = delete;
+  Referee& operator=(const Referee&) = delete;
+
+  /// Of a CPU, on the cores that the kernels get.
+  Limits measure_limits() { return worker_.measure_limits(); }
 
   /// Does now what the next candidate would wait for: starts a worker, which makes the references.
   void get_ready() { worker_.start(); }
 
   /// Checks and times a candidate. To take the incumbent's place it must be faster in a screen and
-  /// again in a rematch, and pass the thorough check.
+  /// again in a rematch, both undisturbed, and pass the thorough check.
   Measurement judge(const CandidateCode& code);
 
   /// Makes the winner of an earlier run the incumbent. Throws CandidateFailure.
   void reinstate(const CandidateCode& code);
+
+  /// The next candidate that works will have no rival.
+  void dismiss_incumbent() { incumbent_.reset(); }
 
   bool has_incumbent() const { return incumbent_.has_value(); }
 
@@ -83,7 +95,10 @@ class Referee {
   Entrant check_quickly(Measurement& measurement, Patience patience);
   void refuse_spills(const CandidateCode& code) const;
   double quick_check_limit() const;
+  void time_first(Entrant& candidate, Measurement& measurement);
+  bool beats_incumbent(Entrant& candidate, Measurement& measurement);
   Series challenge(Entrant& candidate);
+  Series duel(Entrant& candidate, std::vector<PairedRound> opening = {});
   void check_thoroughly(const Entrant& entrant, Measurement& measurement);
   std::vector<double> time_alone(Entrant& entrant);
   double round_seconds(const Entrant& rival) const;
@@ -91,11 +106,15 @@ class Referee {
   double sample(Entrant& entrant, Batch batch);
   Sampler sampler(Entrant& entrant);
   Sampler rested_sampler(Entrant& entrant);
+  CanaryReading read_canary();
 
   Deadlines deadlines_;
   double unrivalled_limit_;  ///< For a check that no incumbent sets the pace of.
   bool on_gpu_;
+  bool check_shows_speed_;  ///< Its calls are timed as samples are: warm, and by the host's clock.
   Pairing pairing_;
+  Canary canary_;
+  Stopwatch since_canary_;
   WorkerClient worker_;
   std::optional<Entrant> incumbent_;
 };

@@ -1,11 +1,14 @@
 #include "measure/worker.h"
 
+#include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
+#include <fstream>
 #include <memory>
 #include <new>
 #include <optional>
@@ -14,8 +17,10 @@
 #include "core/compile/kernel.h"
 #include "core/ir/print.h"
 #include "core/lower/lower.h"
+#include "core/runtime/runtime.h"
 #include "core/schedule/text.h"
 #include "core/support/text.h"
+#include "measure/allowance.h"
 #include "measure/checker.h"
 #include "measure/limits.h"
 #include "measure/protocol.h"
@@ -28,6 +33,13 @@ namespace {
 template <typename... Fields>
 Packet success(const Fields&... fields) {
   return Packet::of(TrialStatus::Ok, fields...);
+}
+
+Packet report_limits(const Target& target) {
+  const Limits limits = measure_limits(target);
+  Packet reply = success(limits.operations_per_second, limits.bandwidths.size());
+  for (const Bandwidth& bandwidth : limits.bandwidths) reply.put(bandwidth);
+  return reply;
 }
 
 /// Lowers a schedule, and keeps the loops until the tuner says whether it wants them compiled.
@@ -64,7 +76,7 @@ class BenchServer {
         target_(task.target),
         checker_(task.program, task.sizes, std::move(task.inputs), task.seed, task.target),
         bench_(target_.gpu ? make_gpu_bench(checker_, *target_.gpu, task.cache)
-                           : make_cpu_bench(checker_, target_.threads, backend.load)) {}
+                           : make_cpu_bench(checker_, target_.threads, task.cache, backend.load)) {}
 
   Packet prepare(Packet& request) {
     checker_.prepare(request.take<Rigor>());
@@ -106,6 +118,8 @@ class BenchServer {
     return success(roofline_());
   }
 
+  Packet run_canary() { return success(bench_->slowdown()); }
+
  private:
   Program program_;
   Target target_;
@@ -137,6 +151,7 @@ class Server {
  private:
   Packet serve(Verb verb, Packet& request) {
     switch (verb) {
+      case Verb::MeasureLimits: return report_limits(request.take_task().target);
       case Verb::SetUpCompiler: compiler_.emplace(backend_, request.take_task()); return success();
       case Verb::Lower: return compiler_.value().lower(request);
       case Verb::Compile: return compiler_.value().compile();
@@ -147,6 +162,7 @@ class Server {
       case Verb::Check: return bench_.value().check(request);
       case Verb::Time: return bench_.value().time(request);
       case Verb::TimeRoofline: return bench_.value().time_roofline(request);
+      case Verb::RunCanary: return bench_.value().run_canary();
     }
     throw InternalError("a worker got a request that it does not know");
   }
@@ -163,6 +179,11 @@ void become_worker() {
   }
   // A kernel that never returns would not notice that the tuner has gone.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  pollfd hang_up{.fd = kWorkerSocket};
+  if (poll(&hang_up, 1, 0) > 0) _exit(0);  // It went before that, and may have left a request.
+  // If memory runs out faster than the tuner can see, the system is to kill this process first.
+  std::ofstream("/proc/self/oom_score_adj") << 1000;
+  strop_set_threads(host_allowance().threads);
   // Crashes are routine here, and are recorded as trials.
   const rlimit no_core_files{};
   setrlimit(RLIMIT_CORE, &no_core_files);
@@ -171,7 +192,8 @@ void become_worker() {
 LoadedKernel load_kernel(const std::string& object) {
   const auto kernel = std::make_shared<Kernel>(object);
   return {.call = [=](auto pointers, auto sizes) { return (*kernel)(pointers, sizes); },
-          .pack = [=](auto pointers, auto sizes) { return kernel->pack(pointers, sizes); }};
+          .pack = [=](auto pointers, auto sizes) { return kernel->pack(pointers, sizes); },
+          .packed = [=] { return kernel->packed(); }};
 }
 
 }  // namespace

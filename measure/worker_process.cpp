@@ -18,6 +18,8 @@
 #include <system_error>
 #include <vector>
 
+#include "measure/memory_cap.h"
+
 namespace strop {
 namespace {
 
@@ -99,6 +101,8 @@ WorkerProcess::~WorkerProcess() {
   if (pid_ != 0) kill_and_reap();
 }
 
+int64_t WorkerProcess::memory_bytes() const { return resident_bytes(pid_); }
+
 void WorkerProcess::post(const Packet& request, double limit, TrialStatus if_late) {
   is_sound_ = false;
   limit_ = limit;
@@ -110,12 +114,14 @@ void WorkerProcess::post(const Packet& request, double limit, TrialStatus if_lat
 std::optional<Packet> WorkerProcess::collect(double seconds) {
   // Read before the wait, so that a tuner that was suspended first looks for the reply.
   const bool late = since_post_.seconds() > limit_;
-  if (!await_input({socket_.get()}, late ? 0 : seconds)) {
+  const bool answered = await_input({socket_.get()}, late ? 0 : seconds);
+  enforce_memory_cap();  // After an answer too, or the next request would get the blame.
+  if (!answered) {
     if (late) throw CandidateFailure(if_late_, fmt::format("not done after {:.1f} s", limit_));
     return std::nullopt;
   }
   std::optional<Packet> reply = Packet::receive(socket_.get());
-  if (!reply) throw cause_of_death();
+  if (!reply) report_death();
   const auto status = reply->take<TrialStatus>();
   is_sound_ = leaves_worker_sound(status);
   if (status != TrialStatus::Ok) throw CandidateFailure(status, reply->take_text());
@@ -129,21 +135,34 @@ void WorkerProcess::await_any(const std::vector<const WorkerProcess*>& workers, 
   await_input(sockets, seconds);
 }
 
-CandidateFailure WorkerProcess::cause_of_death() {
+void WorkerProcess::enforce_memory_cap() {
+  if (memory_bytes() <= memory_cap_) return;
+  kill_and_reap();
+  throw CandidateFailure(TrialStatus::OutOfMemory,
+                         fmt::format("the worker went over its {:.3g} GB of memory",
+                                     static_cast<double>(memory_cap_) / 1e9));
+}
+
+void WorkerProcess::report_death() {
   // A process that has closed its socket is past the point where a signal changes its status.
   const int status = kill_and_reap();
-  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL) {
-    return {TrialStatus::OutOfMemory, "the worker was killed, as happens when memory runs out"};
+  const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+  if (signal == SIGKILL) {
+    throw WorkerKilled(TrialStatus::OutOfMemory,
+                       "the worker was killed, as happens when memory runs out");
   }
-  std::string reason = WIFSIGNALED(status)
-                           ? fmt::format("the worker died: {}", strsignal(WTERMSIG(status)))
+  std::string reason = signal != 0
+                           ? fmt::format("the worker died: {}", strsignal(signal))
                            : fmt::format("the worker exited with status {}", WEXITSTATUS(status));
   if (const std::string line = last_line_of_output(); !line.empty()) reason += ": " + line;
-  return {TrialStatus::Crash, reason};
+  if (signal == SIGTERM || signal == SIGINT || signal == SIGHUP) {
+    throw WorkerKilled(TrialStatus::Crash, reason);
+  }
+  throw CandidateFailure(TrialStatus::Crash, reason);
 }
 
 int WorkerProcess::kill_and_reap() {
-  kill(pid_, SIGKILL);
+  kill(-pid_, SIGKILL);  // Its whole group, as a driver may have started a compiler.
   int status = 0;
   while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
   }

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
 #include <limits>
 #include <optional>
 #include <string>
@@ -14,6 +15,13 @@
 
 namespace strop {
 
+/// The worker was ended from outside: by a person, a job scheduler, or the system for want of
+/// memory. So what it was doing is worth one more try.
+class WorkerKilled : public CandidateFailure {
+ public:
+  using CandidateFailure::CandidateFailure;
+};
+
 /// A child process and the socket to it. The child has a process group of its own, so Ctrl-C
 /// reaches only its parent, and it does not outlive this object or the thread that made it.
 class WorkerProcess {
@@ -23,6 +31,10 @@ class WorkerProcess {
   WorkerProcess(const WorkerProcess&) = delete;
   WorkerProcess& operator=(const WorkerProcess&) = delete;
   ~WorkerProcess();
+
+  /// From now on, a request fails as out of memory if `collect` finds more than that resident.
+  void cap_memory(int64_t bytes) { memory_cap_ = bytes; }
+  int64_t memory_bytes() const;
 
   /// Sends a request, which fails as `if_late` unless it is answered within `limit` seconds.
   void post(const Packet& request, double limit = std::numeric_limits<double>::infinity(),
@@ -55,8 +67,10 @@ class WorkerProcess {
     int number_ = -1;
   };
 
-  /// How the child died, and its last words.
-  CandidateFailure cause_of_death();
+  void enforce_memory_cap();
+
+  /// Throws how the child died, and its last words.
+  [[noreturn]] void report_death();
 
   /// Returns the status that `waitpid` gives.
   int kill_and_reap();
@@ -68,6 +82,7 @@ class WorkerProcess {
   bool is_sound_ = true;
   Stopwatch since_post_;
   double limit_ = 0;
+  int64_t memory_cap_ = std::numeric_limits<int64_t>::max();
   TrialStatus if_late_ = TrialStatus::Timeout;
 };
 

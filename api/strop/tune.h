@@ -26,7 +26,7 @@ struct TuneProgress {
 struct TuneOptions {
   Target target{};
 
-  /// On a GPU, flushes L2 before each timed call.
+  /// Takes the tensors out of the caches before each timed call.
   bool cold_cache = false;
 
   /// Inputs that never change, such as weights. On a CPU they are packed before the timed calls,

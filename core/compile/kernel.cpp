@@ -70,6 +70,7 @@ struct Kernel::Code {
       reinterpret_cast<SizeFunction>(object.address_of(packed_bytes_symbol(kSymbol)));
   const StropRuntime* runtime = strop_runtime();
   Block kept{nullptr, std::free};
+  size_t kept_bytes = 0;
 };
 
 Kernel::Kernel(const std::string& object) : code_(std::make_unique<Code>(object)) {}
@@ -83,7 +84,12 @@ int Kernel::operator()(std::span<void* const> arguments, std::span<const int64_t
 
 int Kernel::pack(std::span<void* const> arguments, std::span<const int64_t> sizes) {
   if (code_->packer == nullptr) return STROP_OK;
+  code_->kept_bytes = static_cast<size_t>(enter(code_->packed_bytes, sizes.data()));
   return code_->pack(code_->kept, arguments.data(), sizes.data(), code_->runtime);
+}
+
+std::span<const std::byte> Kernel::packed() const {
+  return {static_cast<const std::byte*>(code_->kept.get()), code_->kept ? code_->kept_bytes : 0};
 }
 
 int Kernel::run_on(int threads, std::span<void* const> arguments,

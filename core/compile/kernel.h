@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <memory>
 #include <span>
 #include <string>
@@ -36,6 +37,9 @@ class Kernel {
   /// Packs the constant inputs, if there are any. Later calls read those values in their place, and
   /// must agree on their sizes. Returns a StropStatus.
   int pack(std::span<void* const> arguments, std::span<const int64_t> sizes);
+
+  /// What `pack` left for the calls to read. Empty before it, and with no constant inputs.
+  std::span<const std::byte> packed() const;
 
  private:
   struct Code;

@@ -105,9 +105,12 @@ int attribute_of(const Context& context, int attribute) {
     case 5: return kMostGrid.x;
     case 6: return kMostGrid.y;
     case 7: return kMostGrid.z;
-    case 16: return 108;      // Multiprocessors.
+    case 16: return 108;                      // Multiprocessors.
+    case 33: return 0x3a + context.device();  // The PCI bus, and then the slot on it.
+    case 34: return 0;
     case 38: return 1 << 20;  // Bytes of L2.
     case 39: return 2048;     // Threads in a multiprocessor.
+    case 50: return 0;        // The PCI domain.
     case 75: return context.architecture() / 10;
     case 76: return context.architecture() % 10;
     case 82: return 64 << 10;  // Registers in a multiprocessor.

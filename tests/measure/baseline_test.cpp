@@ -88,7 +88,7 @@ std::set<std::string> check_entry_points(const Blas& blas, const Program& progra
   Checker checker(program, sizes);
   std::set<std::string> names;
   for (const Blas::EntryPoint& entry_point : blas.entry_points()) {
-    if (!entry_point.prepare(matmul.on(checker.timing_arguments().pointers()))) continue;
+    if (!entry_point.prepare(matmul.on(checker.timing_arguments().pointers())).run) continue;
     const LoadedKernel kernel = as_kernel(entry_point, matmul);
     const Verdict verdict = checker.check(kernel.call, Rigor::Quick, 60, kernel.pack);
     EXPECT_TRUE(verdict.ok) << entry_point.name << ": " << verdict.message;

@@ -88,6 +88,26 @@ TEST_F(CompilePoolTest, NamesEachFaultOfACompilerAndSparesTheOtherBuilds) {
                                             "ok", "ok", "ok"));
 }
 
+TEST_F(CompilePoolTest, KillsACompilerThatOutgrowsItsCap) {
+  script_.set("compiler_devours_memory ok");
+  CompilePool pool = make_pool(1);
+  for (const int64_t factor : {2, 4}) pool.submit(split_by(factor));
+  const CandidateFailure failure = pool.take().failure.value();
+  EXPECT_EQ(failure.status, TrialStatus::OutOfMemory);
+  EXPECT_THAT(failure.what(), HasSubstr("went over its"));
+  EXPECT_TRUE(pool.take().code);
+}
+
+TEST_F(CompilePoolTest, TriesOnceMoreWhenACompilerIsKilledFromOutside) {
+  script_.set("compiler_killed ok compiler_killed compiler_killed ok");
+  CompilePool pool = make_pool(1);
+  int asked = 0;
+  pool.submit(split_by(2), [&](const std::string&) { return ++asked == 1; });
+  EXPECT_TRUE(pool.take().code);
+  pool.submit(split_by(4));
+  EXPECT_EQ(pool.take().failure.value().status, TrialStatus::OutOfMemory);
+}
+
 TEST_F(CompilePoolTest, LeavesNoProcessBehindWhenCancelled) {
   script_.set("endless_compile");
   int pulses = 0;

@@ -7,6 +7,7 @@
 #include "measure/candidate_code.h"
 #include "measure/device_check.h"
 #include "measure/referee.h"
+#include "measure/turns.h"
 #include "tests/emulator/devices.h"
 #include "tests/measure/scripted_worker/script.h"
 
@@ -99,6 +100,20 @@ TEST_F(DeviceTest, ABlockPastTheDevicesLimitsIsRefusedUnrun) {
   const CandidateFailure failure = pool.take().failure.value();
   EXPECT_EQ(failure.status, TrialStatus::Refused);
   EXPECT_THAT(failure.what(), HasSubstr("1024"));
+}
+
+TEST_F(DeviceTest, ATunerClaimsItsDeviceAndSharesTheCoresOrElseClaimsTheCores) {
+  const auto has_mode = [](LockMode mode) { return testing::Field(&Claim::mode, mode); };
+  EXPECT_THAT(claims_for(target_, script_.folder()), testing::Each(has_mode(LockMode::Exclusive)));
+
+  const std::string device = script_.folder() + "/bus/pci/devices/0000:3b:00.0";
+  std::filesystem::create_directories(device);
+  std::vector<Claim> claims = claims_for(target_, script_.folder());
+  EXPECT_EQ(claims.back().folder, device);
+  EXPECT_EQ(claims.back().mode, LockMode::Exclusive);
+  claims.pop_back();
+  EXPECT_THAT(claims,
+              testing::AllOf(testing::Not(IsEmpty()), testing::Each(has_mode(LockMode::Shared))));
 }
 
 TEST(Residency, CountsRegistersInEightsForWholeWarps) {

@@ -6,6 +6,9 @@
 #include <functional>
 #include <random>
 #include <string>
+#include <utility>
+
+#include "measure/canary.h"
 
 namespace strop {
 namespace {
@@ -19,9 +22,18 @@ class FakeMachine {
     return [this, seconds] {
       const double taken = seconds * slowdown(now) * std::exp(jitter_ * normal_(random_));
       now += taken;
+      unhindered_ += seconds;
       ++samples;
       return taken;
     };
+  }
+
+  /// One that sees all that has slowed the samples.
+  Canary canary() {
+    return Canary([this] {
+      const double seconds = now - std::exchange(last_reading_, now);
+      return CanaryReading{seconds / std::exchange(unhindered_, 0), seconds};
+    });
   }
 
   bool chance(double probability) { return std::bernoulli_distribution(probability)(random_); }
@@ -32,6 +44,8 @@ class FakeMachine {
 
  private:
   double jitter_;
+  double last_reading_ = 0;
+  double unhindered_ = 0;
   std::mt19937_64 random_{1};
   std::normal_distribution<double> normal_;
 };
@@ -169,6 +183,87 @@ TEST(Pairing, LearnsTheNoiseFromOneKernelsSamples) {
   Pairing pairing(1);
   pairing.calibrate(samples);
   EXPECT_NEAR(pairing.noise(), 0.05 * std::sqrt(2), 0.015);
+}
+
+class CanaryTest : public testing::Test {
+ protected:
+  struct Trial {
+    Series series;
+    Conditions conditions;
+  };
+
+  Trial enter(const Sampler& candidate, double incumbent_seconds = 1e-3) {
+    const Sampler incumbent = machine_.kernel(incumbent_seconds);
+    const auto duel = [&] {
+      const Series screen = pairing_.screen(candidate, incumbent, 2 * incumbent_seconds);
+      return screen.faster ? pairing_.rematch(candidate, incumbent, 2 * incumbent_seconds) : screen;
+    };
+    Trial trial{duel()};
+    trial.conditions = canary_.review(trial.series, duel);
+    return trial;
+  }
+
+  void slow_by(double factor) {
+    machine_.slowdown = [factor](double) { return factor; };
+  }
+
+  FakeMachine machine_{0.005};
+  Pairing pairing_{1};
+  Canary canary_ = machine_.canary();
+};
+
+TEST_F(CanaryTest, CallsOneScheduleATieAndTimesAgainThoseBesideABusyLoop) {
+  for (int entry = 0; entry < 20; ++entry) {
+    const bool busy = entry >= 8 && entry < 13;
+    machine_.slowdown = [&](double) { return busy ? (machine_.chance(0.5) ? 3.0 : 1.5) : 1.0; };
+    const Trial trial = enter(machine_.kernel(1e-3));
+    EXPECT_FALSE(trial.series.faster) << entry;
+    EXPECT_EQ(trial.conditions.repeats > 0, busy) << entry;
+    EXPECT_EQ(trial.conditions.noisy, busy) << entry;
+  }
+}
+
+TEST_F(CanaryTest, DoesNotCrownAKernelThatOnlyADisturbanceSuits) {
+  // A busy core triples a parallel incumbent's time, and spares a serial kernel that is slower.
+  const auto is_busy = [&] { return machine_.now < 0.3; };
+  machine_.slowdown = [&](double) { return is_busy() ? 3.0 : 1.0; };
+  const Sampler slowed = machine_.kernel(1.5e-3);
+  const Trial trial = enter([&] {
+    const double spared = is_busy() ? 3 : 1;
+    return slowed() / spared;
+  });
+  EXPECT_FALSE(trial.series.faster);
+  EXPECT_NEAR(trial.series.ratio, 1.5, 0.05);
+}
+
+TEST_F(CanaryTest, GetsUsedToASteadySlowdownAndStillSaysSo) {
+  for (const auto& [seconds, slowdown] : {std::pair(1e-3, 2.0), std::pair(1.0, 4.0)}) {
+    slow_by(slowdown);
+    int repeats = 0;
+    for (int entry = 0; entry < 200; ++entry) {
+      const bool is_faster = entry % 10 == 0;
+      const Trial trial = enter(machine_.kernel((is_faster ? 0.9 : 1.1) * seconds), seconds);
+      EXPECT_EQ(trial.series.faster, is_faster);
+      EXPECT_TRUE(trial.conditions.noisy);
+      repeats += trial.conditions.repeats;
+    }
+    EXPECT_LE(repeats, seconds < 1 ? 17 : 1);
+  }
+}
+
+TEST_F(CanaryTest, DoesNotTimeAHopelessCandidateAgain) {
+  slow_by(2);
+  EXPECT_EQ(enter(machine_.kernel(10e-3)).conditions.repeats, 0);
+  EXPECT_EQ(enter(machine_.kernel(1.1e-3)).conditions.repeats, 2);
+}
+
+TEST(Canary, GivesUpOnAWinWhileTheMachineGetsEverSlower) {
+  double slowdown = 1;
+  Canary canary([&] { return CanaryReading{slowdown *= 1.5, 0.01}; });
+  Series series{.ratio = 0.5, .faster = true};
+  const Conditions conditions = canary.review(series, [&] { return series; });
+  EXPECT_FALSE(series.faster);
+  EXPECT_LT(conditions.repeats, 50);
 }
 
 }  // namespace

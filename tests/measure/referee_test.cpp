@@ -3,10 +3,14 @@
 #include <gmock/gmock.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <memory>
 #include <string>
+#include <thread>
 
 #include "core/frontend/notation.h"
+#include "core/target/host.h"
+#include "measure/allowance.h"
 #include "tests/measure/scripted_worker/script.h"
 #include "tests/program_builder.h"
 
@@ -168,6 +172,94 @@ TEST_F(RefereeTest, SaysWhyNoWorkerCanBeSetUp) {
               ThrowsMessage<Error>(HasSubstr("No such file")));
   EXPECT_THAT(judge_with({SCRIPTED_WORKER}),
               ThrowsMessage<Error>(HasSubstr("exited with status 2")));
+}
+
+TEST_F(RefereeTest, KillsACandidateThatOutgrowsItsCapAndKeepsTheIncumbent) {
+  restart(task_for(kScale), {.run = 600});
+  judge("slow");
+  const Measurement glutton = judge("devours_memory");
+  EXPECT_EQ(glutton.status, TrialStatus::OutOfMemory);
+  EXPECT_THAT(glutton.reason, HasSubstr("went over its"));
+  EXPECT_LT(judge("ok").ratio.value(), 1);
+}
+
+TEST_F(RefereeTest, DoesNotCountAddressesThatAreOnlyReserved) {
+  const Measurement measurement = judge("reserves_addresses");
+  EXPECT_EQ(measurement.status, TrialStatus::Ok) << measurement.reason;
+}
+
+TEST_F(RefereeTest, DoesNotBlameACandidateForASignalFromOutside) {
+  judge("slow");
+  const Measurement measurement = judge("terminated_once");
+  EXPECT_TRUE(measurement.won) << measurement.reason;
+}
+
+TEST_F(RefereeTest, MeasuresTheLimitsInAWorkerAndGoesOn) {
+  judge("slow");
+  const Limits limits = referee_->measure_limits();
+  EXPECT_GT(limits.operations_per_second, 1e6);
+  EXPECT_LT(limits.bandwidths.at(0).footprint, limits.bandwidths.at(1).footprint);
+  EXPECT_LT(judge("ok").ratio.value(), 1);
+}
+
+TEST_F(RefereeTest, TimesAgainBesideBusyLoopsOnItsCore) {
+  const CandidateCode code = compile("ok");
+  referee_->get_ready();
+  std::vector<std::jthread> loops;
+  for (int loop = 0; loop < 3; ++loop) {
+    loops.emplace_back([core = host_cores().front()](const std::stop_token& stop) {
+      confine_thread({core});
+      while (!stop.stop_requested()) {
+      }
+    });
+  }
+  const Measurement first = referee_->judge(code);
+  EXPECT_TRUE(first.won) << first.reason;
+  EXPECT_GT(first.repeats, 0);
+  EXPECT_TRUE(first.noisy);
+}
+
+TEST_F(RefereeTest, ChecksAndRanksKernelsWithColdCaches) {
+  WorkerTask task = task_for("def add(float(N) X) -> (Y) { Y(i) += X(i) }", 2);
+  task.cache = CacheState::Cold;
+  restart(task);
+  judge("slow");
+  EXPECT_TRUE(judge("ok").won);
+  EXPECT_EQ(judge("idle").status, TrialStatus::Wrong);
+}
+
+/// Reads 64 lines of zeros, each after the last has arrived, in an order that no prefetcher
+/// guesses.
+void chase(const void* zeros) {
+  const auto* bytes = static_cast<const volatile char*>(zeros);
+  for (int step = 0, line = 0; step < 64; ++step)
+    line = ((line * 37) + 11 + bytes[line * 256]) % 64;
+}
+
+/// Noise only adds to a time, and memory is many times further away than a cache.
+TEST(CpuBench, TakesTensorsAndPackedWeightsOutOfTheCachesWhenCold) {
+  const Array zeros(Type::float32(), {4096});
+  Checker checker(task_for(kScale).program, {{"N", 4096}}, {{"X", zeros}});
+  const auto fastest = [&](CacheState cache, bool reads_packed) {
+    const LoadedKernel kernel{
+        .call =
+            [&](auto pointers, auto) {
+              chase(reads_packed ? zeros.data() : pointers[0]);
+              return 0;
+            },
+        .pack = [](auto, auto) { return 0; },
+        .packed = [&] { return std::span(zeros.data(), zeros.size_bytes()); }};
+    const auto bench = make_cpu_bench(checker, 1, cache, [&](const auto&) { return kernel; });
+    bench->load(Slot::First, "");
+    std::vector<double> samples(200);
+    std::ranges::generate(samples, [&] { return bench->time(Slot::First, {1, 1}); });
+    return std::ranges::min(samples);
+  };
+  for (const bool reads_packed : {false, true}) {
+    EXPECT_GT(fastest(CacheState::Cold, reads_packed),
+              1.5 * fastest(CacheState::Warm, reads_packed))
+        << reads_packed;
+  }
 }
 
 struct Fault {

@@ -4,12 +4,14 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <filesystem>
 #include <new>
 #include <string>
@@ -43,6 +45,27 @@ std::string next_word(const std::string& script) {
   while (true) pause();
 }
 
+void* reserve(size_t bytes) {
+  return mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE,
+              -1, 0);
+}
+
+/// Goes well past a small workload's cap, and stops short of harming a machine that has none.
+[[noreturn]] void devour_memory() {
+  constexpr size_t kBytes = size_t{3} << 30;
+  void* memory = reserve(kBytes);
+  madvise(memory, kBytes, MADV_HUGEPAGE);
+  std::memset(memory, 1, kBytes);
+  hang();
+}
+
+/// As if by a job scheduler, the first time.
+void get_terminated_once(const std::string& script) {
+  if (exists(script + ".terminated")) return;
+  write_file(script + ".terminated", "");
+  std::raise(SIGTERM);
+}
+
 void spoil_compile(const std::string& word, const std::string& script) {
   if (word == "slow_compile") {
     write_file(script + ".compiling", "");
@@ -54,6 +77,8 @@ void spoil_compile(const std::string& word, const std::string& script) {
   }
   if (word == "endless_compile") hang();
   if (word == "compiler_memory") throw std::bad_alloc();
+  if (word == "compiler_devours_memory") devour_memory();
+  if (word == "compiler_killed") std::raise(SIGKILL);
   if (word == "compiler_error") throw InternalError("no such instruction");
   if (word == "compiler_exit") {
     std::fputs("first words\nlast words\n", stderr);
@@ -76,6 +101,7 @@ int call_spoilt(const std::string& word, const KernelCall& kernel, Pointers poin
   if (word == "killed") std::raise(SIGKILL);
   if (word == "hang") hang();
   if (word == "kernel_memory") return STROP_OUT_OF_MEMORY;
+  if (word == "devours_memory") devour_memory();
   if (word == "idle") return STROP_OK;
   if (word == "skip_tail") return skip_last_eight(kernel, pointers, sizes);
   if (word == "needs_alignment" && reinterpret_cast<uintptr_t>(pointers[0]) % 64 != 0) {
@@ -99,8 +125,10 @@ WorkerBackend scripted_backend(const std::string& script) {
   const auto load = [=](const std::string& object) {
     const std::string word = object.substr(0, object.find(' '));
     LoadedKernel kernel = real.load(object.substr(word.size() + 1));
+    if (word == "reserves_addresses" && reserve(size_t{1} << 38) == MAP_FAILED) std::abort();
     kernel.call = [=, call = kernel.call](Pointers pointers, SizeValues sizes) {
       if (word == "slow_while_busy" && exists(script + ".busy")) usleep(10'000);
+      if (word == "terminated_once") get_terminated_once(script);
       if (word == "needs_quiet" && exists(script + ".compiling")) return int{STROP_OUT_OF_MEMORY};
       return call_spoilt(word, call, pointers, sizes);
     };

@@ -15,13 +15,15 @@ std::vector<Multiplier> multipliers_of(const Blas& blas, bool nests) {
   for (const Blas::EntryPoint& entry : blas.entry_points()) {
     const auto prepare = [entry](const Product& p) -> Call {
       if (p.batch > 1) return {};
-      return entry.prepare({.m = p.m,
-                            .n = p.n,
-                            .k = p.k,
-                            .a = {.data = p.a},
-                            .b = {.data = p.b, .transposed = p.transposed, .constant = p.constant},
-                            .c = p.c,
-                            .scale = p.scale});
+      return entry
+          .prepare({.m = p.m,
+                    .n = p.n,
+                    .k = p.k,
+                    .a = {.data = p.a},
+                    .b = {.data = p.b, .transposed = p.transposed, .constant = p.constant},
+                    .c = p.c,
+                    .scale = p.scale})
+          .run;
     };
     multipliers.push_back({entry.name, prepare, nests});
   }

@@ -1,0 +1,50 @@
+#include "measure/file_lock.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <fstream>
+#include <sstream>
+#include <string>
+
+namespace strop {
+
+FileLock::FileLock(const std::filesystem::path& path)
+    : descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC)) {}
+
+FileLock::~FileLock() {
+  if (!exists()) return;
+  flock(descriptor_, LOCK_UN);  // A forked child may have a copy of the descriptor.
+  close(descriptor_);
+}
+
+bool FileLock::try_take(LockMode mode) const {
+  const int operation = mode == LockMode::Shared ? LOCK_SH : LOCK_EX;
+  return flock(descriptor_, operation | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+std::vector<pid_t> FileLock::holders() const {
+  struct stat file{};
+  if (fstat(descriptor_, &file) != 0) return {};
+  // Some file systems give `stat` another device than the list has, so only the inode is matched.
+  const std::string inode = fmt::format(":{}", file.st_ino);
+
+  std::vector<pid_t> processes;
+  std::ifstream locks("/proc/locks");
+  for (std::string line; std::getline(locks, line);) {
+    std::string skipped;
+    std::string kind;
+    pid_t process = 0;
+    std::string place;
+    // As in `1: FLOCK ADVISORY WRITE 2001 08:01:7864554 0 EOF`.
+    std::istringstream(line) >> skipped >> kind >> skipped >> skipped >> process >> place;
+    if (kind == "FLOCK" && process > 0 && place.ends_with(inode)) processes.push_back(process);
+  }
+  return processes;
+}
+
+}  // namespace strop

@@ -41,6 +41,16 @@ sqlite::Access access_for_reading(const std::string& path) {
   return writable || has_log ? sqlite::Access::Existing : sqlite::Access::Frozen;
 }
 
+bool has_filled_log(const std::string& path) {
+  std::error_code no_log;
+  return fs::file_size(path + "-wal", no_log) > 0 && !no_log;
+}
+
+/// A connection that may write folds the log into the file as it closes, even after a refusal.
+void refuse_before_folding_log(const std::string& path) {
+  if (has_filled_log(path)) schema_version(sqlite::Connection(path, sqlite::Access::ReadOnly));
+}
+
 template <typename Record>
 Record by_id(const sqlite::Connection& connection, const RowType<Record>& rows,
              std::string_view noun, RecordId id) {
@@ -58,7 +68,7 @@ Database& Database::operator=(Database&&) noexcept = default;
 Database::~Database() = default;
 
 Database Database::open(const std::string& path) {
-  probe_file(path);
+  if (probe_file(path)) refuse_before_folding_log(path);
   auto connection = std::make_unique<sqlite::Connection>(path, sqlite::Access::Create);
   upgrade_schema(*connection);
   // With a write-ahead log, NORMAL survives any kill, and spares each trial a flush to the disk.
@@ -72,8 +82,16 @@ Database Database::in_memory() {
   return Database(std::move(connection));
 }
 
+Database Database::temporary() {
+  auto connection = std::make_unique<sqlite::Connection>("in $TMPDIR", sqlite::Access::Temporary);
+  upgrade_schema(*connection);
+  connection->execute("PRAGMA foreign_keys = ON");
+  return Database(std::move(connection));
+}
+
 std::optional<Database> Database::open_existing(const std::string& path) {
   if (!probe_file(path)) return std::nullopt;
+  refuse_before_folding_log(path);
   auto connection = std::make_unique<sqlite::Connection>(path, access_for_reading(path));
   if (schema_version(*connection) == 0) return std::nullopt;
   upgrade_schema(*connection);
@@ -83,13 +101,17 @@ std::optional<Database> Database::open_existing(const std::string& path) {
 
 std::optional<Database> Database::open_untouched(const std::string& path) {
   if (!probe_file(path)) return std::nullopt;
-  std::error_code no_log;
-  const bool has_log = fs::file_size(path + "-wal", no_log) > 0 && !no_log;
   auto connection = std::make_unique<sqlite::Connection>(
-      path, has_log ? sqlite::Access::ReadOnly : access_for_reading(path));
+      path, has_filled_log(path) ? sqlite::Access::ReadOnly : access_for_reading(path));
   connection->execute("PRAGMA query_only = ON");
   if (schema_version(*connection) == 0) return std::nullopt;
   return Database(std::move(connection));
+}
+
+void Database::transact(const std::function<void()>& body) {
+  sqlite::Transaction transaction(*connection_);
+  body();
+  transaction.commit();
 }
 
 RecordId Database::add_device(const DeviceRecord& device) {
@@ -105,10 +127,11 @@ RecordId Database::add_device(const DeviceRecord& device) {
 
 RecordId Database::add_program(const ProgramRecord& program) {
   return connection_->execute(
-      "INSERT INTO programs (digest, name, text, structure, source, source_name, recency) "
-      "VALUES (?, ?, ?, ?, ?, ?, (SELECT coalesce(max(recency), 0) + 1 FROM programs)) "
+      "INSERT INTO programs (digest, name, text, structure, source, source_name, used_at) "
+      "VALUES (?, ?, ?, ?, ?, ?, max((julianday('now') - 2440587.5) * 86400, "
+      "  (SELECT coalesce(max(used_at), 0) + 1e-3 FROM programs))) "
       "ON CONFLICT DO UPDATE SET text = excluded.text, source = excluded.source, "
-      "  source_name = excluded.source_name, recency = excluded.recency "
+      "  source_name = excluded.source_name, used_at = excluded.used_at "
       "RETURNING id",
       digest(program.text), program.name, program.text, program.structure, program.source,
       program.source_name);
@@ -127,32 +150,32 @@ RecordId Database::add_workload(const WorkloadRecord& workload) {
 RecordId Database::add_run(const RunRecord& run) {
   return connection_->execute(
       "INSERT INTO runs (workload, budget_seconds, budget_trials, spent_seconds, spent_trials, "
-      "  seed, strategy, state, ending, version) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
+      "  seed, strategy, state, ending, version, owner) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
       "RETURNING id",
       run.workload, run.budget_seconds, run.budget_trials, run.spent_seconds, run.spent_trials,
-      run.seed, run.strategy, to_column(run.state), run.ending, run.version);
+      run.seed, run.strategy, to_column(run.state), run.ending, run.version, run.owner);
 }
 
 void Database::update_run(const RunRecord& run) {
   connection_->execute(
       "UPDATE runs SET budget_seconds = ?, budget_trials = ?, spent_seconds = ?, "
-      "  spent_trials = ?, state = ?, ending = ?, "
+      "  spent_trials = ?, state = ?, ending = ?, owner = ?, "
       "  updated_at = (julianday('now') - 2440587.5) * 86400 WHERE id = ?",
       run.budget_seconds, run.budget_trials, run.spent_seconds, run.spent_trials,
-      to_column(run.state), run.ending, run.id);
+      to_column(run.state), run.ending, run.owner, run.id);
 }
 
 RecordId Database::add_trial(const TrialRecord& trial) {
   return connection_->execute(
       "INSERT INTO trials (run, workload, schedule, schedule_digest, choices, code_digest, status, "
       "  message, seconds, ratio, against, samples, error, compile_seconds, incumbent, predicted, "
-      "  number) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1 + "
+      "  compiler, number) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1 + "
       "  coalesce((SELECT number FROM trials WHERE workload = ?2 ORDER BY id DESC LIMIT 1), 0)) "
       "RETURNING id",
       trial.run, trial.workload, trial.schedule, digest(trial.schedule), to_column(trial.choices),
       trial.code_digest, trial.status, trial.message, trial.seconds, trial.ratio, trial.against,
       to_column(trial.samples), trial.error, trial.compile_seconds, trial.incumbent,
-      trial.predicted);
+      trial.predicted, trial.compiler);
 }
 
 RecordId Database::add_trial(const TrialRecord& trial, const RunRecord& run) {
@@ -166,12 +189,19 @@ RecordId Database::add_trial(const TrialRecord& trial, const RunRecord& run) {
 void Database::crown_trial(const TrialRecord& trial) {
   sqlite::Transaction transaction(*connection_);
   connection_->execute(
-      "UPDATE trials SET incumbent = 0 WHERE workload = ? AND incumbent AND id > ?", trial.workload,
-      trial.id);
+      "UPDATE trials SET incumbent = 0 WHERE workload = ? AND compiler = ? AND incumbent "
+      "  AND id > ?",
+      trial.workload, trial.compiler, trial.id);
   connection_->execute(
-      "UPDATE trials SET incumbent = 1, seconds = ?, share_of_peak = ?, speedup = ? WHERE id = ?",
+      "UPDATE trials SET incumbent = 1, challenger = 0, "
+      "  crowned_at = max((julianday('now') - 2440587.5) * 86400, crowned_at + 1e-3), "
+      "  seconds = ?, share_of_peak = ?, speedup = ? WHERE id = ?",
       trial.seconds, trial.share_of_peak, trial.speedup, trial.id);
   transaction.commit();
+}
+
+void Database::dismiss_challenger(RecordId trial) {
+  connection_->execute("UPDATE trials SET challenger = 0 WHERE id = ?", trial);
 }
 
 void Database::set_baselines(RecordId trial, const std::vector<BaselineRecord>& baselines) {
@@ -187,6 +217,18 @@ void Database::set_baselines(RecordId trial, const std::vector<BaselineRecord>& 
   transaction.commit();
 }
 
+RecordId Database::save_campaign(const CampaignRecord& campaign) {
+  return connection_->execute(
+      "REPLACE INTO campaigns (id, digest, owner, spent_seconds, runs, updated_at) "
+      "VALUES (nullif(?, 0), ?, ?, ?, ?, (julianday('now') - 2440587.5) * 86400) RETURNING id",
+      campaign.id, campaign.digest, campaign.owner, campaign.spent_seconds,
+      to_column(campaign.runs));
+}
+
+void Database::remove_campaign(RecordId id) {
+  connection_->execute("DELETE FROM campaigns WHERE id = ?", id);
+}
+
 DeviceRecord Database::device(RecordId id) const {
   return by_id(*connection_, kDevices, "device", id);
 }
@@ -198,6 +240,8 @@ ProgramRecord Database::program(RecordId id) const {
 WorkloadRecord Database::workload(RecordId id) const {
   return by_id(*connection_, kWorkloads, "workload", id);
 }
+
+RunRecord Database::run(RecordId id) const { return by_id(*connection_, kRuns, "run", id); }
 
 TrialRecord Database::trial(RecordId id) const { return by_id(*connection_, kTrials, "trial", id); }
 
@@ -215,11 +259,15 @@ std::vector<DeviceRecord> Database::devices() const {
 }
 
 std::vector<ProgramRecord> Database::programs() const {
-  return kPrograms.all(*connection_, "ORDER BY recency");
+  return kPrograms.all(*connection_, "ORDER BY used_at, id");
 }
 
 std::vector<WorkloadRecord> Database::workloads() const {
   return kWorkloads.all(*connection_, "ORDER BY id");
+}
+
+std::vector<CampaignRecord> Database::campaigns(const std::string& digest) const {
+  return kCampaigns.all(*connection_, "WHERE digest = ? ORDER BY id", digest);
 }
 
 std::vector<RunRecord> Database::runs(RecordId workload) const {
@@ -246,23 +294,38 @@ void Database::for_each_trial(const std::vector<RecordId>& workloads, std::optio
   while (row.step()) visitor(kTrials.read(row));
 }
 
+void Database::for_each_outline(RecordId workload, const std::string& compiler, RecordId after,
+                                const std::function<void(const TrialOutline&)>& visitor) const {
+  sqlite::Statement row =
+      kOutlines.query(*connection_, "WHERE workload = ? AND compiler = ? AND id > ? ORDER BY id",
+                      workload, compiler, after);
+  while (row.step()) visitor(kOutlines.read(row));
+}
+
 int64_t Database::count_trials(RecordId workload) const {
   return connection_->execute("SELECT count(*) FROM trials WHERE workload = ?", workload);
 }
 
-std::optional<RunRecord> Database::unfinished_run(RecordId workload) const {
-  const std::optional<RunRecord> latest =
-      kRuns.first(*connection_, "WHERE workload = ? ORDER BY id DESC", workload);
-  return latest && latest->state != RunState::Finished ? latest : std::nullopt;
+int64_t Database::count_failures(const RunRecord& run) const {
+  return connection_->execute(
+      "SELECT count(*) FROM trials WHERE workload = ? AND run = ? AND status <> 'ok'", run.workload,
+      run.id);
 }
 
 std::vector<TrialRecord> Database::incumbents(RecordId workload) const {
   return kTrials.all(*connection_, "WHERE workload = ? AND incumbent ORDER BY id", workload);
 }
 
-std::optional<TrialRecord> Database::best_trial(RecordId workload) const {
-  sqlite::Statement row =
-      kTrials.query(*connection_, "WHERE workload = ? AND incumbent ORDER BY id DESC", workload);
+std::vector<TrialRecord> Database::challengers(RecordId workload) const {
+  return kTrials.all(*connection_, "WHERE workload = ? AND challenger ORDER BY id", workload);
+}
+
+std::optional<TrialRecord> Database::best_trial(RecordId workload,
+                                                const std::optional<std::string>& compiler) const {
+  sqlite::Statement row = kTrials.query(
+      *connection_,
+      "WHERE workload = ? AND incumbent AND compiler = coalesce(?, compiler) ORDER BY id DESC",
+      workload, compiler);
   while (row.step()) {
     if (TrialRecord trial = kTrials.read(row); trial.ok()) return trial;
   }

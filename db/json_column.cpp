@@ -41,6 +41,10 @@ bool from_column(const std::string& text, std::set<std::string>& value) {
   return parse(text, value);
 }
 
+bool from_column(const std::string& text, std::vector<int64_t>& value) {
+  return parse(text, value);
+}
+
 bool from_column(const std::string& text, std::vector<double>& value) { return parse(text, value); }
 
 }  // namespace strop

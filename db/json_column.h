@@ -20,6 +20,7 @@ std::string to_column(const std::vector<double>& value);
 bool from_column(const std::string& text, std::map<std::string, int64_t>& value);
 bool from_column(const std::string& text, std::map<std::string, double>& value);
 bool from_column(const std::string& text, std::set<std::string>& value);
+bool from_column(const std::string& text, std::vector<int64_t>& value);
 bool from_column(const std::string& text, std::vector<double>& value);
 
 }  // namespace strop

@@ -46,8 +46,9 @@ struct WorkloadRecord {
   std::set<std::string> constants;  ///< The inputs that may be packed once, before the timed calls.
 };
 
-/// A run that was killed had no chance to say so, and stays Running.
-enum class RunState : uint8_t { Running, Interrupted, Finished };
+/// A run that was killed had no chance to say so, and stays Running. A Paused one waits for its
+/// plan's next turn.
+enum class RunState : uint8_t { Running, Paused, Interrupted, Finished };
 
 /// A live tuner saves its run at least this often, even in the middle of a long trial.
 inline constexpr double kHeartbeatSeconds = 2;
@@ -69,11 +70,22 @@ struct RunRecord {
   /// Empty while it runs. Then `time`, `trials`, `converged`, `limit`, `exhausted`, `interrupted`
   /// or `failed`.
   std::string ending;
+  std::string owner;  ///< Names the process that last worked on it.
 
   /// Whether its tuner is at work at the time stamp `now`. If not, a Running one was killed.
   bool is_live(double now) const {
     return state == RunState::Running && now - updated_at < 5 * kHeartbeatSeconds;
   }
+};
+
+/// One budget that several workloads share, kept until it is spent.
+struct CampaignRecord {
+  RecordId id = 0;
+  std::string digest;  ///< Of the budget and the workloads.
+  std::string owner;   ///< Names the process at work on it. Empty if that has left it.
+  double spent_seconds = 0;
+  std::vector<RecordId> runs;  ///< By workload, with 0 for one that has none yet.
+  double updated_at = 0;       ///< Given by the database.
 };
 
 /// The status of a trial that ran and gave the right answer. Any other names a kind of failure.
@@ -105,8 +117,19 @@ struct TrialRecord {
   /// The roofline's time over its own, taken in paired rounds when a run ended with it as the best.
   std::optional<double> share_of_peak;
   std::optional<double> speedup;  ///< The default schedule's time over its own, taken likewise.
+  std::string compiler;  ///< The versions of all that made its code. Under others it is stale.
 
   bool ok() const { return status == kTrialOk; }
+};
+
+/// The little of a trial that a search keeps in memory.
+struct TrialOutline {
+  RecordId id = 0;
+  std::string schedule_digest;
+  std::string code_digest;
+  std::optional<double> seconds;  ///< Absent for a failure.
+  std::optional<double> ratio;
+  std::optional<RecordId> against;
 };
 
 /// A vendor's library timed in paired rounds beside a trial, or the reason why it was not.
@@ -121,6 +144,13 @@ struct BaselineRecord {
   int64_t rounds = 0;
   std::string message;    ///< Why there is no ratio.
   double created_at = 0;  ///< Given by the database.
+};
+
+/// A record that is not as Strop wrote it.
+struct Damage {
+  std::string record;  ///< Such as `trial`.
+  RecordId id = 0;     ///< A baseline has its trial's, and the `file` has none.
+  std::string cause;
 };
 
 }  // namespace strop

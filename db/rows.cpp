@@ -38,7 +38,7 @@ WorkloadRecord read_workload(sqlite::Statement& row) {
 }
 
 RunState state_of(std::string_view column) {
-  for (const RunState state : {RunState::Running, RunState::Interrupted}) {
+  for (const RunState state : {RunState::Running, RunState::Paused, RunState::Interrupted}) {
     if (to_column(state) == column) return state;
   }
   return RunState::Finished;
@@ -57,7 +57,18 @@ RunRecord read_run(sqlite::Statement& row) {
           .version = row.text(),
           .started_at = row.real(),
           .updated_at = row.real(),
-          .ending = row.text()};
+          .ending = row.text(),
+          .owner = row.text()};
+}
+
+CampaignRecord read_campaign(sqlite::Statement& row) {
+  CampaignRecord campaign{.id = row.integer(),
+                          .digest = row.text(),
+                          .owner = row.text(),
+                          .spent_seconds = row.real(),
+                          .updated_at = row.real()};
+  from_column(row.text(), campaign.runs);
+  return campaign;
 }
 
 TrialRecord read_trial(sqlite::Statement& row) {
@@ -78,7 +89,8 @@ TrialRecord read_trial(sqlite::Statement& row) {
                     .number = row.integer(),
                     .predicted = row.optional_real(),
                     .share_of_peak = row.optional_real(),
-                    .speedup = row.optional_real()};
+                    .speedup = row.optional_real(),
+                    .compiler = row.text()};
   // A schedule cut short at the end of a line is still a schedule: only its digest can tell.
   const bool whole = row.text() == digest(trial.schedule) &&
                      from_column(row.text(), trial.choices) &&
@@ -88,6 +100,15 @@ TrialRecord read_trial(sqlite::Statement& row) {
     trial.message = "its record is not as it was written";
   }
   return trial;
+}
+
+TrialOutline read_outline(sqlite::Statement& row) {
+  return {.id = row.integer(),
+          .schedule_digest = row.text(),
+          .code_digest = row.text(),
+          .seconds = row.optional_real(),
+          .ratio = row.optional_real(),
+          .against = row.optional_integer()};
 }
 
 BaselineRecord read_baseline(sqlite::Statement& row) {
@@ -116,14 +137,22 @@ const RowType<WorkloadRecord> kWorkloads{
 
 const RowType<RunRecord> kRuns{
     "SELECT id, workload, budget_seconds, budget_trials, spent_seconds, spent_trials, seed, "
-    "strategy, state, version, started_at, updated_at, ending FROM runs",
+    "strategy, state, version, started_at, updated_at, ending, owner FROM runs",
     read_run};
+
+const RowType<CampaignRecord> kCampaigns{
+    "SELECT id, digest, owner, spent_seconds, updated_at, runs FROM campaigns", read_campaign};
 
 const RowType<TrialRecord> kTrials{
     "SELECT id, run, workload, schedule, code_digest, status, message, seconds, ratio, against, "
     "error, compile_seconds, incumbent, created_at, number, predicted, share_of_peak, speedup, "
-    "schedule_digest, choices, samples FROM trials",
+    "compiler, schedule_digest, choices, samples FROM trials",
     read_trial};
+
+const RowType<TrialOutline> kOutlines{
+    "SELECT id, schedule_digest, code_digest, iif(status = 'ok', seconds, NULL), ratio, against "
+    "FROM trials",
+    read_outline};
 
 const RowType<BaselineRecord> kBaselines{
     "SELECT trial, library, version, ratio, ratio_low, ratio_high, rounds, message, created_at "
@@ -133,6 +162,7 @@ const RowType<BaselineRecord> kBaselines{
 std::string_view to_column(RunState state) {
   switch (state) {
     case RunState::Running: return "running";
+    case RunState::Paused: return "paused";
     case RunState::Interrupted: return "interrupted";
     case RunState::Finished: break;
   }

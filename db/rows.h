@@ -45,7 +45,9 @@ extern const RowType<DeviceRecord> kDevices;
 extern const RowType<ProgramRecord> kPrograms;
 extern const RowType<WorkloadRecord> kWorkloads;
 extern const RowType<RunRecord> kRuns;
+extern const RowType<CampaignRecord> kCampaigns;
 extern const RowType<TrialRecord> kTrials;
+extern const RowType<TrialOutline> kOutlines;
 extern const RowType<BaselineRecord> kBaselines;
 
 std::string_view to_column(RunState state);

@@ -10,6 +10,7 @@ namespace {
 constexpr int64_t kApplicationId = 0x53747270;  // "Strp".
 
 // Identities are indices and not constraints, so that a migration can widen one in place.
+// An `id` holds within one file, and a `uid` in every file that the record is merged into.
 constexpr const char* kFirstSchema = R"sql(
 CREATE TABLE devices (
   id     INTEGER PRIMARY KEY,
@@ -29,7 +30,7 @@ CREATE TABLE programs (
   structure   TEXT NOT NULL,
   source      TEXT NOT NULL,
   source_name TEXT NOT NULL,
-  recency     INTEGER NOT NULL
+  used_at     REAL NOT NULL
 );
 CREATE UNIQUE INDEX program_identity ON programs (digest);
 
@@ -48,6 +49,7 @@ CREATE UNIQUE INDEX workload_identity
 
 CREATE TABLE runs (
   id             INTEGER PRIMARY KEY,
+  uid            TEXT NOT NULL DEFAULT (lower(hex(randomblob(16)))),
   workload       INTEGER NOT NULL REFERENCES workloads,
   budget_seconds REAL,
   budget_trials  INTEGER,
@@ -58,18 +60,23 @@ CREATE TABLE runs (
   state          TEXT NOT NULL,
   ending         TEXT NOT NULL,
   version        TEXT NOT NULL,
+  owner          TEXT NOT NULL DEFAULT '',
   started_at     REAL NOT NULL DEFAULT ((julianday('now') - 2440587.5) * 86400),
   updated_at     REAL NOT NULL DEFAULT ((julianday('now') - 2440587.5) * 86400)
 );
+CREATE UNIQUE INDEX run_identity ON runs (uid);
 CREATE INDEX runs_by_workload ON runs (workload);
 
 CREATE TABLE trials (
   id              INTEGER PRIMARY KEY,
+  uid             TEXT NOT NULL DEFAULT (lower(hex(randomblob(16)))),
   run             INTEGER NOT NULL REFERENCES runs,
   workload        INTEGER NOT NULL REFERENCES workloads,
   number          INTEGER NOT NULL,
   status          TEXT NOT NULL,
   incumbent       INTEGER NOT NULL,
+  challenger      INTEGER NOT NULL DEFAULT 0,
+  crowned_at      REAL NOT NULL DEFAULT 0,
   seconds         REAL,
   predicted       REAL,
   ratio           REAL,
@@ -79,6 +86,7 @@ CREATE TABLE trials (
   error           REAL,
   compile_seconds REAL NOT NULL,
   created_at      REAL NOT NULL DEFAULT ((julianday('now') - 2440587.5) * 86400),
+  compiler        TEXT NOT NULL DEFAULT '',
   code_digest     TEXT NOT NULL,
   message         TEXT NOT NULL,
   schedule        TEXT NOT NULL,
@@ -86,6 +94,8 @@ CREATE TABLE trials (
   choices         TEXT NOT NULL,
   samples         TEXT NOT NULL
 );
+CREATE UNIQUE INDEX trial_identity ON trials (uid);
+CREATE INDEX challengers_by_workload ON trials (workload) WHERE challenger;
 -- The dashboard counts, filters and thins from these alone, and reads only the rows that it shows.
 CREATE INDEX trials_by_workload ON trials (workload, id, number, run, status);
 CREATE INDEX trials_by_time ON trials (workload, seconds, id, run, status);
@@ -104,6 +114,16 @@ CREATE TABLE baselines (
   created_at REAL NOT NULL DEFAULT ((julianday('now') - 2440587.5) * 86400)
 );
 CREATE UNIQUE INDEX baseline_identity ON baselines (trial, library);
+
+-- Where each unfinished campaign stands. These stay with their file.
+CREATE TABLE campaigns (
+  id            INTEGER PRIMARY KEY,
+  digest        TEXT NOT NULL,
+  owner         TEXT NOT NULL,
+  spent_seconds REAL NOT NULL,
+  runs          TEXT NOT NULL,
+  updated_at    REAL NOT NULL
+);
 )sql";
 
 /// Entry N takes a file from version N to N + 1. Append to the list; never edit a released entry.
@@ -111,6 +131,8 @@ constexpr std::array kMigrations{kFirstSchema};
 constexpr auto kLatestVersion = static_cast<int64_t>(kMigrations.size());
 
 }  // namespace
+
+int64_t latest_schema_version() { return kLatestVersion; }
 
 int64_t schema_version(const sqlite::Connection& connection) {
   // One statement reads one snapshot, even while another process creates the tables.

@@ -7,6 +7,8 @@
 
 namespace strop {
 
+int64_t latest_schema_version();
+
 /// The version of the schema in the file, which is 0 if the file is empty. Writes nothing.
 /// Throws InputError if the file belongs to another application or to a newer Strop.
 int64_t schema_version(const sqlite::Connection& connection);

@@ -2,6 +2,7 @@
 
 #include <sqlite3.h>
 
+#include <system_error>
 #include <utility>
 
 #include "core/support/error.h"
@@ -14,6 +15,7 @@ constexpr int kRetryMs = 5;
 
 /// Every path goes to SQLite as a URI, so that no name of a file can be mistaken for one.
 std::string uri_of(const std::string& path, Access access) {
+  if (access == Access::Temporary) return "";
   std::string uri = path.starts_with('/') ? "file://" : "file:";
   for (const char letter : path) {
     const bool special = letter == '%' || letter == '?' || letter == '#';
@@ -28,6 +30,7 @@ int flags_of(Access access) {
   // last to leave. SQLite falls back to reading if the file is protected.
   switch (access) {
     case Access::Create:
+    case Access::Temporary:
     case Access::Memory: return SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
     case Access::Existing: return SQLITE_OPEN_READWRITE;
     case Access::ReadOnly:
@@ -76,11 +79,21 @@ void Statement::bind(std::nullopt_t) {
   connection_->check(sqlite3_bind_null(handle(), ++parameter_));
 }
 
+void Statement::bind_value(const Value& value) {
+  std::visit([this](const auto& held) { bind(held); }, value);
+}
+
 bool Statement::step() {
   const int status = sqlite3_step(handle());
   connection_->check(status);
   column_ = 0;
   return status == SQLITE_ROW;
+}
+
+int64_t Statement::run() {
+  int64_t result = 0;
+  while (step()) result = integer();
+  return result;
 }
 
 int64_t Statement::integer() { return sqlite3_column_int64(handle(), column_++); }
@@ -105,6 +118,15 @@ std::optional<int64_t> Statement::optional_integer() {
 
 std::optional<double> Statement::optional_real() {
   return skip_null() ? std::nullopt : std::optional(real());
+}
+
+Value Statement::value() {
+  if (skip_null()) return std::nullopt;
+  switch (sqlite3_column_type(handle(), column_)) {
+    case SQLITE_INTEGER: return integer();
+    case SQLITE_FLOAT: return real();
+    default: return text();
+  }
 }
 
 Connection::Connection(std::string path, Access access)
@@ -140,22 +162,42 @@ void Connection::check(int status) const {
     case SQLITE_READONLY: throw InputError("cannot write the database {}: it is read-only", path_);
     case SQLITE_CANTOPEN:
       throw InputError("cannot open the database {}: check its folder and its permissions", path_);
-    default: throw Error("cannot use the database {}: {}", path_, cause);
+    case SQLITE_FULL: throw DatabaseError("cannot write the database {}: the disk is full", path_);
+    case SQLITE_IOERR: {
+      const int code = sqlite3_extended_errcode(handle_.get());
+      const bool reading = code == SQLITE_IOERR_READ || code == SQLITE_IOERR_SHORT_READ;
+      const int error = sqlite3_system_errno(handle_.get());
+      throw DatabaseError("cannot {} the database {}: {}", reading ? "read" : "write", path_,
+                          error != 0 ? std::generic_category().message(error) : cause);
+    }
+    case SQLITE_CONSTRAINT:
+      throw Violation(fmt::format("cannot write the database {}: {}", path_, cause),
+                      sqlite3_extended_errcode(handle_.get()) == SQLITE_CONSTRAINT_FOREIGNKEY);
+    default: throw DatabaseError("cannot use the database {}: {}", path_, cause);
   }
 }
 
-Transaction::Transaction(const Connection& connection) : connection_(connection) {
-  connection_.execute("BEGIN IMMEDIATE");
+Transaction::Transaction(const Connection& connection)
+    : connection_(connection), is_open_(sqlite3_get_autocommit(connection.handle_.get()) != 0) {
+  if (is_open_) connection_.execute("BEGIN IMMEDIATE");
 }
 
 Transaction::~Transaction() {
   // This fails only where SQLite has already rolled back, as it may on a full disk.
-  if (!committed_) sqlite3_exec(connection_.handle_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+  if (is_open_) sqlite3_exec(connection_.handle_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
 }
 
 void Transaction::commit() {
-  connection_.execute("COMMIT");
-  committed_ = true;
+  if (is_open_) connection_.execute("COMMIT");
+  is_open_ = false;
+}
+
+Snapshot::Snapshot(const Connection& connection) : connection_(connection) {
+  connection_.execute("BEGIN");
+}
+
+Snapshot::~Snapshot() {
+  sqlite3_exec(connection_.handle_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
 }
 
 }  // namespace strop::sqlite

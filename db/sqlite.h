@@ -9,6 +9,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
+
+#include "db/error.h"
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -16,6 +19,17 @@ struct sqlite3_stmt;
 namespace strop::sqlite {
 
 class Connection;
+
+/// Whatever a column holds. A blob counts as text.
+using Value = std::variant<std::nullopt_t, int64_t, double, std::string>;
+
+/// A row that a constraint refuses.
+struct Violation : DatabaseError {
+  Violation(const std::string& message, bool of_reference)
+      : DatabaseError(message), is_of_reference(of_reference) {}
+
+  bool is_of_reference;
+};
 
 /// By their SQL.
 using PreparedStatements =
@@ -33,13 +47,17 @@ class Statement {
   void bind(double value);
   void bind(std::string_view value);
   void bind(std::nullopt_t);
-  template <typename Value>
-  void bind(const std::optional<Value>& value) {
+  template <typename Inner>
+  void bind(const std::optional<Inner>& value) {
     value ? bind(*value) : bind(std::nullopt);
   }
+  void bind_value(const Value& value);
 
   /// Moves to the next row. False if there is none.
   bool step();
+
+  /// Steps to the end, and returns the integer that it yields, or 0 if it yields none.
+  int64_t run();
 
   // Each reads the row's next column.
   int64_t integer();
@@ -47,6 +65,7 @@ class Statement {
   std::string text();
   std::optional<int64_t> optional_integer();
   std::optional<double> optional_real();
+  Value value();
 
  private:
   void bind_integer(int64_t value);
@@ -60,11 +79,12 @@ class Statement {
 };
 
 enum class Access : uint8_t {
-  Create,    ///< Makes the file if it is missing.
-  Existing,  ///< Never makes it.
-  ReadOnly,  ///< Never writes to it, and so cannot fold the log in or remove it when it closes.
-  Frozen,    ///< Takes no locks and writes no side files, so the file must not change meanwhile.
-  Memory,    ///< There is no file, and the path is only a name.
+  Create,     ///< Makes the file if it is missing.
+  Existing,   ///< Never makes it.
+  ReadOnly,   ///< Never writes to it, and so cannot fold the log in or remove it when it closes.
+  Frozen,     ///< Takes no locks and writes no side files, so the file must not change meanwhile.
+  Memory,     ///< There is no file, and the path is only a name.
+  Temporary,  ///< Likewise, but what outgrows the cache goes to a file that SQLite removes.
 };
 
 class Connection {
@@ -81,13 +101,10 @@ class Connection {
     return statement;
   }
 
-  /// Runs a statement to its end, and returns the integer that it yields, or 0 if it yields none.
+  /// As `Statement::run`.
   template <typename... Values>
   int64_t execute(std::string_view sql, const Values&... values) const {
-    Statement statement = query(sql, values...);
-    int64_t result = 0;
-    while (statement.step()) result = statement.integer();
-    return result;
+    return query(sql, values...).run();
   }
 
   /// Runs several statements that have no parameters.
@@ -96,7 +113,11 @@ class Connection {
   /// Turns on write-ahead logging, under which readers and the writer never wait for each other.
   void use_write_ahead_log() const;
 
+  /// Up to 64 MiB, for adding rows in bulk: their uids fall all over an index.
+  void use_large_cache() const { execute("PRAGMA cache_size = -65536"); }
+
  private:
+  friend class Snapshot;
   friend class Statement;
   friend class Transaction;
 
@@ -109,7 +130,8 @@ class Connection {
   mutable PreparedStatements idle_;
 };
 
-/// Takes the write lock at once, and rolls back unless it is committed.
+/// Takes the write lock at once, and rolls back unless it is committed. Inside another, it leaves
+/// all that to the outer one.
 class Transaction {
  public:
   explicit Transaction(const Connection& connection);
@@ -121,7 +143,19 @@ class Transaction {
 
  private:
   const Connection& connection_;
-  bool committed_ = false;
+  bool is_open_;  ///< It began the transaction, and has not committed it.
+};
+
+/// While it lasts, every query sees the same moment. It makes no writer wait.
+class Snapshot {
+ public:
+  explicit Snapshot(const Connection& connection);
+  Snapshot(const Snapshot&) = delete;
+  Snapshot& operator=(const Snapshot&) = delete;
+  ~Snapshot();
+
+ private:
+  const Connection& connection_;
 };
 
 }  // namespace strop::sqlite

@@ -92,7 +92,7 @@ class Survey {
  private:
   explicit Survey(std::optional<Database> database);
 
-  const sqlite::Connection& connection() const { return *database_.connection_; }
+  const sqlite::Connection& connection() const { return database_.connection(); }
 
   bool file_exists_;
   Database database_;

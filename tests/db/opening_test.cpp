@@ -55,6 +55,31 @@ TEST_F(Opening, ANewerSchemaIsRefusedUntouched) {
   expect_refused_untouched("newer Strop: its schema is version 99");
 }
 
+TEST_F(Opening, ANewerSchemaInAKilledWritersLogIsRefusedUntouched) {
+  const TempFolder alive;
+  const Database writer = Database::open(alive / "strop.db");
+  writer.connection().execute("PRAGMA user_version = 99");
+  std::filesystem::copy(alive.path(), folder.path());
+  const std::string before = read_file(path) + read_file(path + "-wal");
+  EXPECT_THROW(Database::open(path), InputError);
+  EXPECT_THROW(Database::open_existing(path), InputError);
+  EXPECT_EQ(read_file(path) + read_file(path + "-wal"), before);
+}
+
+TEST_F(Opening, AFileOfTheFirstSchemaBecomesLikeANewOneAndKeepsItsRecords) {
+  run_sql(read_file(STROP_SOURCE_DIR "/tests/db/schema_1.sql").c_str());
+  const auto layout = [](const Database& database) {
+    sqlite::Statement row = database.connection().query(
+        "SELECT group_concat(sql, '\n') FROM (SELECT sql FROM sqlite_schema ORDER BY name)");
+    row.step();
+    return row.text();
+  };
+  const Database upgraded = Database::open(path);
+  EXPECT_EQ(layout(upgraded), layout(Database::in_memory()));
+  EXPECT_EQ(upgraded.count_trials(1), 4);
+  EXPECT_EQ(upgraded.best_trial(1)->id, 1);
+}
+
 TEST_F(Opening, ADatabaseCutShortIsRefusedUntouched) {
   Database::open(path);
   std::filesystem::resize_file(path, 5000);

@@ -61,13 +61,14 @@ TEST_F(Records, ATrialComesBackWhole) {
   trial.samples = {0.1, 1e-9};
   trial.error = 0.25;
   trial.compile_seconds = 0.03;
+  trial.compiler = "Strop 1, LLVM 2";
   const RecordId id = database.add_trial(trial);
 
   const TrialRecord stored = Database::open_existing(path)->trial(id);
   const auto fields = [](const TrialRecord& t) {
     return std::tie(t.run, t.workload, t.schedule, t.choices, t.code_digest, t.status, t.message,
                     t.seconds, t.ratio, t.against, t.samples, t.error, t.compile_seconds,
-                    t.incumbent);
+                    t.incumbent, t.compiler);
   };
   EXPECT_EQ(fields(stored), fields(trial));
   EXPECT_GT(stored.created_at, 1.6e9);
@@ -123,6 +124,19 @@ TEST_F(Records, AScheduleCutAtALineEndIsDamagedAndNeverTheBest) {
   EXPECT_EQ(database.best_trial(workload)->id, whole);
 }
 
+TEST_F(Records, CallsInOneTransactionAreUndoneTogether) {
+  const auto add_two = [&](RecordId second_run) {
+    database.transact([&] {
+      database.add_trial(trial_of(1), {.id = run});
+      database.add_trial({.run = second_run, .workload = workload});
+    });
+  };
+  EXPECT_THROW(add_two(99), Error);
+  EXPECT_EQ(database.count_trials(workload), 0);
+  add_two(run);
+  EXPECT_EQ(Database::open_existing(path)->count_trials(workload), 2);
+}
+
 TEST_F(Records, ARunThatWasCutShortKeepsWhatItSpent) {
   RunRecord record{.workload = workload, .budget_seconds = 60, .seed = ~uint64_t{0}};
   record.id = database.add_run(record);
@@ -130,7 +144,7 @@ TEST_F(Records, ARunThatWasCutShortKeepsWhatItSpent) {
   record.spent_trials = 1;
   database.add_trial(trial_of(1), record);
 
-  const RunRecord stored = database.unfinished_run(workload).value();
+  const RunRecord stored = database.run(record.id);
   EXPECT_EQ(stored.id, record.id);
   EXPECT_EQ(stored.spent_seconds, 12.5);
   EXPECT_EQ(stored.seed, record.seed);
@@ -138,7 +152,7 @@ TEST_F(Records, ARunThatWasCutShortKeepsWhatItSpent) {
 
   record.state = RunState::Finished;
   database.update_run(record);
-  EXPECT_FALSE(database.unfinished_run(workload));
+  EXPECT_EQ(database.run(record.id).state, RunState::Finished);
 }
 
 TEST_F(Records, ARunThatHasGoneQuietIsNotLive) {
@@ -207,6 +221,8 @@ TEST_F(Records, AnUnknownIdIsNamed) {
 }
 
 TEST_F(Records, EightWritersAreNotStoppedByAReader) {
+  // In full, the writers take 30 s, and the reader's transaction lasts as long.
+  const std::chrono::milliseconds pause(std::getenv("STROP_FULL_TESTS") != nullptr ? 150 : 0);
   const sqlite::Connection reader(path, sqlite::Access::Existing);
   reader.execute("BEGIN");
   ASSERT_EQ(reader.execute("SELECT count(*) FROM trials"), 0);
@@ -215,7 +231,10 @@ TEST_F(Records, EightWritersAreNotStoppedByAReader) {
     for (std::jthread& writer : writers) {
       writer = std::jthread([&] {
         Database own = Database::open(path);
-        for (int i = 0; i < 200; ++i) own.add_trial(trial_of(1), {.id = run});
+        for (int i = 0; i < 200; ++i) {
+          own.add_trial(trial_of(1), {.id = run});
+          std::this_thread::sleep_for(pause);
+        }
       });
     }
   }

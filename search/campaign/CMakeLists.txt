@@ -1,0 +1,1 @@
+strop_layer(campaign USES tuner)

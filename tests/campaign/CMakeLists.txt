@@ -1,0 +1,2 @@
+strop_test(campaign campaign frontend)
+target_link_libraries(campaign_test PRIVATE scripted_worker_path)

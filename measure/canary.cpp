@@ -21,8 +21,10 @@ constexpr int kMostRepeats = 2;
 Canary::Canary(std::function<CanaryReading()> read)
     : read_(std::move(read)), recent_(kRemembered, 1.0) {}
 
-Conditions Canary::review(const std::function<void()>& again) {
-  return repeat(again, [](double /*slowdown*/) { return kMostRepeats; });
+Conditions Canary::watch(const std::function<void()>& measure) {
+  start();
+  measure();
+  return repeat(measure, [](double /*slowdown*/) { return kMostRepeats; });
 }
 
 Conditions Canary::review(Series& series, const std::function<Series()>& again) {

@@ -28,14 +28,15 @@ class Canary {
  public:
   explicit Canary(std::function<CanaryReading()> read);
 
-  /// Marks the start of a measurement.
+  /// Takes a measurement, and takes it again while it is disturbed, at most twice.
+  Conditions watch(const std::function<void()>& measure);
+
+  /// Marks the start of a series that is to be reviewed.
   void start() { read_(); }
 
-  /// After a measurement: takes it again while it is disturbed, at most twice.
-  Conditions review(const std::function<void()>& again);
-
-  /// The same for a series, unless it lost by more than the disturbance could explain. A win is
-  /// played again until it is undisturbed or lost, and is made a tie if that does not come about.
+  /// Plays a series again as `watch` would, unless it lost by more than the disturbance explains.
+  /// A win is played until it is undisturbed or lost, and is made a tie if that does not come
+  /// about.
   Conditions review(Series& series, const std::function<Series()>& again);
 
  private:

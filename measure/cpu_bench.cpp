@@ -82,7 +82,10 @@ class CpuBench final : public Bench {
            static_cast<double>(batch.timed_calls);
   }
 
-  double slowdown() override { return canary_.slowdown(pool_); }
+  double slowdown() override {
+    if (has_foreign_threads_) wait_for_idle_threads();
+    return canary_.slowdown(pool_);
+  }
 
  private:
   struct Occupant {

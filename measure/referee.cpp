@@ -65,7 +65,9 @@ Measurement Referee::judge(const CandidateCode& code) {
         admit(code, measurement, incumbent_ ? Patience::ForAContender : Patience::Full);
     if (incumbent_ && !beats_incumbent(candidate, measurement)) return measurement;
     check_thoroughly(candidate, measurement);
-    if (!incumbent_) time_first(candidate, measurement);
+    if (!incumbent_) {
+      note(canary_.watch([&] { measurement.samples = time_alone(candidate); }), measurement);
+    }
     incumbent_ = candidate;
     measurement.won = true;
     return measurement;
@@ -99,14 +101,13 @@ Series Referee::play_off(const CandidateCode& code, double seconds) {
 
 Series Referee::compare(const CandidateCode& code, double seconds) {
   Entrant rival = admit_again(code);
-  return pairing_.compare(sampler(rival), sampler(*incumbent_), round_seconds(rival), seconds);
+  return compare_watched(sampler(rival), sampler(*incumbent_), round_seconds(rival), seconds);
 }
 
 Series Referee::meet_roofline(Bound bound, double seconds) {
   const Sampler roofline = [&] { return worker_.time_roofline(bound, deadlines_.compile); };
-  // A copy, as the noise of these rounds says nothing of that between two kernels.
-  return Pairing(pairing_).compare(roofline, rested_sampler(*incumbent_),
-                                   2 * round_seconds(*incumbent_), seconds);
+  return compare_watched(roofline, rested_sampler(*incumbent_), 2 * round_seconds(*incumbent_),
+                         seconds);
 }
 
 std::optional<LibraryMatch> Referee::meet_library(Vendor vendor, double seconds) {
@@ -122,8 +123,8 @@ std::optional<LibraryMatch> Referee::meet_library(Vendor vendor, double seconds)
   Entrant library = check_quickly(unrecorded, Patience::ForAContender);
   warm_up(library);
   const double round = (2 * round_seconds(library)) + (on_gpu_ ? 0 : kBlasSpinSeconds);
-  match.series = Pairing(pairing_).compare(rested_sampler(library), rested_sampler(*incumbent_),
-                                           round, seconds);
+  match.series =
+      compare_watched(rested_sampler(library), rested_sampler(*incumbent_), round, seconds);
   return match;
 }
 
@@ -181,13 +182,6 @@ double Referee::quick_check_limit() const {
   return deadlines_.run + worker_.start_seconds() + (5 * incumbent_->check_seconds);
 }
 
-void Referee::time_first(Entrant& candidate, Measurement& measurement) {
-  const auto time = [&] { measurement.samples = time_alone(candidate); };
-  canary_.start();
-  time();
-  note(canary_.review(time), measurement);
-}
-
 bool Referee::beats_incumbent(Entrant& candidate, Measurement& measurement) {
   Series series = challenge(candidate);
   note(canary_.review(series, [&] { return duel(candidate); }), measurement);
@@ -217,6 +211,15 @@ Series Referee::duel(Entrant& candidate, std::vector<PairedRound> opening) {
   const double round = round_seconds(candidate);
   const Series screen = pairing_.screen(challenger, holder, round, std::move(opening));
   return screen.faster ? pairing_.rematch(challenger, holder, round) : screen;
+}
+
+/// With a copy of the pairing, as the noise of a probe or a library says nothing of a kernel's.
+Series Referee::compare_watched(const Sampler& rival, const Sampler& incumbent,
+                                double round_seconds, double seconds) {
+  Series series;
+  canary_.watch(
+      [&] { series = Pairing(pairing_).compare(rival, incumbent, round_seconds, seconds); });
+  return series;
 }
 
 void Referee::check_thoroughly(const Entrant& entrant, Measurement& measurement) {

@@ -95,10 +95,11 @@ class Referee {
   Entrant check_quickly(Measurement& measurement, Patience patience);
   void refuse_spills(const CandidateCode& code) const;
   double quick_check_limit() const;
-  void time_first(Entrant& candidate, Measurement& measurement);
   bool beats_incumbent(Entrant& candidate, Measurement& measurement);
   Series challenge(Entrant& candidate);
   Series duel(Entrant& candidate, std::vector<PairedRound> opening = {});
+  Series compare_watched(const Sampler& rival, const Sampler& incumbent, double round_seconds,
+                         double seconds);
   void check_thoroughly(const Entrant& entrant, Measurement& measurement);
   std::vector<double> time_alone(Entrant& entrant);
   double round_seconds(const Entrant& rival) const;

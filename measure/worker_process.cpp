@@ -117,8 +117,9 @@ std::optional<Packet> WorkerProcess::collect(double seconds) {
   const bool answered = await_input({socket_.get()}, late ? 0 : seconds);
   enforce_memory_cap();  // After an answer too, or the next request would get the blame.
   if (!answered) {
-    if (late) throw CandidateFailure(if_late_, fmt::format("not done after {:.1f} s", limit_));
-    return std::nullopt;
+    if (!late) return std::nullopt;
+    const char* goal = if_late_ == TrialStatus::CompileTimeout ? "compiled" : "done";
+    throw CandidateFailure(if_late_, fmt::format("not {} after {:.1f} s", goal, limit_));
   }
   std::optional<Packet> reply = Packet::receive(socket_.get());
   if (!reply) report_death();

@@ -81,7 +81,7 @@ TEST_F(CompilePoolTest, NamesEachFaultOfACompilerAndSparesTheOtherBuilds) {
     outcomes.push_back(failure ? to_string(failure->status) + ": " + failure->what() : "ok");
   }
   EXPECT_THAT(outcomes,
-              testing::UnorderedElementsAre("compile_timeout: not done after 2.0 s",
+              testing::UnorderedElementsAre("compile_timeout: not compiled after 2.0 s",
                                             "out_of_memory: the worker ran out of memory",
                                             "compile_error: no such instruction",
                                             "crash: the worker exited with status 7: last words",

@@ -241,14 +241,13 @@ TEST(CpuBench, TakesTensorsAndPackedWeightsOutOfTheCachesWhenCold) {
   const Array zeros(Type::float32(), {4096});
   Checker checker(task_for(kScale).program, {{"N", 4096}}, {{"X", zeros}});
   const auto fastest = [&](CacheState cache, bool reads_packed) {
-    const LoadedKernel kernel{
-        .call =
-            [&](auto pointers, auto) {
-              chase(reads_packed ? zeros.data() : pointers[0]);
-              return 0;
-            },
-        .pack = [](auto, auto) { return 0; },
-        .packed = [&] { return std::span(zeros.data(), zeros.size_bytes()); }};
+    LoadedKernel kernel{.call =
+                            [&](auto pointers, auto) {
+                              chase(reads_packed ? zeros.data() : pointers[0]);
+                              return 0;
+                            },
+                        .pack = [](auto, auto) { return 0; },
+                        .packed = [&] { return std::span(zeros.data(), zeros.size_bytes()); }};
     const auto bench = make_cpu_bench(checker, 1, cache, [&](const auto&) { return kernel; });
     bench->load(Slot::First, "");
     std::vector<double> samples(200);

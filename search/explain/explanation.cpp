@@ -97,7 +97,7 @@ Explanation explain(const Database& database, const TrialRecord& trial) {
                           .spills = count_spills(program, steps, target),
                           .added_steps = difference(steps, usual),
                           .removed_steps = difference(usual, steps)};
-  if (const std::optional<Limits> limits = stored_limits(device, workload.threads)) {
+  if (const std::optional<Limits> limits = stored_limits(device, workload)) {
     add_roofline(*limits, program, explanation);
   }
   return explanation;

@@ -8,6 +8,7 @@
 #include "core/compile/gpus.h"
 #include "core/support/error.h"
 #include "core/target/host.h"
+#include "measure/cache_state.h"
 
 namespace strop {
 namespace {
@@ -93,12 +94,21 @@ std::optional<Limits> stored_limits(const DeviceRecord& device, int threads) {
   return limits;
 }
 
-Limits host_limits(Database& database, const Target& target) {
+std::optional<Limits> stored_limits(const DeviceRecord& device, const WorkloadRecord& workload) {
+  std::optional<Limits> limits = stored_limits(device, workload.threads);
+  if (limits && !limits->bandwidths.empty() && workload.cache == to_string(CacheState::Cold)) {
+    limits->bandwidths = {limits->bandwidths.back()};
+  }
+  return limits;
+}
+
+Limits host_limits(Database& database, const Target& target,
+                   const std::function<Limits()>& measure) {
   DeviceRecord device = host_device(target);
   if (const std::optional<DeviceRecord> known = find_host_device(database, target)) {
     if (std::optional<Limits> limits = stored_limits(*known, target.threads)) return *limits;
   }
-  Limits limits = measure_limits(target);
+  Limits limits = measure ? measure() : measure_limits(target);
   store_limits(device, target.threads, limits);
   database.add_device(device);
   return limits;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "core/target/target.h"
@@ -24,7 +25,12 @@ void store_limits(DeviceRecord& device, int threads, const Limits& limits);
 /// Empty if the device was never measured with that many threads.
 std::optional<Limits> stored_limits(const DeviceRecord& device, int threads);
 
+/// The same as they bind a workload: cold tensors come from main memory, however small they are.
+std::optional<Limits> stored_limits(const DeviceRecord& device, const WorkloadRecord& workload);
+
 /// This machine's limits for a CPU target: the database's, or else measured now and added to it.
-Limits host_limits(Database& database, const Target& target);
+/// Without `measure`, that is done in this process, where two threads cannot do it at once.
+Limits host_limits(Database& database, const Target& target,
+                   const std::function<Limits()>& measure = {});
 
 }  // namespace strop

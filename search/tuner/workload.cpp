@@ -14,10 +14,6 @@ Program tunable_program(const TuneRequest& request) {
     throw InputError("cannot tune for {}: this machine cannot run its code", request.target.name());
   }
   if (request.target.gpu && request.target.gpu->api == GpuApi::Cuda) require_nvrtc();
-  if (request.cache == CacheState::Cold && !request.target.gpu) {
-    throw InputError("cannot tune for {} with a cold cache: only a GPU's is flushed",
-                     request.target.name());
-  }
   Program program = specialize(request.program, request.sizes);
   size_values(request.program, request.sizes);  // Names any that are missing.
   return program;

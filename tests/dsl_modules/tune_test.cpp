@@ -183,7 +183,6 @@ TEST(ApiTune, RefusesBadOptions) {
   EXPECT_THAT(cause({.sizes = sizes, .seconds = NAN}), HasSubstr("positive number of seconds"));
   EXPECT_THAT(cause({.sizes = sizes, .trials = 0}), HasSubstr("at least 1 trial"));
   EXPECT_THAT(cause({.sizes = sizes, .database = folder.path()}), HasSubstr("is a folder"));
-  EXPECT_THAT(cause({.cold_cache = true, .sizes = sizes}), HasSubstr("only a GPU's"));
   EXPECT_THAT(cause({.sizes = {{"M", 1 << 24}, {"K", 1 << 24}, {"N", 1}}}), HasSubstr("not fit"));
 }
 

@@ -24,7 +24,7 @@ namespace {
 
 /// Each ceiling is the speed that the roofline allows once the other is lifted.
 std::optional<dashboard::Roof> roof_of(const StoredWorkload& workload, const Program& program) {
-  const std::optional<Limits> limits = stored_limits(workload.device, workload.record.threads);
+  const std::optional<Limits> limits = stored_limits(workload.device, workload.record);
   if (!limits || limits->bandwidths.empty()) return std::nullopt;
   const Limits arithmetic{.operations_per_second = limits->operations_per_second,
                           .isa = limits->isa};

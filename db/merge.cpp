@@ -261,6 +261,7 @@ class Merger {
 MergeReport merge(Database& destination, const Database& source,
                   const std::optional<std::vector<RecordId>>& only) {
   destination.connection().use_large_cache();
+  destination.connection().execute("PRAGMA synchronous = FULL");  // The source may be deleted next.
   sqlite::Transaction transaction(destination.connection());
   const sqlite::Snapshot snapshot(source.connection());
   MergeReport report = Merger(destination, source, only).run();

@@ -64,7 +64,7 @@ std::vector<double> CliTest::load(const std::string& name) const {
 }
 
 void CliTest::run_sql(const std::string& sql) const {
-  sqlite::Connection(folder_ / "strop.db", sqlite::Access::Existing).execute(sql);
+  sqlite::Connection(folder_ / "strop.db", sqlite::Access::Existing).execute_script(sql.c_str());
 }
 
 }  // namespace strop::cli

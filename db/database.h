@@ -53,7 +53,7 @@ class Database {
   RecordId add_workload(const WorkloadRecord& workload);
 
   RecordId add_run(const RunRecord& run);
-  /// Saves the budget, what was spent of it, the state, the ending and the owner, and stamps the time.
+  /// Saves the budget, what was spent, the state, the ending and the owner, and stamps the time.
   void update_run(const RunRecord& run);
 
   RecordId add_trial(const TrialRecord& trial);

@@ -3,6 +3,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "ui/terminal_text.h"
@@ -10,8 +11,13 @@
 namespace strop {
 namespace {
 
-constexpr auto kPlainInterval = std::chrono::seconds(5);
 constexpr std::string_view kEraseLine = "\r\x1b[K";
+
+/// A tenth of the time so far, within bounds, so that a night's log stays short.
+ProgressLine::Clock::duration plain_interval(ProgressLine::Clock::duration elapsed) {
+  using namespace std::chrono_literals;
+  return std::clamp<ProgressLine::Clock::duration>(elapsed / 10, 5s, 1min);
+}
 
 bool can_rewrite_lines(std::FILE* stream) {
   const char* terminal = std::getenv("TERM");
@@ -40,8 +46,9 @@ void ProgressLine::update(std::string_view state, Clock::time_point now) {
     // A line that wraps could not be erased.
     shown_ = fit_to_width(state, terminal_width(stream_) - 1);
     write(std::string(kEraseLine) + shown_);
-  } else if (!last_line_ || now - *last_line_ >= kPlainInterval) {
-    last_line_ = now;
+  } else if (!first_line_ || now >= next_line_) {
+    first_line_ = first_line_.value_or(now);
+    next_line_ = now + plain_interval(now - *first_line_);
     note(state);
   }
 }

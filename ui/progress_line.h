@@ -9,7 +9,7 @@
 namespace strop {
 
 /// The state of a long job. On a terminal it is one line, rewritten in place and erased at the end.
-/// In a file or a pipe it is a plain line every few seconds.
+/// In a file or a pipe it is a plain line every few seconds, and later one a minute.
 class ProgressLine {
  public:
   using Clock = std::chrono::steady_clock;
@@ -30,7 +30,8 @@ class ProgressLine {
   std::FILE* stream_;
   bool in_place_;
   std::string shown_;
-  std::optional<Clock::time_point> last_line_;
+  std::optional<Clock::time_point> first_line_;
+  Clock::time_point next_line_;
 };
 
 }  // namespace strop

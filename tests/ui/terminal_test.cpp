@@ -79,6 +79,16 @@ TEST(ProgressLine, WritesAnOccasionalPlainLineToAFile) {
   EXPECT_EQ(read_all(file.get()), "first\nnote\nlater\n");
 }
 
+TEST(ProgressLine, WritesAboutALineAMinuteThroughALongJob) {
+  const File file(std::tmpfile(), std::fclose);
+  ProgressLine line(file.get());
+  for (int second = 0; second < 8 * 3600; ++second) {
+    line.update("", ProgressLine::Clock::time_point(std::chrono::seconds(second)));
+  }
+  EXPECT_GE(std::ftell(file.get()), 8 * 60);
+  EXPECT_LE(std::ftell(file.get()), 9 * 60);
+}
+
 TEST(ProgressLine, IsRewrittenWithinATerminalsWidthAndErasedAtTheEnd) {
   setenv("TERM", "xterm", 1);
   int screen_descriptor = -1;

@@ -110,10 +110,6 @@ TEST_F(BadInput, ReadingAMissingDatabaseDoesNotCreateIt) {
   EXPECT_EQ(shell("ls -A").out, "");
 }
 
-TEST_F(BadInput, WhatIsStillToComeSaysSo) {
-  expect_refused("tune plan.json", {"not supported yet"});
-}
-
 TEST_F(BadInput, AForeignTargetIsShownButNotRun) {
 #ifdef __aarch64__
   const std::string flags = " matmul --size M=4,N=4,K=4 --target cpu:avx2";

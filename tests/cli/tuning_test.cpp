@@ -53,6 +53,26 @@ TEST_F(TuneCommand, LeavesTrialsThatCanBeExplained) {
   expect_refused("explain softmax --trial 1", {"trial 1", "no workload"});
 }
 
+TEST_F(TuneCommand, KeepsColdTimesApartAndGivesThemNoShareOfPeak) {
+  const json warm = strop_json(kTuneMatmul + std::string("--trials 1")).at(0);
+  const json cold = strop_json(kTuneMatmul + std::string("--trials 2 --cache cold")).at(0);
+  EXPECT_NE(cold.at("workload"), warm.at("workload"));
+  EXPECT_EQ(cold.at("failures"), 0);
+  EXPECT_TRUE(cold.at("share_of_peak").is_null());
+  EXPECT_TRUE(cold.at("baseline").is_object()) << cold;
+}
+
+TEST_F(TuneCommand, TriesNothingWhileAnotherHasItsCoresAndCanBeStoppedMeanwhile) {
+  const Outcome outcome = shell(R"(
+      mkdir -p sys/devices/system/cpu/cpu$(taskset -cp $$ | grep -o '[0-9]*$')
+      exec 9<$(echo sys/devices/system/cpu/*) && flock 9
+      STROP_LOCKS=sys strop tune matmul --size M=8,N=8,K=8 --trials 1 2>progress.txt 9<&- & tuner=$!
+      while kill -0 $tuner && ! grep -qs 'waiting for core' progress.txt; do sleep 0.01; done
+      kill -TERM $tuner; wait $tuner)");
+  EXPECT_EQ(outcome.status, 143) << outcome.err;
+  EXPECT_THAT(shell("strop log --json").out, testing::Not(HasSubstr("matmul")));
+}
+
 TEST_F(TuneCommand, StartsANewShapeFromATunedOne) {
   strop(kTuneMatmul + std::string("--trials 1"));
   const Outcome outcome =
@@ -81,16 +101,16 @@ TEST_F(TuneCommand, RepeatsNothingWhenRunAgain) {
   EXPECT_EQ(schedules.size(), 8);
 }
 
-TEST_F(TuneCommand, GoesOnAtTheShapeWhereASignalStoppedIt) {
+TEST_F(TuneCommand, GoesOnWithItsShapesAfterASignal) {
   const std::string command =
       "tune matmul --size M=16,N=32,K=16 --size M=64,N=64,K=64 --threads 1 --trials 12 --json";
-  const Outcome stopped = shell("strop " + command + R"( 2>progress.txt & tuner=$!
-      while kill -0 $tuner && ! grep -qs 'Tuning matmul M=64' progress.txt; do sleep 0.01; done
+  const Outcome stopped = shell("strop " + command + R"( --verbose 2>progress.txt & tuner=$!
+      while kill -0 $tuner && ! grep -qs '^matmul M=' progress.txt; do sleep 0.01; done
       kill -TERM $tuner; wait $tuner)");
   ASSERT_EQ(stopped.status, 143) << stopped.err;
-  EXPECT_EQ(json::parse(stopped.out).at(1).at("end"), "interrupted");
+  EXPECT_THAT(stopped.out, HasSubstr(R"("interrupted")"));
 
-  EXPECT_EQ(json::parse(strop(command)).size(), 1);
+  EXPECT_THAT(shell("strop " + command).err, HasSubstr("Going on with the unfinished run"));
   EXPECT_EQ(strop_json("log --size M=16").size(), 12);
   EXPECT_EQ(strop_json("log --size M=64").size(), 12);
 }
@@ -157,6 +177,32 @@ TEST_F(TuneCommand, ItsWinnerServesTheSameSizesAtTheNearestThreadCount) {
   EXPECT_EQ(strop(show + "M=24,N=48,K=16"),
             strop_json("log").at(1).at("schedule").get<std::string>());
   EXPECT_EQ(strop(show + "M=25,N=48,K=16"), strop(show + "M=25,N=48,K=16 --schedule default"));
+}
+
+TEST_F(TuneCommand, AStaleWinnerServesWithANoteUntilItIsMeasuredAgain) {
+  strop(kTuneMatmul + std::string("--trials 1"));
+  const std::string show = "strop show matmul --size M=24,N=48,K=16 --threads 1";
+  EXPECT_EQ(shell(show).err, "");
+  run_sql("UPDATE trials SET compiler = replace(compiler, 'LLVM ', 'LLVM 1')");
+  for (const std::string& command :
+       {show, std::string("strop best"), std::string("strop export")}) {
+    const Outcome outcome = shell(command);
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.err, HasSubstr("trial 1 is stale")) << command;
+  }
+
+  strop(kTuneMatmul + std::string("--trials 1"));
+  EXPECT_EQ(strop_json("best").at(0).at("id"), 2);
+  EXPECT_EQ(shell("strop best").err, "");
+
+  run_sql("UPDATE trials SET status = 'wrong', incumbent = 0, seconds = NULL WHERE id = 2");
+  EXPECT_THAT(strop_json("best"), testing::IsEmpty());
+}
+
+TEST_F(TuneCommand, AStaleWinnerNeverDisplacesAnOlderOneOfThisCompiler) {
+  strop(kTuneMatmul + std::string("--trials 2"));
+  run_sql("UPDATE trials SET incumbent = 1; UPDATE trials SET compiler = 'other' WHERE id = 2");
+  EXPECT_EQ(strop_json("best").at(0).at("id"), 1);
 }
 
 TEST_F(ExportCommand, NeedsNoSourceAndServesACProgramAtAnySize) {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/support/error.h"
+#include "tools/cli/input/shell_words.h"
 
 namespace strop::cli {
 namespace {
@@ -91,6 +92,13 @@ TEST(Scalars, MustFitTheirType) {
                              {"fixed8_4 nan", "fixed8_4"},
                              {"ufixed8_4 -0.5", "ufixed8_4"},
                              {"float16 65520", "float16"}});
+}
+
+TEST(ShellWords, AreSplitAsAShellSplitsThemAndNeverExpanded) {
+  EXPECT_EQ(split_words(" -p  gpu\t--comment='a \\b'\"\\\"\\c\" '' d\\ e \\\n $HOME;*"),
+            (std::vector<std::string>{"-p", "gpu", "--comment=a \\b\"\\c", "", "d e", "$HOME;*"}));
+  EXPECT_THROW(split_words("a \"b"), InputError);
+  EXPECT_EQ(join_words({"--db=a.db", "it's $1", ""}), "--db=a.db 'it'\\''s $1' ''");
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <functional>
 #include <limits>
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -14,6 +15,8 @@
 #include "core/support/text.h"
 #include "measure/worker.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/input/moment.h"
+#include "tools/cli/slurm_queue.h"
 
 namespace strop::cli {
 namespace {
@@ -55,6 +58,28 @@ void hide(CLI::App& command, std::initializer_list<const char*> flags) {
   for (const char* flag : flags) command.get_option(flag)->group("")->take_last();
 }
 
+/// The arguments that the command was given, but for those of some flags.
+std::vector<std::string> arguments_except(const CLI::App& command,
+                                          const std::set<std::string>& flags) {
+  std::vector<std::string> words;
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->count() == 0 || flags.contains(option->get_name())) continue;
+    const std::string prefix = option->get_positional() ? "" : option->get_name() + "=";
+    for (const std::string& value : option->results()) words.push_back(prefix + value);
+  }
+  return words;
+}
+
+/// The words that name the command which was chosen: `tune`, `db merge`, or none.
+std::vector<std::string> chosen_words(const CLI::App& app) {
+  std::vector<std::string> words;
+  for (const CLI::App* level = &app; !level->get_subcommands().empty();) {
+    level = level->get_subcommands().front();
+    words.push_back(level->get_name());
+  }
+  return words;
+}
+
 class CommandLine {
  public:
   CommandLine();
@@ -72,6 +97,8 @@ class CommandLine {
   void add_constants(CLI::App& command, const std::string& help);
   void add_trial(CLI::App& command);
   void add_address(CLI::App& command);
+  void add_budget(CLI::App& command);
+  void add_slurm(CLI::App& command);
 
   void add_check();
   void add_run();
@@ -84,6 +111,7 @@ class CommandLine {
   void add_export();
   void add_serve();
   void add_report();
+  void add_db();
   void add_devices();
   void add_ops();
 
@@ -98,6 +126,8 @@ class CommandLine {
   ShowOptions show_;
   VerifyOptions verify_;
   TuneOptions tune_;
+  SlurmOptions slurm_;
+  DbOptions db_;
   LogOptions log_;
   ExportOptions export_;
   ServeOptions serve_;
@@ -128,6 +158,7 @@ CommandLine::CommandLine() {
   add_export();
   add_serve();
   add_report();
+  add_db();
   add_devices();
   add_ops();
 
@@ -138,8 +169,11 @@ CommandLine::CommandLine() {
 CLI::App& CommandLine::add_command(const std::string& name, const std::string& summary,
                                    const std::string& example, std::function<int()> action) {
   actions_[name] = std::move(action);
-  public_commands_.push_back(name);
-  CLI::App& command = *app_.add_subcommand(name, summary);
+  const size_t space = name.find(' ');
+  const bool is_nested = space != std::string::npos;
+  if (!is_nested) public_commands_.push_back(name);
+  CLI::App& parent = is_nested ? *app_.get_subcommand(name.substr(0, space)) : app_;
+  CLI::App& command = *parent.add_subcommand(is_nested ? name.substr(space + 1) : name, summary);
   command.group("Commands")->footer("Example:\n  " + example);
 
   const auto read_threads = [this](const std::string& text) {
@@ -223,6 +257,36 @@ void CommandLine::add_address(CLI::App& command) {
             store_in(serve_.host));
 }
 
+void CommandLine::add_budget(CLI::App& command) {
+  add_value(command, "--time", "DURATION", "In all, such as 90s or 8h (default: 1m a workload)",
+            [this](const std::string& text) { tune_.seconds = parse_duration(text); });
+  add_value(
+      command, "--until", "TIME", "Be done by this local time, such as 07:00",
+      [this](const std::string& text) { tune_.until = parse_moment(text, std::time(nullptr)); });
+  add_value(command, "--trials", "N", "The most candidates to try for each workload",
+            [this](const std::string& text) {
+              tune_.trials = static_cast<int64_t>(parse_count("--trials", text, 1));
+            });
+  add_value(command, "--jobs", "N", "The most workloads to tune at once (default: all that fit)",
+            [this](const std::string& text) {
+              tune_.jobs = static_cast<int>(parse_count("--jobs", text, 1, INT32_MAX));
+            });
+}
+
+void CommandLine::add_slurm(CLI::App& command) {
+  add_value(command, "--slurm", "OPTIONS",
+            "Tune as a Slurm job array, with these options of sbatch",
+            [this, &command](const std::string& text) {
+              slurm_.sbatch = sbatch_options(text);
+              slurm_.arguments =
+                  arguments_except(command, {"--slurm", "--slurm-jobs", "--time", "--until", "--db",
+                                             "--json", "--verbose", "--serve", "--port", "--host"});
+            });
+  add_value(command, "--slurm-jobs", "N", "The most jobs in the array (default: 8)",
+            [this](const std::string& text) { slurm_.jobs = parse_count("--slurm-jobs", text, 1); })
+      ->needs("--slurm");
+}
+
 void CommandLine::add_constants(CLI::App& command, const std::string& help) {
   add_repeated(command, "--constant", "NAME", help, [this](const std::string& name) {
     common_.constants.insert(name);
@@ -277,25 +341,30 @@ void CommandLine::add_verify() {
 
 void CommandLine::add_tune() {
   CLI::App& command =
-      add_command("tune", "Search for a kernel's fastest schedule",
+      add_command("tune", "Search for the fastest schedules of a kernel or a plan",
                   "strop tune examples/matmul.tc --size M=128,N=3072,K=768 --time 2m", [this] {
-                    const auto tune = [this] { return tune_command(common_, tune_); };
+                    const auto tune = [this] {
+                      return slurm_.sbatch ? slurm_command(common_, tune_, slurm_)
+                                           : tune_command(common_, tune_);
+                    };
                     return serves_while_tuning_ ? serve_beside(common_, serve_, tune) : tune();
                   });
   add_kernel(command, "A shape to tune; repeat for several");
-  add_value(command, "--time", "DURATION", "In all, such as 90s or 1h30m (default: 1m a shape)",
-            [this](const std::string& text) { tune_.seconds = parse_duration(text); });
-  add_value(command, "--trials", "N", "The most candidates to try for each shape",
-            [this](const std::string& text) {
-              tune_.trials = static_cast<int64_t>(parse_count("--trials", text, 1));
-            });
+  command.get_option("KERNEL")->description("A .tc file, an op of `strop ops`, or a .json plan");
+  add_budget(command);
+  add_slurm(command);
+  command.add_flag("--dry-run", tune_.dry_run, "List the workloads and their shares, and stop");
+  add_value(command, "--shard", "I/N", "One job's part of the plan",
+            [this](const std::string& text) { tune_.shard = parse_shard(text); });
+  hide(command, {"--shard"});
   add_value(command, "--strategy", "NAME", "evolutionary (default), random or exhaustive",
             store_in(tune_.strategy));
-  add_cache(command, "cold flushes a GPU's L2 before each timed call (default: warm)");
+  add_cache(command, "cold takes the tensors out of the caches before each call (default: warm)");
   add_assignments(command, "--in", "NAME=VALUE", "Real data for an input", tune_.inputs);
   command.add_flag("--serve", serves_while_tuning_, "Serve the dashboard meanwhile, and after");
   add_address(command);
   for (const char* flag : {"--port", "--host"}) command.get_option(flag)->needs("--serve");
+  command.get_option("--dry-run")->excludes("--serve");
 }
 
 void CommandLine::add_best() {
@@ -354,6 +423,38 @@ void CommandLine::add_report() {
   hide(command, {"--target", "--threads", "--seed", "--verbose"});
 }
 
+void CommandLine::add_db() {
+  app_.add_subcommand("db", "Merge, check, dump or load databases")
+      ->group("Commands")
+      ->footer("`strop db COMMAND --help` describes a command.")
+      ->require_subcommand(0, 1);
+  public_commands_.emplace_back("db");
+  actions_["db"] = []() -> int {
+    throw InputError("`strop db` needs one of `merge`, `check`, `dump` and `load`");
+  };
+
+  CLI::App& merge = add_command("db merge", "Add other databases' records to --db",
+                                "strop db merge laptop.db server.db --db all.db",
+                                [this] { return db_merge_command(common_, db_); });
+  merge.add_option("SOURCE", db_.sources, "A database, which is only read")->required();
+  CLI::App& check =
+      add_command("db check", "Name each damaged record", "strop db check --db all.db",
+                  [this] { return db_check_command(common_); });
+  add_value(check, "PATH", "", "Short for --db PATH", store_in(common_.database))->excludes("--db");
+  CLI::App& dump =
+      add_command("db dump", "Print every record, as JSON Lines", "strop db dump > trials.jsonl",
+                  [this] { return db_dump_command(common_); });
+  hide(dump, {"--json"});
+  CLI::App& load =
+      add_command("db load", "Merge JSON Lines into --db", "strop db load trials.jsonl --db all.db",
+                  [this] { return db_load_command(common_, db_); });
+  load.add_option("FILE", db_.sources, "What `strop db dump` printed; - is standard input")
+      ->required();
+  for (CLI::App* command : {&merge, &check, &dump, &load}) {
+    hide(*command, {"--target", "--threads", "--seed", "--verbose"});
+  }
+}
+
 void CommandLine::add_devices() {
   hide(add_command("devices", "List this machine's processor and GPUs, and what is missing",
                    "strop devices --threads 1", [this] { return devices_command(common_); }),
@@ -382,15 +483,15 @@ int CommandLine::dispatch(int argc, const char* const* argv) {
   } catch (const CLI::Success& request) {  // For the help or the version.
     return app_.exit(request);
   } catch (const CLI::ParseError& error) {
-    const std::vector<CLI::App*> chosen = app_.get_subcommands();
-    throw InputError("{}\n  `strop {}--help` shows the usage", error.what(),
-                     chosen.empty() ? "" : chosen.front()->get_name() + " ");
+    std::vector<std::string> words = chosen_words(app_);
+    words.emplace_back("--help");
+    throw InputError("{}\n  `strop {}` shows the usage", error.what(), join(words, " "));
   }
   if (app_.get_subcommands().empty()) {
     fmt::print(stderr, "{}", app_.help());
     return kExitBadInput;
   }
-  return actions_.at(app_.get_subcommands().front()->get_name())();
+  return actions_.at(join(chosen_words(app_), " "))();
 }
 
 }  // namespace

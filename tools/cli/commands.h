@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <ctime>
 #include <functional>
 #include <optional>
 #include <set>
@@ -62,10 +63,24 @@ struct ReportOptions {
 };
 
 struct TuneOptions {
-  std::optional<double> seconds;  ///< For all the shapes together.
-  std::optional<int64_t> trials;  ///< For each shape.
+  std::optional<double> seconds;  ///< For all the workloads together.
+  std::optional<std::time_t> until;
+  std::optional<int64_t> trials;  ///< For each workload.
+  std::optional<int> jobs;
+  std::optional<Shard> shard;
+  bool dry_run = false;
   std::optional<std::string> strategy;
   Assignments inputs;
+};
+
+struct SlurmOptions {
+  std::optional<std::vector<std::string>> sbatch;  ///< Absent without `--slurm`.
+  std::optional<size_t> jobs;
+  std::vector<std::string> arguments;  ///< Those of `strop tune` that say what to tune, and how.
+};
+
+struct DbOptions {
+  std::vector<std::string> sources;
 };
 
 struct LogOptions {
@@ -82,6 +97,8 @@ int run_command(const CommonOptions& common, const RunOptions& options);
 int show_command(const CommonOptions& given, const ShowOptions& options);
 int verify_command(const CommonOptions& given, const VerifyOptions& options);
 int tune_command(const CommonOptions& common, const TuneOptions& options);
+int slurm_command(const CommonOptions& common, const TuneOptions& tune,
+                  const SlurmOptions& options);
 int best_command(const CommonOptions& common);
 int log_command(const CommonOptions& common, const LogOptions& options);
 int explain_command(const CommonOptions& common);
@@ -91,6 +108,10 @@ int serve_command(const CommonOptions& common, const ServeOptions& options);
 int serve_beside(const CommonOptions& common, const ServeOptions& options,
                  const std::function<int()>& tune);
 int report_command(const CommonOptions& common, const ReportOptions& options);
+int db_merge_command(const CommonOptions& common, const DbOptions& options);
+int db_check_command(const CommonOptions& common);
+int db_dump_command(const CommonOptions& common);
+int db_load_command(const CommonOptions& common, const DbOptions& options);
 int devices_command(const CommonOptions& common);
 int ops_command(const CommonOptions& common);
 

@@ -1,6 +1,7 @@
-#include <cerrno>
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <cstdio>
-#include <cstring>
 #include <exception>
 #include <new>
 
@@ -8,6 +9,9 @@
 #include "core/support/source.h"
 #include "tools/cli/command_line.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/input/problems.h"
+#include "tools/cli/output.h"
+#include "tools/cli/signals.h"
 
 namespace {
 
@@ -16,17 +20,29 @@ int fail(int status, const char* prefix, const char* message) {
   return status;
 }
 
+/// If one was closed, the next file to be opened would get its number, and what is printed. Writes
+/// to the stand-in still fail.
+void reserve_standard_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   using strop::cli::kExitBadInput;
   using strop::cli::kExitFailed;
+  reserve_standard_streams();
+  strop::cli::survive_oversized_files();
   try {
     const int status = strop::cli::dispatch(argc, argv);
-    if (std::fflush(stdout) == 0) return status;
-    return fail(kExitFailed, "strop: error: cannot write the output: ", std::strerror(errno));
+    strop::cli::flush_output();
+    return status;
   } catch (const strop::SourceError& error) {
     return fail(kExitBadInput, "", error.what());
+  } catch (const strop::cli::ListedErrors& errors) {
+    return fail(kExitBadInput, "", errors.what());
   } catch (const strop::InputError& error) {
     return fail(kExitBadInput, "strop: error: ", error.what());
   } catch (const strop::InternalError& error) {

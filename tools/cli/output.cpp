@@ -2,10 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
 #include <vector>
 
-#include "core/ir/constant_inputs.h"
 #include "core/ir/print.h"
+#include "core/support/error.h"
 #include "core/support/text.h"
 #include "tools/cli/input/sizes.h"
 #include "ui/units.h"
@@ -38,18 +41,22 @@ Json parameter_json(const Program& program, const Parameter& parameter) {
 
 void print_json(const Json& document) { fmt::print("{}\n", document.to_string()); }
 
-void print_note(std::string_view message) { fmt::print(stderr, "strop: note: {}\n", message); }
+void flush_output() {
+  if (std::fflush(stdout) != 0) throw Error("cannot write the output: {}", std::strerror(errno));
+}
+
+void print_note(std::string_view message) {
+  // Unlike fmt::print, this does not throw if nobody is listening.
+  std::fputs(fmt::format("strop: note: {}\n", message).c_str(), stderr);
+}
 
 std::string describe_shape(const Program& program, const Sizes& sizes) {
   return sizes.empty() ? program.name
                        : program.name + " " + format_sizes(sizes, size_names(program));
 }
 
-std::string describe_workload(const Program& program, const Sizes& sizes, const Target& target) {
-  std::string text = fmt::format("{} on {}{}", describe_shape(program, sizes), target.name(),
-                                 target.gpu ? "" : ", " + format_count(target.threads, "thread"));
-  for (const std::string& name : constant_inputs(program)) text += ", constant " + name;
-  return text;
+std::string describe_target(const Target& target) {
+  return target.name() + (target.gpu ? "" : ", " + format_count(target.threads, "thread"));
 }
 
 std::string describe_rate(const Program& program, const Sizes& sizes, double seconds) {

@@ -14,14 +14,17 @@ namespace strop::cli {
 /// One document on standard output.
 void print_json(const Json& document);
 
+/// Throws Error if standard output cannot be written.
+void flush_output();
+
 /// A remark on standard error, about something that does not stop the command.
 void print_note(std::string_view message);
 
 /// `matmul M=128,K=768,N=768`.
 std::string describe_shape(const Program& program, const Sizes& sizes);
 
-/// `matmul M=128,K=768,N=768 on cpu:avx2, 2 threads`, or `on opencl`.
-std::string describe_workload(const Program& program, const Sizes& sizes, const Target& target);
+/// `cpu:avx2, 2 threads`, or `opencl`.
+std::string describe_target(const Target& target);
 
 /// The speed of one call, in GFLOP/s or GB/s.
 std::string describe_rate(const Program& program, const Sizes& sizes, double seconds);

@@ -2,10 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <set>
 #include <vector>
 
-#include "core/ir/constant_inputs.h"
 #include "core/schedule/text.h"
 #include "core/support/text.h"
 #include "tools/cli/baseline_report.h"
@@ -15,14 +13,16 @@
 namespace strop::cli {
 namespace {
 
-std::optional<double> speedup(const TuneProgress& progress) {
-  if (!progress.best_seconds || !progress.default_seconds) return std::nullopt;
-  return *progress.default_seconds / *progress.best_seconds;
-}
-
 std::string trials_text(const TuneProgress& progress) {
   const std::string trials = format_count(progress.trials, "trial");
   return progress.failures > 0 ? fmt::format("{} ({} failed)", trials, progress.failures) : trials;
+}
+
+}  // namespace
+
+std::optional<double> speedup(const TuneProgress& progress) {
+  if (!progress.best_seconds || !progress.default_seconds) return std::nullopt;
+  return *progress.default_seconds / *progress.best_seconds;
 }
 
 std::string best_text(const TuneRequest& request, const TuneProgress& progress) {
@@ -36,8 +36,6 @@ std::string best_text(const TuneRequest& request, const TuneProgress& progress) 
   return join(parts);
 }
 
-}  // namespace
-
 std::string progress_text(const TuneRequest& request, const TuneProgress& progress) {
   std::vector<std::string> parts{trials_text(progress), "best " + best_text(request, progress)};
   if (progress.seconds_left) parts.push_back(format_duration(*progress.seconds_left) + " left");
@@ -47,8 +45,7 @@ std::string progress_text(const TuneRequest& request, const TuneProgress& progre
 
 std::string summary_text(const TuneRequest& request, const TuneResult& result) {
   const TuneProgress& progress = result.progress;
-  std::string text = describe_workload(request.program, request.sizes, request.target) + '\n';
-  text += fmt::format("  best      {}\n", best_text(request, progress));
+  std::string text = fmt::format("  best      {}\n", best_text(request, progress));
   if (const std::optional<double> gain = speedup(progress)) {
     text += fmt::format("  speed-up  {:.2f}x over the default schedule ({})\n", *gain,
                         format_seconds(progress.default_seconds.value()));
@@ -65,18 +62,12 @@ std::string summary_text(const TuneRequest& request, const TuneResult& result) {
                             to_string(result.end));
 }
 
-Json summary_json(const TuneRequest& request, const TuneResult& result) {
+std::vector<Json::Member> result_members(const TuneResult& result) {
   const TuneProgress& progress = result.progress;
-  const std::set<std::string> constants = constant_inputs(request.program);
   std::vector<Json::Member> members{
-      {"kernel", request.program.name},
-      {"sizes", request.sizes},
-      {"target", request.target.name()},
-      {"threads", request.target.threads},
-      {"cache", to_string(request.cache)},
-      {"constants", std::vector(constants.begin(), constants.end())},
-      {"workload", result.workload},
+      {"workload", result.workload != 0 ? Json(result.workload) : Json()},
       {"end", key_of(result.end)},
+      {"cause", result.end == TuneEnd::Failed ? Json(result.cause) : Json()},
       {"trials", progress.trials},
       {"failures", progress.failures},
       {"earlier_trials", progress.earlier_trials},
@@ -87,7 +78,7 @@ Json summary_json(const TuneRequest& request, const TuneResult& result) {
       {"share_of_peak", progress.share_of_peak},
       {"schedule", result.best ? Json(to_string(*result.best)) : Json()}};
   add_baseline(members, result.baselines);
-  return Json::object(members);
+  return members;
 }
 
 }  // namespace strop::cli

@@ -8,9 +8,9 @@
 #include "core/frontend/notation.h"
 #include "core/frontend/ops.h"
 #include "core/ir/constant_inputs.h"
-#include "core/runtime/runtime.h"
 #include "core/support/text.h"
 #include "core/target/host.h"
+#include "measure/allowance.h"
 
 namespace strop::cli {
 namespace {
@@ -22,7 +22,7 @@ std::string list_names(const std::vector<Program>& programs) {
 }
 
 int choose_threads(const CommonOptions& common) {
-  return common.threads.value_or(strop_available_cores());
+  return common.threads.value_or(host_allowance().threads);
 }
 
 }  // namespace
@@ -58,9 +58,13 @@ Program load_program(const Source& source, const CommonOptions& common) {
     throw InputError("{} has several defs: pick one of {} with --kernel", source.name,
                      list_names(programs));
   }
-  const Program marked = with_constant_inputs(programs.at(0), common.constants);
+  return mark_constants(programs.at(0), common);
+}
+
+Program mark_constants(const Program& program, const CommonOptions& common) {
+  const Program marked = with_constant_inputs(program, common.constants);
   // Nothing is packed for a GPU, so there the mark makes no other workload.
-  return parse_target(common.target.value_or("cpu"), 1).gpu ? programs[0] : marked;
+  return parse_target(common.target.value_or("cpu"), 1).gpu ? program : marked;
 }
 
 std::vector<Sizes> choose_shapes(const Program& program, const Tensors& inputs,

@@ -22,6 +22,9 @@ std::vector<Program> load_programs(const Source& source, const CommonOptions& co
 /// `--constant`.
 Program load_program(const Source& source, const CommonOptions& common);
 
+/// The program with the inputs of `--constant` marked, if the target has a use for that.
+Program mark_constants(const Program& program, const CommonOptions& common);
+
 /// A complete and valid shape for each distinct `--size`, or one from the inputs if there is none.
 std::vector<Sizes> choose_shapes(const Program& program, const Tensors& inputs,
                                  const CommonOptions& common);

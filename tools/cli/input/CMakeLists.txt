@@ -1,1 +1,1 @@
-strop_layer(cli_input USES ui)
+strop_layer(cli_input USES ui runtime LINKS nlohmann_json::nlohmann_json)

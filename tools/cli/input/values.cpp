@@ -106,6 +106,8 @@ uint64_t parse_count(std::string_view what, std::string_view text, uint64_t leas
   throw InputError("{} must be a whole number, {} or more, but it is `{}`", what, least, text);
 }
 
+std::optional<double> parse_real(std::string_view text) { return to_number<double>(trim(text)); }
+
 Sizes parse_sizes(std::string_view text) {
   Sizes sizes;
   std::string_view rest = text;
@@ -133,6 +135,13 @@ double parse_duration(std::string_view text) {
   if (seconds == 0) refuse_duration(text, "it is zero");
   if (seconds > kYear) refuse_duration(text, "it is over a year");
   return seconds;
+}
+
+Shard parse_shard(std::string_view text) {
+  const size_t slash = text.find('/');
+  if (slash == std::string_view::npos) throw InputError("bad shard `{}`: write it like 0/4", text);
+  const size_t count = parse_count("the number of shards", text.substr(slash + 1), 1);
+  return {parse_count("the shard", text.substr(0, slash), 0, count - 1), count};
 }
 
 void add_assignment(Assignments& assignments, std::string_view flag, std::string_view text) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <limits>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -16,11 +17,23 @@ namespace strop::cli {
 uint64_t parse_count(std::string_view what, std::string_view text, uint64_t least = 0,
                      uint64_t most = std::numeric_limits<int64_t>::max());
 
+/// Empty unless the text is a number, and no more.
+std::optional<double> parse_real(std::string_view text);
+
 /// `M=128,N=768`. Spaces may stand round each part, and in place of the commas.
 Sizes parse_sizes(std::string_view text);
 
 /// Seconds, from `90s`, `2m`, `90min`, `1.5h` or `1h30m`. A number alone counts seconds.
 double parse_duration(std::string_view text);
+
+/// The `index`th of `count` parts of a plan.
+struct Shard {
+  size_t index = 0;
+  size_t count = 1;
+};
+
+/// `0/4` to `3/4`.
+Shard parse_shard(std::string_view text);
 
 using Assignments = std::map<std::string, std::string>;
 

@@ -51,6 +51,7 @@ std::vector<Json::Member> trial_members(const StoredWorkload& workload, const Tr
           {"run", trial.run},
           {"device", workload.device.name},
           {"driver", workload.is_on_gpu() ? Json(workload.device.driver) : Json()},
+          {"compiler", trial.compiler},
           {"cache", workload.record.cache},
           {"constants", std::vector(constants.begin(), constants.end())},
           {"message", trial.message},

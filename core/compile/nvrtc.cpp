@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/compile/nvrtc_version.h"
 #include "core/support/error.h"
 
 namespace strop {
@@ -148,11 +149,7 @@ std::string text_of(void* program, const Nvrtc::Getter& getter) {
 }
 
 /// Beside a driver, such an NVRTC keeps its results, and then has no report of their registers.
-bool has_cache() {
-  std::pair<int, int> version;
-  check(nvrtc().version(&version.first, &version.second));
-  return version >= std::pair(12, 9);
-}
+bool has_cache() { return nvrtc_version() >= std::pair(12, 9); }
 
 /// The number before the first `unit` in `text`, or 0.
 int64_t number_before(const std::string& text, std::string_view unit) {
@@ -165,6 +162,12 @@ int64_t number_before(const std::string& text, std::string_view unit) {
 }  // namespace
 
 void require_nvrtc() { nvrtc(); }
+
+std::pair<int, int> nvrtc_version() {
+  std::pair<int, int> version;
+  check(nvrtc().version(&version.first, &version.second));
+  return version;
+}
 
 CudaBinary compile_cuda(const std::string& source, int architecture) {
   void* program = nullptr;

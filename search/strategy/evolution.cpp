@@ -86,6 +86,8 @@ class Evolution : public Strategy {
     }
   }
 
+  void resume(int64_t fruitless_proposals) override { proposals_since_gain_ = fruitless_proposals; }
+
   bool exhausted() const override { return unseen_.exhausted(); }
 
  private:

@@ -31,6 +31,10 @@ class Strategy {
   /// observed again takes the new cost. Only the ratios of costs matter.
   virtual void observe(const Answers& answers, std::optional<double> cost) = 0;
 
+  /// After the observations of a search that was paused: its last proposals, this many, gained
+  /// nothing.
+  virtual void resume(int64_t /*fruitless_proposals*/) {}
+
   /// Once `propose` gives nothing: whether that is for want of points, not for want of gains.
   virtual bool exhausted() const = 0;
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/target/host.h"
+#include "measure/memory_cap.h"
 #include "search/tuner/workload.h"
 
 namespace strop {
@@ -20,7 +20,7 @@ bool overlaps_timing(const Target& target) { return target.gpu && target.gpu->ap
 CompilePool make_compile_pool(const TuneRequest& request, Pulse pulse) {
   // A short kernel's time on a GPU is that of launching it, which needs a core.
   const int cores =
-      static_cast<int>(host_cores().size()) - (overlaps_timing(request.target) ? 1 : 0);
+      affordable_compilers(host_allowance()) - (overlaps_timing(request.target) ? 1 : 0);
   return {request.worker, worker_task(request),
           request.compilers.value_or(std::clamp(cores, 1, kMostCompilers)),
           request.deadlines.compile, std::move(pulse)};
@@ -40,25 +40,34 @@ int64_t CandidateQueue::wanted_size() const {
 
 void CandidateQueue::push(TrialRecord trial, const Steps& steps) {
   const bool is_new = std::ranges::none_of(
-      waiting_, [&](const Waiting& ahead) { return ahead.trial.schedule == trial.schedule; });
-  waiting_.push_back({std::move(trial), is_new});
+      waiting_, [&](const Waiting& ahead) { return ahead.item.trial.schedule == trial.schedule; });
+  waiting_.push_back({.item = {.trial = std::move(trial)}, .in_pool = is_new});
   if (is_new) compilers_.submit(steps, [this](const std::string& digest) { return claim(digest); });
 }
 
 CandidateQueue::Item CandidateQueue::pop() {
   if (!overlaps_timing_) compilers_.settle();
-  Item item{.build = waiting_.front().submitted ? compilers_.take() : Build()};
-  item.trial = std::move(waiting_.front().trial);
+  take_build(waiting_.front());
+  Item item = std::move(waiting_.front().item);
   waiting_.pop_front();
   item.trial.code_digest = item.build.digest;
   item.trial.compile_seconds = item.build.seconds;
   return item;
 }
 
+void CandidateQueue::collect() {
+  for (Waiting& waiting : waiting_) take_build(waiting);
+}
+
 void CandidateQueue::clear() {
   compilers_.clear();
   waiting_.clear();
   claimed_.clear();
+}
+
+void CandidateQueue::take_build(Waiting& waiting) {
+  if (waiting.in_pool) waiting.item.build = compilers_.take();
+  waiting.in_pool = false;
 }
 
 /// Whether that code is new.

@@ -26,7 +26,7 @@ class CandidateQueue {
     Build build;
   };
 
-  /// The pool must have no other work while the queue has any.
+  /// The pool must have no other work while it has any of the queue's.
   CandidateQueue(CompilePool& compilers, const TrialHistory& history, const Target& target);
 
   int64_t size() const { return std::ssize(waiting_); }
@@ -40,14 +40,18 @@ class CandidateQueue {
   /// Afterwards a kernel may be timed. The item must join the history before the next `pop`.
   Item pop();
 
+  /// Waits for all the builds, which leaves the pool free for other work until the next `push`.
+  void collect();
+
   void clear();
 
  private:
   struct Waiting {
-    TrialRecord trial;
-    bool submitted = false;  ///< Not if one ahead of it has the same schedule.
+    Item item;
+    bool in_pool = false;  ///< Never, if one ahead of it has the same schedule.
   };
 
+  void take_build(Waiting& waiting);
   bool claim(const std::string& digest);
 
   CompilePool& compilers_;

@@ -1,6 +1,7 @@
 #include "search/tuner/closing.h"
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "core/support/text.h"
@@ -15,19 +16,40 @@ constexpr double kLeastPlayOffSamples = 20;
 /// A measurement's check and its fewest rounds.
 constexpr double kLeastMeasurementSamples = 12;
 
+/// The default schedule and the roofline, and then each library.
+constexpr int kOwnMeasurements = 2;
+constexpr int kUsualLibraries = 2;
+
+/// About what one sample of a kernel takes.
+double sample_seconds(double call_seconds) { return std::max(call_seconds, 1.5e-3); }
+
+ClosingTimes closing_times(double search_seconds, double best_seconds, int64_t libraries,
+                           std::optional<double> most_seconds) {
+  const double most = std::max(0.0, most_seconds.value_or(HUGE_VAL));
+  const auto count = static_cast<double>(kOwnMeasurements + libraries);
+  const double series = std::min({0.0125 * search_seconds, 2.0, most / count});
+  const double measurements =
+      count * (0.03 + series + (kLeastMeasurementSamples * sample_seconds(best_seconds)));
+  return {.play_offs = std::min(std::clamp(0.04 * search_seconds, 0.1, 30.0), most - measurements),
+          .series = series,
+          .measurements = measurements};
+}
+
 }  // namespace
 
-ClosingTimes Closing::times(double search_seconds) const {
-  const double series = std::min(0.0125 * search_seconds, 2.0);
-  const auto count = static_cast<double>(2 + choice_.vendors.size());
-  return {.play_offs = std::clamp(0.04 * search_seconds, 0.1, 30.0),
-          .series = series,
-          .measurements = count * (0.03 + series + (kLeastMeasurementSamples * sample_seconds()))};
+double closing_seconds(double search_seconds, double best_seconds) {
+  const ClosingTimes times = closing_times(search_seconds, best_seconds, kUsualLibraries, {});
+  return times.play_offs + times.measurements;
+}
+
+ClosingTimes Closing::times(double search_seconds, std::optional<double> most_seconds) const {
+  return closing_times(search_seconds, best().seconds.value(), std::ssize(choice_.vendors),
+                       most_seconds);
 }
 
 void Closing::run(const ClosingTimes& times, std::optional<Bound> bound) {
   play_off(times.play_offs);
-  meet_other_winner(times.series);
+  meet_challengers(times.series);
   meet_default(times.series);
   if (bound) measure_share_of_peak(*bound, times.series);
   meet_libraries(times.series);
@@ -36,7 +58,7 @@ void Closing::run(const ClosingTimes& times, std::optional<Bound> bound) {
 /// Most end early, and leave their time to the rest.
 void Closing::play_off(double seconds) {
   const Stopwatch stopwatch;
-  const double least = kLeastPlayOffSamples * sample_seconds();
+  const double least = kLeastPlayOffSamples * sample_seconds(best().seconds.value());
   if (seconds < least) return;
   for (const Finalists::Finalist& rival : parts_.finalists.gather(parts_.finalists.runners_up())) {
     const double left = seconds - stopwatch.seconds();
@@ -45,13 +67,14 @@ void Closing::play_off(double seconds) {
   }
 }
 
-/// Another tuner may have searched the workload meanwhile, and a crown would displace its winner.
-void Closing::meet_other_winner(double seconds) {
-  std::optional<RecordId> other;
-  for (const TrialRecord& trial : parts_.database.incumbents(parts_.history.best()->workload)) {
-    if (trial.ok() && trial.seconds && !parts_.history.cost(trial.id)) other = trial.id;
+/// A merge ranked these by times from different moments, so they get a play-off however short the
+/// time.
+void Closing::meet_challengers(double seconds) {
+  for (const TrialRecord& trial : parts_.database.challengers(best().workload)) {
+    if (trial.compiler != best().compiler) continue;
+    if (trial.id != best().id) try_rival(parts_.finalists.gather({trial.id}).front(), seconds);
+    parts_.database.dismiss_challenger(trial.id);
   }
-  if (other) try_rival(parts_.finalists.gather({*other}).front(), seconds);
 }
 
 void Closing::try_rival(const Finalists::Finalist& rival, double seconds) {
@@ -67,10 +90,10 @@ void Closing::meet_default(double seconds) {
   const std::optional<RecordId> id = parts_.finalists.default_trial();
   if (!id) return;
   try {
-    const double speedup = id == parts_.history.best()->id ? 1 : compare_with_default(*id, seconds);
-    TrialRecord best = parts_.history.best().value();
-    best.speedup = speedup;
-    crown(best);
+    const double speedup = id == best().id ? 1 : compare_with_default(*id, seconds);
+    TrialRecord winner = best();
+    winner.speedup = speedup;
+    parts_.history.crown(winner);
   } catch (const CandidateFailure& failure) {
     parts_.log(fmt::format("the default schedule no longer works: {}", failure.what()));
   }
@@ -91,10 +114,10 @@ double Closing::compare_with_default(RecordId trial, double seconds) {
 
 void Closing::measure_share_of_peak(Bound bound, double seconds) {
   try {
-    TrialRecord best = parts_.history.best().value();
+    TrialRecord winner = best();
     // A kernel can pass a probe, as when it reads only part of an input.
-    best.share_of_peak = std::min(1.0, parts_.referee.meet_roofline(bound, seconds).ratio);
-    crown(best);
+    winner.share_of_peak = std::min(1.0, parts_.referee.meet_roofline(bound, seconds).ratio);
+    parts_.history.crown(winner);
   } catch (const CandidateFailure& failure) {
     parts_.log(fmt::format("cannot measure the share of peak: {}", failure.what()));
   }
@@ -111,7 +134,7 @@ void Closing::meet_libraries(double seconds) {
     baselines.push_back(
         {.message = names.empty() ? choice_.why_none : "cannot find " + join(names, " or ")});
   }
-  parts_.database.set_baselines(parts_.history.best()->id, baselines);
+  parts_.database.set_baselines(best().id, baselines);
 }
 
 /// Empty if it is not installed.
@@ -143,18 +166,8 @@ void Closing::settle(const TrialRecord& rival, const Series& series) {
   if (!series.faster) return;
   TrialRecord winner = rival;
   winner.incumbent = true;
-  winner.seconds = std::min(rival.seconds, parts_.history.best()->seconds);
-  crown(winner);
-}
-
-void Closing::crown(const TrialRecord& trial) {
-  parts_.database.crown_trial(trial);
-  parts_.history.crown(trial);
-}
-
-/// About what one sample of the best takes.
-double Closing::sample_seconds() const {
-  return std::max(parts_.history.best()->seconds.value(), 1.5e-3);
+  winner.seconds = std::min(rival.seconds, best().seconds);
+  parts_.history.crown(winner);
 }
 
 }  // namespace strop

@@ -64,7 +64,9 @@ std::vector<Finalists::Finalist> Finalists::gather(const std::vector<RecordId>& 
   for (const RecordId id : trials) {
     Finalist& finalist = finalists.emplace_back(Finalist{.trial = database_.trial(id)});
     try {
-      if (const auto kept = codes_.find(id); kept != codes_.end()) {
+      if (!finalist.trial.ok()) {
+        finalist.build.failure.emplace(TrialStatus::Refused, finalist.trial.message);
+      } else if (const auto kept = codes_.find(id); kept != codes_.end()) {
         finalist.build.code = kept->second;
       } else {
         compilers_.submit(parse_steps({"schedule", finalist.trial.schedule}));

@@ -16,24 +16,39 @@ double discounted(double ratio) {
   return gain > 0 ? std::exp(-gain * gain / (gain + kDoubtfulGain)) : ratio;
 }
 
+size_t key_of(const std::string& digest) { return std::hash<std::string>()(digest); }
+
 }  // namespace
 
-const TrialHistory::Entry& TrialHistory::add(const TrialRecord& trial) {
-  const Entry entry{trial.id, cost_of(trial)};
-  by_schedule_.try_emplace(digest(trial.schedule), trial.id);
-  if (!trial.code_digest.empty()) by_code_.try_emplace(trial.code_digest, trial.id);
-  if (entry.cost) by_cost_.emplace(*entry.cost, trial.id);
-  if (trial.incumbent && entry.cost) best_ = trial;
-  return entries_[trial.id] = entry;
+TrialOutline outline_of(const TrialRecord& trial) {
+  return {.id = trial.id,
+          .schedule_digest = digest(trial.schedule),
+          .code_digest = trial.code_digest,
+          .seconds = trial.ok() ? trial.seconds : std::nullopt,
+          .ratio = trial.ratio,
+          .against = trial.against};
 }
 
-void TrialHistory::add_twin(const std::string& schedule, RecordId trial) {
-  by_schedule_.try_emplace(digest(schedule), trial);
+const TrialHistory::Entry& TrialHistory::add(const TrialOutline& trial) {
+  const Entry& entry = entries_.emplace_back(Entry{trial.id, cost_of(trial)});
+  by_schedule_.try_emplace(key_of(trial.schedule_digest), trial.id);
+  if (!trial.code_digest.empty()) by_code_.try_emplace(key_of(trial.code_digest), trial.id);
+  if (entry.cost) by_cost_.emplace(*entry.cost, trial.id);
+  return entry;
+}
+
+void TrialHistory::add_twin(const TrialRecord& candidate, RecordId trial) {
+  by_schedule_.try_emplace(key_of(digest(candidate.schedule)), trial);
+  if (!candidate.code_digest.empty()) by_code_.try_emplace(key_of(candidate.code_digest), trial);
+}
+
+void TrialHistory::crown(std::optional<TrialRecord> trial) {
+  best_ = trial && cost(trial->id) ? std::move(trial) : std::nullopt;
 }
 
 std::optional<double> TrialHistory::cost(RecordId trial) const {
-  const auto found = entries_.find(trial);
-  return found == entries_.end() ? std::nullopt : found->second.cost;
+  const Entry* entry = find(trial);
+  return entry == nullptr ? std::nullopt : entry->cost;
 }
 
 std::optional<double> TrialHistory::seconds_of(std::optional<double> cost) const {
@@ -50,12 +65,26 @@ std::vector<TrialHistory::Entry> TrialHistory::cheapest(size_t count) const {
   return entries;
 }
 
+std::vector<TrialHistory::Entry> TrialHistory::newest(size_t count) const {
+  return {entries_.end() - static_cast<ptrdiff_t>(std::min(count, entries_.size())),
+          entries_.end()};
+}
+
 const TrialHistory::Entry* TrialHistory::find_schedule(const std::string& schedule) const {
   return find(by_schedule_, digest(schedule));
 }
 
 const TrialHistory::Entry* TrialHistory::find_code(const std::string& code_digest) const {
   return find(by_code_, code_digest);
+}
+
+const TrialHistory::Entry* TrialHistory::find_twin(const TrialRecord& candidate) const {
+  const Entry* twin = find_schedule(candidate.schedule);
+  return twin != nullptr ? twin : find_code(candidate.code_digest);
+}
+
+int64_t TrialHistory::trials_since_best() const {
+  return entries_.end() - std::ranges::upper_bound(entries_, best_id(), {}, &Entry::id);
 }
 
 void TrialHistory::fill_in(TrialRecord& trial, const Measurement& measurement) const {
@@ -77,17 +106,21 @@ void TrialHistory::fill_in(TrialRecord& trial, const Measurement& measurement) c
                                   : std::max(*measurement.ratio, 1.0) * best_seconds;
 }
 
-std::optional<double> TrialHistory::cost_of(const TrialRecord& trial) const {
-  if (!trial.ok() || !trial.seconds) return std::nullopt;
+std::optional<double> TrialHistory::cost_of(const TrialOutline& trial) const {
+  if (!trial.seconds) return std::nullopt;
   const std::optional<double> rival = trial.against ? cost(*trial.against) : std::nullopt;
   const double result = trial.ratio && rival ? discounted(*trial.ratio) * *rival : *trial.seconds;
   return std::isfinite(result) && result > 0 ? std::optional(result) : std::nullopt;  // Or damaged.
 }
 
-const TrialHistory::Entry* TrialHistory::find(const std::map<std::string, RecordId>& index,
-                                              const std::string& key) const {
-  const auto found = index.find(key);
-  return found == index.end() ? nullptr : &entries_.at(found->second);
+const TrialHistory::Entry* TrialHistory::find(RecordId trial) const {
+  const auto found = std::ranges::lower_bound(entries_, trial, {}, &Entry::id);
+  return found != entries_.end() && found->id == trial ? &*found : nullptr;
+}
+
+const TrialHistory::Entry* TrialHistory::find(const Index& index, const std::string& digest) const {
+  const auto found = index.find(key_of(digest));
+  return found == index.end() ? nullptr : find(found->second);
 }
 
 }  // namespace strop

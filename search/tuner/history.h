@@ -1,10 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
+#include <deque>
 #include <optional>
 #include <set>
 #include <string>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -12,6 +13,8 @@
 #include "measure/referee.h"
 
 namespace strop {
+
+TrialOutline outline_of(const TrialRecord& trial);
 
 /// What the search needs to remember of one workload's trials.
 ///
@@ -25,14 +28,14 @@ class TrialHistory {
     std::optional<double> cost;  ///< Empty for a failure.
   };
 
-  /// Trials come oldest first, with their ids.
-  const Entry& add(const TrialRecord& trial);
+  /// Trials come oldest first.
+  const Entry& add(const TrialOutline& trial);
 
-  /// Notes that a schedule which was not tried has the same code as a trial.
-  void add_twin(const std::string& schedule, RecordId trial);
+  /// Notes that a candidate which was not tried has the schedule or the code of a trial.
+  void add_twin(const TrialRecord& candidate, RecordId trial);
 
-  /// Makes one of the trials the best, as it now stands.
-  void crown(const TrialRecord& trial) { best_ = trial; }
+  /// Makes one of the trials the best, as it now stands. One that has no cost leaves none.
+  void crown(std::optional<TrialRecord> trial);
 
   /// Empty if it failed, or there is no such trial.
   std::optional<double> cost(RecordId trial) const;
@@ -43,12 +46,23 @@ class TrialHistory {
   /// Up to that many trials, the lowest cost first.
   std::vector<Entry> cheapest(size_t count) const;
 
+  /// Up to that many trials, the oldest of them first.
+  std::vector<Entry> newest(size_t count) const;
+
   // Null if there is no such trial.
   const Entry* find_schedule(const std::string& schedule) const;
   const Entry* find_code(const std::string& code_digest) const;
+  const Entry* find_twin(const TrialRecord& candidate) const;  ///< By either.
 
   const std::optional<TrialRecord>& best() const { return best_; }
-  int64_t size() const { return static_cast<int64_t>(entries_.size()); }
+  int64_t size() const { return std::ssize(entries_); }
+
+  /// How many trials are newer than the best.
+  int64_t trials_since_best() const;
+
+  // 0 if there is none.
+  RecordId best_id() const { return best_ ? best_->id : 0; }
+  RecordId newest_id() const { return entries_.empty() ? 0 : entries_.back().id; }
 
   /// Writes a measurement against `best` into the trial.
   ///
@@ -58,12 +72,16 @@ class TrialHistory {
   void fill_in(TrialRecord& trial, const Measurement& measurement) const;
 
  private:
-  std::optional<double> cost_of(const TrialRecord& trial) const;
-  const Entry* find(const std::map<std::string, RecordId>& index, const std::string& key) const;
+  /// By a 64-bit hash of the digest, which takes a third of the memory.
+  using Index = std::unordered_map<size_t, RecordId>;
 
-  std::map<RecordId, Entry> entries_;
-  std::map<std::string, RecordId> by_schedule_;  ///< By the digest of its text.
-  std::map<std::string, RecordId> by_code_;
+  std::optional<double> cost_of(const TrialOutline& trial) const;
+  const Entry* find(RecordId trial) const;
+  const Entry* find(const Index& index, const std::string& digest) const;
+
+  std::deque<Entry> entries_;  ///< By id.
+  Index by_schedule_;
+  Index by_code_;
   std::set<std::pair<double, RecordId>> by_cost_;
   std::optional<TrialRecord> best_;
 };

@@ -15,21 +15,21 @@ namespace strop {
 namespace {
 
 /// Of the best trials, and as many of the newest.
-constexpr int64_t kRecalled = 500;
+constexpr size_t kRecalled = 500;
 constexpr size_t kMostOutdatedLeads = 3;
 
+/// By the time that a search has this many trials of its own, stale ones can teach it nothing.
+constexpr int64_t kTrialsToOutgrowStale = 200;
+
 /// The best first.
-std::vector<TrialRecord> recall(const Database& database, RecordId workload,
-                                const TrialHistory& history) {
+std::vector<TrialRecord> recall(const Database& database, const TrialHistory& history) {
   std::vector<TrialRecord> trials;
   std::set<RecordId> ids;
-  for (const TrialHistory::Entry& entry : history.cheapest(kRecalled)) {
-    ids.insert(entry.id);
-    trials.push_back(database.trial(entry.id));
+  for (const auto& entries : {history.cheapest(kRecalled), history.newest(kRecalled)}) {
+    for (const TrialHistory::Entry& entry : entries) {
+      if (ids.insert(entry.id).second) trials.push_back(database.trial(entry.id));
+    }
   }
-  database.for_each_trial({workload}, kRecalled, [&](const TrialRecord& trial) {
-    if (!ids.contains(trial.id)) trials.push_back(trial);
-  });
   return trials;
 }
 
@@ -44,8 +44,8 @@ Describer describer(const Program& program, const Target& target) {
   };
 }
 
-/// The choices of an outdated trial, which another version of the sketch made, now lead elsewhere.
-/// They may still be worth a trial, and its schedule still teaches the model.
+/// For trials that are not points of today's space. The choices of the first few may still be worth
+/// a trial, and the schedules still teach the model.
 void add_outdated(const std::vector<TrialRecord>& trials, const TrialHistory& history,
                   const Program& program, const Target& target, Guidance& guidance) {
   std::vector<std::pair<std::string, double>> schedules;
@@ -58,22 +58,36 @@ void add_outdated(const std::vector<TrialRecord>& trials, const TrialHistory& hi
   guidance.experience.push_back(sample_trials(schedules, program, target));
 }
 
+/// Those of the stale winner's compiler, whose costs are on a scale of their own.
+void add_stale(const Database& database, const TrialRecord& winner, const Program& program,
+               const Target& target, Guidance& guidance) {
+  TrialHistory stale;
+  database.for_each_outline(winner.workload, winner.compiler, 0,
+                            [&](const TrialOutline& trial) { stale.add(trial); });
+  add_outdated(recall(database, stale), stale, program, target, guidance);
+}
+
 }  // namespace
 
+std::optional<Answers> point_of(const TrialRecord& trial, const Program& program,
+                                const Target& target) {
+  Steps steps;
+  const auto keep_steps = [&](Chooser& chooser) { steps = sketch(program, target, chooser); };
+  Answers point = answers_of(replay(keep_steps, trial.choices));
+  return to_string(steps) == trial.schedule ? std::optional(std::move(point)) : std::nullopt;
+}
+
 std::unique_ptr<Strategy> informed_strategy(const TuneRequest& request, const Program& program,
-                                            const Database& database, RecordId workload,
-                                            const TrialHistory& history,
+                                            uint64_t seed, const Database& database,
+                                            const SharedHistory& history,
                                             const std::function<void(const std::string&)>& log) {
   const Target& target = request.target;
-  const Space space = [&](Chooser& chooser) { sketch(program, target, chooser); };
+  const TrialHistory& known = history.known();
   std::map<RecordId, Answers> current;
   std::vector<TrialRecord> outdated;
-  for (TrialRecord& trial : recall(database, workload, history)) {
-    Steps steps;
-    const auto keep_steps = [&](Chooser& chooser) { steps = sketch(program, target, chooser); };
-    Answers point = answers_of(replay(keep_steps, trial.choices));
-    if (to_string(steps) == trial.schedule) {
-      current[trial.id] = std::move(point);
+  for (TrialRecord& trial : recall(database, known)) {
+    if (std::optional<Answers> point = point_of(trial, program, target)) {
+      current[trial.id] = *std::move(point);
     } else {
       outdated.push_back(std::move(trial));
     }
@@ -82,8 +96,12 @@ std::unique_ptr<Strategy> informed_strategy(const TuneRequest& request, const Pr
   Guidance guidance{.describe = describer(program, target)};
   if (request.strategy == StrategyKind::Evolutionary) {
     if (!Ranker::is_installed()) log("XGBoost is not installed, so the model has no trees");
-    add_outdated(outdated, history, program, target, guidance);
-    Transfer transfer = transfer_to(database, workload, request.program, target);
+    add_outdated(outdated, known, program, target, guidance);
+    if (const auto winner = history.stale_winner();
+        winner && known.size() < kTrialsToOutgrowStale) {
+      add_stale(database, *winner, program, target, guidance);
+    }
+    Transfer transfer = transfer_to(database, history.workload(), request.program, target);
     for (const RecordId winner : transfer.winners) {
       log(fmt::format("starting from trial {}, the best of a similar workload", winner));
     }
@@ -91,11 +109,10 @@ std::unique_ptr<Strategy> informed_strategy(const TuneRequest& request, const Pr
     std::ranges::move(transfer.experience, std::back_inserter(guidance.experience));
   }
 
-  // A seed that ignored the earlier trials would draw them all again.
+  const Space space = [&](Chooser& chooser) { sketch(program, target, chooser); };
   std::unique_ptr<Strategy> strategy =
-      make_strategy(request.strategy, space, request.seed + static_cast<uint64_t>(history.size()),
-                    std::move(guidance));
-  for (const auto& [id, point] : current) strategy->observe(point, history.cost(id));
+      make_strategy(request.strategy, space, seed, std::move(guidance));
+  for (const auto& [id, point] : current) strategy->observe(point, known.cost(id));
   return strategy;
 }
 

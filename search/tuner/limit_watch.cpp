@@ -25,6 +25,9 @@ bool is_at_peak(const Series& series, double least_seconds) {
 
 }  // namespace
 
+LimitWatch::LimitWatch(int64_t trials)
+    : trials_at_last_look_(trials - (trials % kTrialsBetweenLooks)) {}
+
 bool LimitWatch::is_reached(int64_t trials, double best_seconds, double least_seconds,
                             const Meter& measure) {
   if (trials < trials_at_last_look_ + kTrialsBetweenLooks) return false;

@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "core/schedule/text.h"
+#include "core/support/source.h"
 #include "search/space/sketch.h"
+#include "search/tuner/compiler_version.h"
 #include "search/tuner/device.h"
 #include "search/tuner/informed_strategy.h"
 #include "search/tuner/workload.h"
@@ -32,75 +34,83 @@ std::string describe(const TrialRecord& trial) {
 
 }  // namespace
 
-Search::Search(const TuneRequest& request, Database& database, const TuneMonitor& monitor)
+Search::Search(const TuneRequest& request, Database& database, const TuneMonitor& monitor,
+               std::optional<RecordId> run)
     : request_(request),
       database_(database),
       monitor_(monitor),
       program_(tunable_program(request)),
-      workload_(add_workload(database, request)),
-      earlier_trials_(database.count_trials(workload_)),
-      account_(database, workload_, request, stopwatch_),
+      history_(database, add_workload(database, request), compiler_version(request.target)),
+      account_(database, history_.workload(), request, run, stopwatch_),
+      turns_(
+          claims_for(request.target), [this] { pulse(); },
+          [&monitor](const std::string& line) {
+            if (monitor.notice) monitor.notice(line);
+          }),
       compilers_(make_compile_pool(request, [this] { pulse(); })),
-      queue_(compilers_, history_, request.target),
+      queue_(compilers_, known(), request.target),
       referee_(request.worker, worker_task(request), request.deadlines, [this] { pulse(); }),
-      finalists_(database, history_, compilers_,
+      finalists_(database, known(), compilers_,
                  to_string(default_schedule(program_, request.target))),
       closing_({database, history_, finalists_, referee_, [this](const auto& line) { log(line); }},
-               choose_vendors(program_, request.target)) {}
+               choose_vendors(program_, request.target)),
+      limit_watch_(account_.spent_trials()),
+      counts_{.earlier_trials = database.count_trials(history_.workload())} {}
 
 void Search::begin() {
-  database_.for_each_trial({workload_}, std::nullopt,
-                           [&](const TrialRecord& trial) { history_.add(trial); });
-  strategy_ = informed_strategy(request_, program_, database_, workload_, history_,
-                                [this](const std::string& line) { log(line); });
-  if (earlier_trials_ > 0) {
+  history_.catch_up();
+  if (counts_.earlier_trials > 0) {
     log(fmt::format(
-        "going on from {} trials, with {}", earlier_trials_,
+        "going on from {} trials, with {}", counts_.earlier_trials,
         account_.resumed() ? "the rest of an unfinished run's budget" : "a new budget"));
   }
   report_progress();
-  if (!request_.target.gpu) {
-    const Limits limits = host_limits(database_, request_.target);
-    roofline_ = {roofline_seconds(limits, program_), bound_of(limits, program_)};
-  }
-  if (history_.best()) reinstate_best();
+  if (request_.target.gpu || request_.cache == CacheState::Cold) return;
+  const Limits limits = host_limits(database_, request_.target, [this] {
+    turns_.take();
+    return referee_.measure_limits();
+  });
+  roofline_ = {roofline_seconds(limits, program_), bound_of(limits, program_)};
 }
 
 std::optional<TuneEnd> Search::step() {
   if (account_.trials_left() == 0) return TuneEnd::TrialsSpent;
   if (interrupted()) return TuneEnd::Interrupted;
+  if (out_of_time()) return TuneEnd::TimeSpent;
+  take_turn();
+  follow_best();
   if (must_close()) return TuneEnd::TimeSpent;
-  if (failures_ >= kHopelessFailures && !referee_.has_incumbent()) return TuneEnd::Failed;
+  if (counts_.failures >= kHopelessFailures && !referee_.has_incumbent()) return TuneEnd::Failed;
   if (at_limit()) return TuneEnd::AtLimit;
 
-  propose();
+  if (strategy_ || !queue_stale_winner()) propose();
   if (queue_.size() == 0) return strategy_->exhausted() ? TuneEnd::Exhausted : TuneEnd::Converged;
   referee_.get_ready();  // The compilers are at work meanwhile.
   attempt(queue_.pop());
   return std::nullopt;
 }
 
-TuneResult Search::close(TuneEnd end) {
+TuneResult Search::pause() {
+  queue_.clear();
+  rest();
+  account_.pause();
+  return result(TuneEnd::Interrupted);
+}
+
+TuneResult Search::close(TuneEnd end, std::optional<double> seconds) {
   searching_ = false;
   queue_.clear();
-  if (end != TuneEnd::Interrupted) {
-    if (referee_.has_incumbent()) {
-      run_closing();
-    } else if (failures_ > 0) {
-      end = TuneEnd::Failed;
+  try {
+    if (end != TuneEnd::Interrupted) {
+      run_closing(seconds ? seconds : account_.seconds_left());
+      if (!referee_.has_incumbent() && counts_.failures > 0) end = TuneEnd::Failed;
     }
+  } catch (const Cancelled&) {
+    end = TuneEnd::Interrupted;
   }
+  rest();
   account_.close(end);
-
-  TuneResult result{.end = end,
-                    .cause = end == TuneEnd::Failed ? first_failure_ : "",
-                    .progress = progress(),
-                    .workload = workload_};
-  if (const std::optional<TrialRecord>& best = history_.best(); best && !best_is_broken_) {
-    result.best = parse_steps({"schedule", best->schedule});
-    result.baselines = database_.baselines(best->id);
-  }
-  return result;
+  return result(end);
 }
 
 /// What cannot wait for a worker's answer.
@@ -110,13 +120,23 @@ void Search::pulse() {
   compilers_.advance();
 }
 
+/// Gives way to a tuner that waits, and learns what others have found.
+void Search::take_turn() {
+  if (turns_.is_up()) {
+    compilers_.settle();
+    turns_.leave();
+  }
+  turns_.take();
+  history_.catch_up();
+}
+
 /// A workload's very first trial may overrun, so that even the shortest budget gives a result.
-bool Search::out_of_time() const { return account_.seconds_left() == 0.0 && history_.size() > 0; }
+bool Search::out_of_time() const { return account_.seconds_left() == 0.0 && known().size() > 0; }
 
 /// Leaves room for the closing, within reason.
 bool Search::must_close() const {
   const std::optional<double> left = account_.seconds_left();
-  if (!left || !referee_.has_incumbent()) return out_of_time();
+  if (!left || !referee_.has_incumbent()) return false;
   const ClosingTimes times = closing_.times(account_.spent_seconds());
   return *left <= std::min(times.play_offs + times.measurements, account_.spent_seconds() / 3);
 }
@@ -133,26 +153,65 @@ bool Search::at_limit() {
     return series;
   };
   try {
-    return limit_watch_.is_reached(history_.size() - earlier_trials_,
-                                   history_.best()->seconds.value(), roofline_->seconds, measure);
+    return limit_watch_.is_reached(account_.spent_trials(), known().best()->seconds.value(),
+                                   roofline_->seconds, measure);
   } catch (const CandidateFailure&) {
     return false;
   }
 }
 
-void Search::reinstate_best() {
-  const RecordId best = history_.best()->id;
-  try {
-    const Finalists::Finalist finalist = finalists_.gather({best}).front();
-    referee_.reinstate(finalist.code());
-  } catch (const CandidateFailure& failure) {
-    best_is_broken_ = true;
-    log(fmt::format("trial {}, the best so far, no longer works: {}", best, failure.what()));
+/// Makes the best on record the one to beat. It may be an earlier run's, or another tuner's.
+void Search::follow_best() {
+  const RecordId best = known().best_id();
+  if (followed_best_ == best) return;
+  referee_.dismiss_incumbent();
+  if (best != 0) {
+    queue_.collect();
+    try {
+      referee_.reinstate(finalists_.gather({best}).front().code());
+    } catch (const CandidateFailure& failure) {
+      broken_best_ = best;
+      log(fmt::format("trial {}, the best so far, no longer works: {}", best, failure.what()));
+    }
   }
+  followed_best_ = best;
+}
+
+/// It goes before all others, so that however soon the search ends, the best is none the worse.
+/// False if there is none that is untried.
+bool Search::queue_stale_winner() {
+  const std::optional<TrialRecord> stale = history_.stale_winner();
+  if (!stale || known().find_schedule(stale->schedule) != nullptr) return false;
+  log(fmt::format("trying trial {} again, the best under {}", stale->id, stale->compiler));
+  try {
+    queue_.push({.schedule = stale->schedule, .choices = stale->choices},
+                parse_steps({"schedule", stale->schedule}));
+    return true;
+  } catch (const SourceError& error) {
+    log(error.what());
+    return false;
+  }
+}
+
+void Search::inform_strategy() {
+  const std::vector<RecordId> news = history_.take_news();
+  if (strategy_) {
+    for (const RecordId id : news) {
+      const std::optional<Answers> point = point_of(database_.trial(id), program_, request_.target);
+      if (point) strategy_->observe(*point, known().cost(id));
+    }
+    return;
+  }
+  // With the request's seed alone it would draw again what earlier runs drew, or live ones do.
+  const auto offset = static_cast<uint64_t>(known().size() + (account_.count_elders() << 32));
+  strategy_ = informed_strategy(request_, program_, request_.seed + offset, database_, history_,
+                                [this](const std::string& line) { log(line); });
+  strategy_->resume(std::min(known().trials_since_best(), account_.spent_trials()));
 }
 
 /// Fills the queue, unless the strategy has no more to offer.
 void Search::propose() {
+  inform_strategy();
   const int64_t size = std::min(queue_.wanted_size(), account_.trials_left().value_or(INT64_MAX));
   while (queue_.size() < size) {
     pulse();
@@ -161,7 +220,7 @@ void Search::propose() {
     ReplayChooser chooser(*answers);
     const Steps steps = sketch(program_, request_.target, chooser);
     TrialRecord trial{.schedule = to_string(steps), .choices = *answers};
-    if (const auto* twin = history_.find_schedule(trial.schedule)) {
+    if (const auto* twin = known().find_schedule(trial.schedule)) {
       skip(trial, *twin);
     } else {
       queue_.push(std::move(trial), steps);
@@ -169,67 +228,99 @@ void Search::propose() {
   }
 }
 
-/// Makes a trial of it, unless an earlier one had the same schedule or the same code.
-void Search::attempt(CandidateQueue::Item candidate) {
-  auto& [trial, build] = candidate;
-  const TrialHistory::Entry* twin = history_.find_schedule(trial.schedule);
-  if (twin == nullptr) twin = history_.find_code(trial.code_digest);
-
-  if (twin != nullptr) {
-    skip(trial, *twin);
-  } else if (build.failure) {
-    record(trial, {.status = build.failure->status, .reason = build.failure->what()});
-  } else {
-    record(trial, referee_.judge(build.code.value()));
-    if (trial.ok()) finalists_.keep(trial.id, *std::move(build.code));
+/// Makes a trial of it, unless another has the same schedule or the same code.
+void Search::attempt(const CandidateQueue::Item& candidate) {
+  history_.catch_up();
+  while (known().find_twin(candidate.trial) == nullptr) {
+    follow_best();
+    try {
+      judge(candidate);
+      return;
+    } catch (const Overtaken& cause) {
+      log(cause.what());
+    }
   }
+  skip(candidate.trial, *known().find_twin(candidate.trial));
 }
 
 void Search::skip(const TrialRecord& trial, const TrialHistory::Entry& twin) {
-  history_.add_twin(trial.schedule, twin.id);
-  strategy_->observe(trial.choices, twin.cost);
+  history_.add_twin(trial, twin.id);
+  if (strategy_) strategy_->observe(trial.choices, twin.cost);
   log(fmt::format("skipped, as its code is trial {}'s:{}", twin.id, describe(trial.choices)));
 }
 
-void Search::record(TrialRecord& trial, const Measurement& measurement) {
-  trial.predicted = history_.seconds_of(strategy_->expected_cost(trial.choices));
-  history_.fill_in(trial, measurement);
-  account_.record(trial);
-  strategy_->observe(trial.choices, history_.add(trial).cost);
+/// Throws Overtaken, with nothing recorded.
+void Search::judge(const CandidateQueue::Item& candidate) {
+  const Build& build = candidate.build;
+  const Measurement measurement =
+      build.failure ? Measurement{.status = build.failure->status, .reason = build.failure->what()}
+                    : referee_.judge(build.code.value());
+  if (measurement.won) followed_best_.reset();
 
-  if (measurement.won) best_is_broken_ = false;
-  if (!trial.ok() && failures_++ == 0) first_failure_ = describe(trial);
-  log(fmt::format("trial {}: {};{}", trial.id, describe(trial), describe(trial.choices)));
+  TrialRecord trial = candidate.trial;
+  if (strategy_) trial.predicted = known().seconds_of(strategy_->expected_cost(trial.choices));
+  known().fill_in(trial, measurement);
+  account_.record(trial, history_);
+
+  if (measurement.won) followed_best_ = trial.id;
+  if (trial.ok()) finalists_.keep(trial.id, *build.code);
+  take_note(trial, measurement);
+}
+
+void Search::take_note(const TrialRecord& trial, const Measurement& measurement) {
+  if (strategy_) strategy_->observe(trial.choices, known().cost(trial.id));
+  ++counts_.trials;
+  if (measurement.noisy) ++counts_.noisy_trials;
+  if (!trial.ok() && counts_.failures++ == 0) first_failure_ = describe(trial);
+  log(fmt::format("trial {}: {}{};{}", trial.id, describe(trial),
+                  measurement.repeats > 0 ? ", timed again as the machine was disturbed" : "",
+                  describe(trial.choices)));
   report_progress();
 }
 
-/// The play-offs give way if the time is short. The measurements may overrun.
-void Search::run_closing() {
-  ClosingTimes times = closing_.times(account_.spent_seconds());
-  if (const std::optional<double> left = account_.seconds_left()) {
-    times.play_offs = std::min(times.play_offs, *left - times.measurements);
+/// If another tuner finds a better winner meanwhile, it starts again with that one.
+void Search::run_closing(std::optional<double> seconds) {
+  const Stopwatch stopwatch;
+  while (true) {
+    take_turn();
+    follow_best();
+    if (!referee_.has_incumbent()) return;
+    const auto left = seconds ? std::optional(*seconds - stopwatch.seconds()) : std::nullopt;
+    try {
+      closing_.run(closing_.times(account_.spent_seconds(), left),
+                   roofline_ ? std::optional(roofline_->bound) : std::nullopt);
+      return;
+    } catch (const Overtaken& cause) {
+      log(cause.what());
+      followed_best_.reset();
+    }
   }
-  try {
-    closing_.run(times, roofline_ ? std::optional(roofline_->bound) : std::nullopt);
-  } catch (const Cancelled&) {
-    log("interrupted while closing");
+}
+
+TuneResult Search::result(TuneEnd end) const {
+  TuneResult result{.end = end,
+                    .cause = end == TuneEnd::Failed ? first_failure_ : "",
+                    .progress = progress(),
+                    .workload = history_.workload()};
+  if (const std::optional<TrialRecord>& best = known().best(); best && best->id != broken_best_) {
+    result.best = parse_steps({"schedule", best->schedule});
+    result.baselines = database_.baselines(best->id);
   }
+  return result;
 }
 
 /// The limits were measured at another moment, so a kernel at the limit can seem to pass it.
 std::optional<double> Search::rough_share_of_peak() const {
-  if (!roofline_ || !history_.best()) return std::nullopt;
-  return std::min(1.0, roofline_->seconds / history_.best()->seconds.value());
+  if (!roofline_ || !known().best()) return std::nullopt;
+  return std::min(1.0, roofline_->seconds / known().best()->seconds.value());
 }
 
 TuneProgress Search::progress() const {
-  TuneProgress now{.trials = history_.size() - earlier_trials_,
-                   .failures = failures_,
-                   .earlier_trials = earlier_trials_,
-                   .elapsed_seconds = stopwatch_.seconds(),
-                   .seconds_left = account_.seconds_left(),
-                   .trials_left = account_.trials_left()};
-  if (const std::optional<TrialRecord>& best = history_.best()) {
+  TuneProgress now = counts_;
+  now.elapsed_seconds = stopwatch_.seconds();
+  now.seconds_left = account_.seconds_left();
+  now.trials_left = account_.trials_left();
+  if (const std::optional<TrialRecord>& best = known().best()) {
     now.best_seconds = best->seconds;
     if (best->speedup) now.default_seconds = *best->speedup * best->seconds.value();
     now.share_of_peak = best->share_of_peak ? best->share_of_peak : rough_share_of_peak();

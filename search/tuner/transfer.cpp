@@ -73,7 +73,7 @@ class Finder {
       if (!best) continue;
       try {
         if (relative.program != nullptr) add_leads(relative, *best, transfer);
-        transfer.experience.push_back(experience_of(relative.workload));
+        transfer.experience.push_back(experience_of(relative.workload, best->compiler));
       } catch (const InputError&) {
         continue;  // It is damaged.
       }
@@ -131,11 +131,14 @@ class Finder {
     transfer.leads.push_back(answers_of(path));
   }
 
-  SampleGroup experience_of(const WorkloadRecord& workload) const {
+  /// The costs of two compilers are not on one scale.
+  SampleGroup experience_of(const WorkloadRecord& workload, const std::string& compiler) const {
     TrialHistory history;
     std::vector<std::pair<std::string, double>> schedules;
     database_.for_each_trial({workload.id}, kNewestTrials, [&](const TrialRecord& trial) {
-      if (const auto cost = history.add(trial).cost) schedules.emplace_back(trial.schedule, *cost);
+      if (trial.compiler != compiler) return;
+      const std::optional<double> cost = history.add(outline_of(trial)).cost;
+      if (cost) schedules.emplace_back(trial.schedule, *cost);
     });
     return sample_trials(schedules, recorded_program(stored_program(workload.program), workload),
                          target_of(workload));

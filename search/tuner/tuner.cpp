@@ -41,6 +41,13 @@ std::string to_string(TuneEnd end) {
 
 std::string key_of(TuneEnd end) { return std::string(kEnds.at(static_cast<size_t>(end)).key); }
 
+TuneEnd parse_end(const std::string& key) {
+  for (size_t end = 0; end < kEnds.size(); ++end) {
+    if (kEnds.at(end).key == key) return static_cast<TuneEnd>(end);
+  }
+  throw InputError("`{}` is not a way for a search to end", key);
+}
+
 TuneResult tune(const TuneRequest& request, Database& database, const TuneMonitor& monitor) {
   Search search(request, database, monitor);
   return search.close(run_to_end(search));

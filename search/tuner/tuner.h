@@ -48,6 +48,7 @@ struct TuneRequest {
 struct TuneProgress {
   int64_t trials = 0;  ///< Of this call, failures included.
   int64_t failures = 0;
+  int64_t noisy_trials = 0;    ///< Those timed while the machine was busy or throttled.
   int64_t earlier_trials = 0;  ///< What the database already held for the workload.
   std::optional<double> best_seconds;
   std::optional<double> default_seconds;  ///< At the pace of the best. Known only at the end.
@@ -62,6 +63,7 @@ struct TuneMonitor {
   const std::atomic<bool>* stop = nullptr;  ///< A signal handler may set it. Polled every 50 ms.
   std::function<void(const TuneProgress&)> progress;  ///< At the start and after each trial.
   std::function<void(const std::string&)> log;        ///< One line for each decision.
+  std::function<void(const std::string&)> notice;     ///< A line that the user should always see.
 };
 
 enum class TuneEnd : uint8_t {
@@ -80,6 +82,9 @@ std::string to_string(TuneEnd end);
 /// As a word for scripts and the database, which stays when the phrase changes: "time".
 std::string key_of(TuneEnd end);
 
+/// From that word. Throws InputError for any other.
+TuneEnd parse_end(const std::string& key);
+
 struct TuneResult {
   TuneEnd end = TuneEnd::TimeSpent;
   std::string cause;  ///< Why the candidates failed, if the end is Failed.
@@ -90,7 +95,7 @@ struct TuneResult {
 };
 
 /// Searches for the workload's fastest schedule, and records each trial as soon as it is over.
-/// It goes on from the trials in the database, and repeats none of them.
+/// It goes on from the trials in the database, and repeats none but a stale winner.
 /// Throws InputError for bad sizes or inputs, and Error if no worker can be set up.
 TuneResult tune(const TuneRequest& request, Database& database, const TuneMonitor& monitor = {});
 

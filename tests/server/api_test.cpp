@@ -103,6 +103,9 @@ TEST_F(Dashboard, ARunHasItsProgressAndIsLostOnceItFallsSilent) {
   run_sql("UPDATE runs SET updated_at = updated_at - 600");
   EXPECT_EQ(get_json("/api/runs")["items"][0]["state"], "lost");
   EXPECT_EQ(get_json("/api/status")["running"], 0);
+
+  run_sql("UPDATE runs SET state = 'paused'");
+  EXPECT_EQ(get_json("/api/runs")["items"][0]["state"], "paused");
 }
 
 TEST_F(Dashboard, TrialsAreFilteredSortedAndPaged) {

@@ -197,6 +197,11 @@ TEST(Evolution, ConvergesOnTheOptimumOfALargeSpaceAndGoesOnInALaterRun) {
   const auto later = make_strategy(StrategyKind::Evolutionary, matmul_space, 0);
   for (const Answers& point : tried) later->observe(point, matmul_cost(point));
   EXPECT_TRUE(later->propose());
+
+  const auto resumed = make_strategy(StrategyKind::Evolutionary, matmul_space, 0);
+  for (const Answers& point : tried) resumed->observe(point, matmul_cost(point));
+  resumed->resume(400);
+  EXPECT_FALSE(resumed->propose());
 }
 
 }  // namespace

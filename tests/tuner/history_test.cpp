@@ -13,7 +13,8 @@ class HistoryTest : public testing::Test {
     TrialRecord trial{
         .id = history_.size() + 1, .schedule = schedule, .code_digest = "#" + schedule};
     history_.fill_in(trial, measurement);
-    history_.add(trial);
+    history_.add(outline_of(trial));
+    if (trial.incumbent) history_.crown(trial);
     return trial;
   }
 

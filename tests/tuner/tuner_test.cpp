@@ -5,76 +5,21 @@
 #include <set>
 #include <thread>
 
-#include "core/frontend/notation.h"
+#include "core/ir/constant_inputs.h"
+#include "core/ir/print.h"
+#include "core/lower/lower.h"
 #include "core/schedule/text.h"
-#include "db/database.h"
+#include "db/sqlite.h"
+#include "search/space/random_schedule.h"
 #include "search/space/sketch.h"
 #include "search/tuner/device.h"
 #include "search/tuner/limit_watch.h"
-#include "tests/measure/scripted_worker/script.h"
+#include "tests/tuner/tuner_fixture.h"
 
 namespace strop {
 namespace {
 
 using testing::HasSubstr;
-
-constexpr const char* kMatmul =
-    "def matmul(float(M,K) A, float(K,N) B) -> (C) { C(m,n) +=! A(m,k) * B(k,n) }";
-
-class TunerTest : public testing::Test {
- protected:
-  TunerTest() {
-    set_kernel(kMatmul, {{"M", 24}, {"N", 64}, {"K", 40}});
-    DeviceRecord device = host_device(request_.target);
-    store_limits(device, 1, {.operations_per_second = 1e12, .bandwidths = {{1024, 1e12}}});
-    database_.add_device(device);
-  }
-
-  void set_kernel(const std::string& source, const Sizes& sizes) {
-    request_.source = source;
-    request_.program = parse_notation({"test.tc", source}).front();
-    request_.sizes = sizes;
-  }
-
-  TuneResult tune_for(Budget budget, const TuneMonitor& monitor = {}) {
-    request_.budget = budget;
-    TuneResult result = tune(request_, database_, monitor);
-    trials_ = database_.trials(result.workload);
-    return result;
-  }
-
-  TuneResult interrupt_after(int64_t trials, Budget budget) {
-    std::atomic<bool> stop = false;
-    return tune_for(budget, {.stop = &stop, .progress = [&](const TuneProgress& now) {
-                               stop = now.trials >= trials;
-                             }});
-  }
-
-  /// The machine is busy until the last trial is over.
-  TuneResult tune_in_a_passing_disturbance(int64_t trials) {
-    return tune_for({.trials = trials}, {.progress = [&](const TuneProgress& now) {
-                      script_.set_busy(now.trials < trials);
-                    }});
-  }
-
-  std::vector<std::string> statuses() const {
-    std::vector<std::string> result;
-    for (const TrialRecord& trial : trials_) result.push_back(trial.status);
-    return result;
-  }
-
-  size_t distinct_codes() const {
-    std::set<std::string> digests;
-    for (const TrialRecord& trial : trials_) digests.insert(trial.code_digest);
-    return digests.size();
-  }
-
-  WorkerScript script_;
-  Database database_ = Database::open(script_.folder() + "/test.db");
-  TuneRequest request_{
-      .target = parse_target("cpu", 1), .worker = script_.command(), .compilers = 1};
-  std::vector<TrialRecord> trials_;
-};
 
 TEST_F(TunerTest, StartsWithTheDefaultAndReportsEachTrial) {
   std::vector<int64_t> left;
@@ -126,7 +71,7 @@ TEST_F(TunerTest, KeepsTheFasterWinnerOfATunerThatRanMeanwhile) {
     if (now.trials == 0) return;
     TuneRequest request = request_;
     request.seed = 1;
-    Database database = Database::open(script_.folder() + "/test.db");
+    Database database = open_database();
     tune(request, database);
   };
   const TuneResult result = tune_for({.trials = 1}, {.progress = run_another});
@@ -160,7 +105,7 @@ TEST_F(TunerTest, ShowsThatItIsAliveDuringALongTrialAndSaysWhyItEnded) {
   std::atomic<bool> stop = false;
   std::optional<RunRecord> seen;
   std::jthread watcher([&] {
-    const Database reader = Database::open(script_.folder() + "/test.db");
+    const Database reader = open_database();
     for (int look = 0; look < 200 && !seen; ++look) {
       std::this_thread::sleep_for(std::chrono::milliseconds(50));
       const std::vector<RunRecord> runs = reader.runs(1);
@@ -190,15 +135,70 @@ TEST_F(TunerTest, StoresTheLibrarysTimeBesideTheBestOrWhyThereIsNone) {
   EXPECT_EQ(tune_for({.trials = 1}).baselines.at(0).message, "it is not a plain matmul");
 }
 
-TEST_F(TunerTest, RecordsEachKindOfFailureAndGoesOn) {
-  script_.set("ok crash hang ok endless_compile kernel_memory idle ok");
-  request_.deadlines.compile = 3;
-  const TuneResult result = tune_for({.trials = 8});
+TEST_F(TunerTest, GivesFourFailuresAmongThirtyTheirOwnReasonsAndGoesOn) {
+  script_.set("ok crash ok hang ok endless_compile devours_memory ok");
+  request_.deadlines = {.compile = 3, .run = 3};
+  const TuneResult result = tune_for({.trials = 30});
   EXPECT_EQ(result.end, TuneEnd::TrialsSpent);
-  EXPECT_EQ(result.progress.failures, 5);
-  EXPECT_THAT(statuses(), testing::ElementsAre("ok", "crash", "timeout", "ok", "compile_timeout",
-                                               "out_of_memory", "wrong", "ok"));
-  for (const TrialRecord& trial : trials_) EXPECT_EQ(trial.message.empty(), trial.ok());
+  EXPECT_EQ(result.progress.failures, 4);
+
+  std::vector<std::string> expected{"ok", "crash",           "ok",           "timeout",
+                                    "ok", "compile_timeout", "out_of_memory"};
+  expected.resize(30, "ok");
+  EXPECT_EQ(statuses(), expected);
+  std::set<std::string> reasons;
+  for (const TrialRecord& trial : trials_) {
+    EXPECT_EQ(trial.message.empty(), trial.ok());
+    if (!trial.ok()) reasons.insert(trial.message);
+  }
+  EXPECT_EQ(reasons.size(), 4);
+}
+
+TEST_F(TunerTest, RecordsTheFirstElementThatACandidateLeftToTheOneBefore) {
+  set_kernel("def scale(float(N) X) -> (Y) { Y(i) = 2 * X(i) + 1 }", {{"N", 100}});
+  script_.set("ok skip_tail idle kernel_memory");
+  tune_for({.trials = 4});
+  ASSERT_THAT(statuses(), testing::ElementsAre("ok", "wrong", "wrong", "out_of_memory"));
+  EXPECT_THAT(trials_[1].message, HasSubstr("Y[92]"));
+  EXPECT_THAT(trials_[2].message, HasSubstr("Y[0]"));
+}
+
+TEST_F(TunerTest, ReloadsEveryKindOfStepToTheSameCodeBesideARecordThatIsCutShort) {
+  const RecordId workload = tune_for({.trials = 1}).workload;
+  std::map<RecordId, std::function<void(const std::string&)>> checks;
+  std::set<size_t> kinds;
+  const Program kernel = parse_notation({"test.tc", R"(def f(half(M,K) A, half(K,N) B) -> (Y) {
+    C(m,n) +=! float(A(m,k)) * float(B(k,n))
+    T(m,n) = C(m,n) + 1
+    Y(m,n) = 2 * T(m,n)
+  })"})
+                             .front();
+  const Program program =
+      specialize(with_constant_inputs(kernel, {"B"}), {{"M", 64}, {"N", 64}, {"K", 64}});
+  for (uint64_t seed = 0; seed < 1000 && kinds.size() < std::variant_size_v<Action>; ++seed) {
+    const Target target = parse_target(seed % 2 == 0 ? "cpu:avx2" : "cuda:sm_90", 2);
+    const Steps steps = random_schedule(program, target, seed);
+    const size_t known = kinds.size();
+    for (const Step& step : steps) kinds.insert(step.action.index());
+    if (kinds.size() == known) continue;
+    TrialRecord trial = trials_[0];
+    trial.schedule = to_string(steps);
+    checks[database_.add_trial(trial)] = [&program, steps, target](const std::string& text) {
+      EXPECT_EQ(to_string(lower(program, parse_steps({"schedule", text}), target)),
+                to_string(lower(program, steps, target)));
+    };
+  }
+  EXPECT_EQ(kinds.size(), std::variant_size_v<Action>);
+
+  database_.connection().execute(
+      "UPDATE trials SET schedule = substr(schedule, 1, 20) WHERE id = 1");
+  const std::vector<TrialRecord> reloaded = open_database().trials(workload);
+  ASSERT_EQ(reloaded.size(), checks.size() + 1);
+  EXPECT_EQ(reloaded[0].status, "damaged");
+  for (const TrialRecord& trial : std::span(reloaded).subspan(1)) {
+    EXPECT_TRUE(trial.ok());
+    checks.at(trial.id)(trial.schedule);
+  }
 }
 
 TEST_F(TunerTest, StopsEarlyWithTheCauseWhenEveryCandidateFails) {

@@ -15,7 +15,7 @@ interface Status {
   revision: string;
 }
 
-type RunState = "running" | "interrupted" | "finished" | "lost";
+type RunState = "running" | "paused" | "interrupted" | "finished" | "lost";
 type Verdict = "improving" | "unknown" | "flat" | "converged" | "at_limit";
 
 /** What a run or a workload tunes. */

@@ -46,6 +46,7 @@ Members identity_members(const StoredWorkload& workload) {
 const char* state_of(const RunRecord& run, double now) {
   switch (run.state) {
     case RunState::Running: return run.is_live(now) ? "running" : "lost";
+    case RunState::Paused: return "paused";
     case RunState::Interrupted: return "interrupted";
     case RunState::Finished: break;
   }

@@ -82,6 +82,7 @@ export function limitSeconds({ limit, seconds }) {
 /** @type {Record<ReturnType<typeof stateOf>, [import("./widgets.js").Tone, string, string?]>} */
 const STATES = {
   running: ["live", "Running"],
+  paused: ["plain", "Paused", "It waits for its plan's next turn"],
   finished: ["good", "Finished"],
   interrupted: ["warning", "Interrupted", "The same command goes on with what is left"],
   lost: ["warning", "Lost", "Its tuner was killed, or has long been silent"],

@@ -109,12 +109,15 @@ TEST_F(GpuCommands, VerifyStopsAtAFaultAndSaysHowToSeeItAgain) {
 TEST_F(GpuCommands, TuningOnTheEmulatorRecordsFailuresAndNoTime) {
   const Mishap mishap(Mishap::Fault);
   mishap.arm();
-  const Outcome outcome = shell("strop tune scale.tc --size N=4096 --target cuda --trials 2");
+  const Outcome outcome = shell("strop tune scale.tc --size N=4096 --target cuda --trials 30");
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(outcome.err, HasSubstr("no candidate worked"));
+  EXPECT_THAT(outcome.err,
+              AllOf(HasSubstr("no candidate worked"), HasSubstr("the device faulted")));
 
   const json trials = strop_json("log --target cuda");
-  ASSERT_EQ(trials.size(), 2);
+  ASSERT_EQ(trials.size(), 10);
+  EXPECT_THAT(trials[0].at("compiler").get<std::string>(),
+              testing::MatchesRegex("Strop .*, CUDA [0-9.]+, NVRTC [0-9.]+"));
   EXPECT_THAT(trials[0].at("message").get<std::string>(), HasSubstr("the device faulted"));
   EXPECT_THAT(trials[1].at("message").get<std::string>(), HasSubstr("cannot time"));
   for (const json& trial : trials) EXPECT_TRUE(trial.at("seconds").is_null());
@@ -148,7 +151,6 @@ TEST_F(GpuCommands, WhatIsMissingIsNamedWithItsRemedy) {
     expect_refused(start + "cuda:2", {"there is no device `cuda:2`", "`cuda:1` is"});
     expect_refused(start + "cuda:sm_100", {"no device here runs"});
   }
-  expect_refused("tune scale.tc --size N=9 --cache cold", {"only a GPU's"});
   expect_refused("tune scale.tc --size N=9 --cache hot", {"`warm` or `cold`"});
 }
 

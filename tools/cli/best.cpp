@@ -33,9 +33,11 @@ int best_command(const CommonOptions& common) {
                {"TRIED", kRight},
                {"VS LIBRARY"}});
   std::vector<Json> items;
+  std::vector<TrialRecord> winners;
   for (const StoredWorkload& workload : select_workloads(database, common)) {
     const std::optional<TrialRecord> best = best_intact_trial(database, workload.record.id);
     if (!best) continue;
+    winners.push_back(*best);
     const double seconds = best->seconds.value_or(0);
     const std::vector<BaselineRecord> baselines = database.baselines(best->id);
     std::vector<Json::Member> members = trial_members(workload, *best);
@@ -54,6 +56,7 @@ int best_command(const CommonOptions& common) {
   } else {
     fmt::print("{}", table.to_string());
   }
+  note_stale(database, winners);
   return kExitDone;
 }
 

@@ -259,6 +259,13 @@ std::vector<Entry> compatible_entries(const std::vector<Entry>& entries,
   return kept;
 }
 
+std::vector<TrialRecord> trials_of(const std::vector<Entry>& entries) {
+  std::vector<TrialRecord> trials;
+  trials.reserve(entries.size());
+  for (const Entry& entry : entries) trials.push_back(entry.winner.trial);
+  return trials;
+}
+
 }  // namespace
 
 LibraryPlan plan_library(const Database& database, const CommonOptions& common) {
@@ -270,8 +277,10 @@ LibraryPlan plan_library(const Database& database, const CommonOptions& common) 
         "those that it has",
         common.database);
   }
+  const std::vector<Entry> kept = compatible_entries(entries, preferred.name());
+  note_stale(database, trials_of(kept));
   LibraryPlan plan;
-  for (const auto& [family, members] : by_family(compatible_entries(entries, preferred.name()))) {
+  for (const auto& [family, members] : by_family(kept)) {
     const StoredWorkload& workload = most_demanding(members);
     Target target = parse_target(workload.record.target, preferred.threads);
     if (target.gpu) recall_block_limits(workload.device, *target.gpu);

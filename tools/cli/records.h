@@ -22,7 +22,8 @@ Database open_database(const CommonOptions& common);
 /// first. `cpu` and `cuda` stand for every instruction set, and an ordinal for that GPU's model.
 std::vector<StoredWorkload> select_workloads(const Database& database, const CommonOptions& common);
 
-/// The latest incumbent that is not damaged. Each damaged one that it passes is named in a note.
+/// The latest incumbent that is not damaged, and stale only if all are. Each damaged one that it
+/// passes is named in a note.
 std::optional<TrialRecord> best_intact_trial(const Database& database, RecordId workload);
 
 struct Winner {
@@ -33,5 +34,8 @@ struct Winner {
 /// Like best_intact_trial, and also passes over a schedule that no longer suits the program.
 std::optional<Winner> load_winner(const Database& database, const WorkloadRecord& workload,
                                   const Program& program);
+
+/// Names those that are stale in a note.
+void note_stale(const Database& database, const std::vector<TrialRecord>& winners);
 
 }  // namespace strop::cli

@@ -52,7 +52,10 @@ std::optional<Winner> find_winner(const Program& program, const Sizes& sizes, co
   if (!stored) return std::nullopt;
   for (const WorkloadRecord& workload :
        similar_workloads(*database, stored->id, constant_inputs(program), sizes, target)) {
-    if (std::optional<Winner> winner = load_winner(*database, workload, program)) return winner;
+    if (std::optional<Winner> winner = load_winner(*database, workload, program)) {
+      note_stale(*database, {winner->trial});
+      return winner;
+    }
   }
   return std::nullopt;
 }

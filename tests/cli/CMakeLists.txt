@@ -1,6 +1,7 @@
 strop_test(cli cli_input db)
 target_link_libraries(cli_test PRIVATE nlohmann_json::nlohmann_json test_devices)
 add_dependencies(cli_test strop)
-set_property(SOURCE checking_test.cpp cli_fixture.cpp constant_test.cpp gpu_test.cpp tuning_test.cpp
+set_property(SOURCE checking_test.cpp cli_fixture.cpp constant_test.cpp gpu_test.cpp
+                    kill_test.cpp tuning_test.cpp
              PROPERTY COMPILE_DEFINITIONS
              STROP_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" STROP_C_COMPILER="${CMAKE_C_COMPILER}")

@@ -18,6 +18,14 @@ void request_stop(int signal) {
   stop_requested = true;
 }
 
+/// Unlike SIG_IGN, a handler is not passed on to the programs that this one starts.
+void do_nothing(int /*signal*/) {}
+
+bool is_ignored(int signal) {
+  struct sigaction action{};
+  return sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
 void report_crash(int /*signal*/) {
   // Several threads of a kernel may crash at once. The first speaks, and the rest wait for the end.
   if (const std::string* message = crash_message.exchange(nullptr)) {
@@ -41,11 +49,17 @@ ScopedHandler::~ScopedHandler() {
   for (const auto& [signal, action] : earlier_) sigaction(signal, &action, nullptr);
 }
 
-StopRequest::StopRequest() : handler_({SIGINT, SIGTERM}, request_stop) {}
+StopRequest::StopRequest()
+    : handler_({SIGINT, SIGTERM}, request_stop),
+      hang_up_({SIGHUP}, is_ignored(SIGHUP) ? SIG_IGN : request_stop) {
+  std::signal(SIGPIPE, do_nothing);
+}
 
 const std::atomic<bool>& StopRequest::flag() { return stop_requested; }
 
 int StopRequest::exit_status() { return 128 + stop_signal; }
+
+void survive_oversized_files() { std::signal(SIGXFSZ, do_nothing); }
 
 CrashReport::CrashReport(std::string message)
     : message_(std::move(message) + '\n'),

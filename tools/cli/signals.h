@@ -22,7 +22,8 @@ class ScopedHandler {
   std::map<int, struct sigaction> earlier_;
 };
 
-/// Turns Ctrl-C and SIGTERM into a request to stop.
+/// Turns Ctrl-C, SIGTERM and SIGHUP into a request to stop, but leaves SIGHUP to `nohup`. Output
+/// that has lost its reader fails from then on, and no longer ends the process.
 class StopRequest {
  public:
   StopRequest();
@@ -34,7 +35,11 @@ class StopRequest {
 
  private:
   ScopedHandler handler_;
+  ScopedHandler hang_up_;
 };
+
+/// Makes a write past the limit on a file's size fail, as on a full disk, and not end the process.
+void survive_oversized_files();
 
 /// If generated code crashes meanwhile, prints the message and ends the process as failed.
 class CrashReport {

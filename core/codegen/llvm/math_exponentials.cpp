@@ -35,13 +35,22 @@ Term curvature(const Term& r) {
 Term exp_near_zero(const Term& r) { return multiply_add(multiply_add(curvature(r), r, 1), r, 1); }
 Term expm1_near_zero(const Term& r) { return multiply_add(curvature(r), r * r, r); }
 
-/// For |x| < 87, where 2^n is a normal number.
+/// Below this in magnitude, e^x is a normal number, and so is 2^n.
+constexpr double kModerate = 86;
+
+/// For a moderate x, which a NaN is not. It adds n to the exponent field.
 Term moderate_exp(const Term& x) {
-  const Whole n = nearest_whole(x, log2e, kExponentBias);
-  return exp_near_zero(reduce(x, n)) * power_of_two(n.bits);
+  const Whole n = nearest_whole(x, log2e);
+  return from_bits(to_bits(exp_near_zero(reduce(x, n))) + (n.bits << 23));
 }
 
-/// Likewise. Nothing cancels, since 2^n - 1 is 0 where the result is small.
+Term any_exp(const Term& x) {
+  const Term clamped = at_most(at_least(x, -104), 89);  // The ends give 0 and infinity.
+  const Whole n = nearest_whole(clamped, log2e, 2 * kExponentBias);
+  return scale_widely(exp_near_zero(reduce(clamped, n)), n);
+}
+
+/// For a moderate x, or a NaN. Nothing cancels, since 2^n - 1 is 0 where the result is small.
 Term moderate_expm1(const Term& x) {
   const Whole n = nearest_whole(x, log2e, kExponentBias);
   const Term scale = power_of_two(n.bits);
@@ -51,9 +60,7 @@ Term moderate_expm1(const Term& x) {
 }  // namespace
 
 Term exp(const Term& x) {
-  const Term clamped = at_most(at_least(x, -104), 89);  // The ends give 0 and infinity.
-  const Whole n = nearest_whole(clamped, log2e, 2 * kExponentBias);
-  return scale_widely(exp_near_zero(reduce(clamped, n)), n);
+  return shortcut(fabs(x) < kModerate, [&] { return moderate_exp(x); }, [&] { return any_exp(x); });
 }
 
 Term exp2(const Term& x) {
@@ -64,7 +71,7 @@ Term exp2(const Term& x) {
 
 Term expm1(const Term& x) {
   const Term usual = copysign(moderate_expm1(at_least(x, -18)), x);
-  return select_rarely(x > 86, [&] { return exp(x); }, usual);
+  return select_rarely(x > kModerate, [&] { return any_exp(x); }, usual);
 }
 
 Term tanh(const Term& x) {
@@ -86,7 +93,8 @@ Term erf(const Term& x) {
   const Term log_complement =
       polynomial(magnitude - 1, {-0x1.d97fcp0, -0x1.51c96cp1, -0x1.afbadep-1, -0x1.5027bcp-5,
                                  0x1.27fefcp-7, -0x1.2e19c8p-10});
-  return copysign(select(magnitude < 1, small, 1 - moderate_exp(log_complement)), x);
+  constexpr double kBelowOne = 0x1.fffffep-1;  // A NaN must take the other arm.
+  return copysign(select(magnitude > kBelowOne, 1 - moderate_exp(log_complement), small), x);
 }
 
 }  // namespace strop::math

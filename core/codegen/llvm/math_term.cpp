@@ -5,6 +5,7 @@
 
 #include <array>
 #include <iterator>
+#include <utility>
 
 namespace strop::math {
 namespace {
@@ -41,9 +42,9 @@ llvm::Type* float_as_wide_as(const Term& bits) {
 }
 
 /// Lanes that are switched off may be undefined, and to branch on that would be too.
-llvm::Value* in_any_lane(const Term& condition) {
+llvm::Value* in_every_lane(const Term& condition) {
   llvm::Value* defined = condition.builder().CreateFreeze(condition.value());
-  return defined->getType()->isVectorTy() ? condition.builder().CreateOrReduce(defined) : defined;
+  return defined->getType()->isVectorTy() ? condition.builder().CreateAndReduce(defined) : defined;
 }
 
 }  // namespace
@@ -134,26 +135,35 @@ Term select(const Term& condition, const Term& if_true, const Term& if_false) {
                                                  if_false.value_like(model)));
 }
 
-Term select_rarely(const Term& condition, const std::function<Term()>& if_true,
-                   const Term& if_false) {
-  llvm::IRBuilderBase& b = condition.builder();
-  llvm::BasicBlock* usual = b.GetInsertBlock();
-  auto* rare = llvm::BasicBlock::Create(b.getContext(), "rare", usual->getParent());
-  auto* after =
-      llvm::BasicBlock::Create(b.getContext(), "usual", usual->getParent(), usual->getNextNode());
-  b.CreateCondBr(in_any_lane(condition), rare, after,
-                 llvm::MDBuilder(b.getContext()).createUnlikelyBranchWeights());
+Term shortcut(const Term& applies, const std::function<Term()>& quick,
+              const std::function<Term()>& general) {
+  llvm::IRBuilderBase& b = applies.builder();
+  llvm::BasicBlock* before = b.GetInsertBlock();
+  auto* after = llvm::BasicBlock::Create(b.getContext(), "joined", before->getParent(),
+                                         before->getNextNode());
+  auto* usual = llvm::BasicBlock::Create(b.getContext(), "usual", before->getParent(), after);
+  auto* rare = llvm::BasicBlock::Create(b.getContext(), "rare", before->getParent());
+  b.CreateCondBr(in_every_lane(applies), usual, rare,
+                 llvm::MDBuilder(b.getContext()).createLikelyBranchWeights());
 
-  b.SetInsertPoint(rare);
-  const Term mixed = select(condition, if_true(), if_false);
-  llvm::BasicBlock* rare_end = b.GetInsertBlock();
-  b.CreateBr(after);
+  const auto emit_arm = [&](llvm::BasicBlock* start, const std::function<Term()>& arm) {
+    b.SetInsertPoint(start);
+    llvm::Value* value = arm().value();
+    return std::pair(value, b.CreateBr(after)->getParent());
+  };
+  const std::array arms{emit_arm(usual, quick), emit_arm(rare, general)};
 
   b.SetInsertPoint(after);
-  llvm::PHINode* result = b.CreatePHI(mixed.value()->getType(), 2);
-  result->addIncoming(if_false.value_like(mixed), usual);
-  result->addIncoming(mixed.value(), rare_end);
-  return mixed.with(result);
+  llvm::PHINode* result = b.CreatePHI(arms[0].first->getType(), arms.size());
+  for (const auto& [value, end] : arms) result->addIncoming(value, end);
+  return applies.with(result);
+}
+
+Term select_rarely(const Term& condition, const std::function<Term()>& if_true,
+                   const Term& if_false) {
+  return shortcut(
+      condition.with(condition.builder().CreateNot(condition.value())), [&] { return if_false; },
+      [&] { return select(condition, if_true(), if_false); });
 }
 
 }  // namespace strop::math

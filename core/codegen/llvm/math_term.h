@@ -90,6 +90,10 @@ Term polynomial(const Term& x, std::initializer_list<double> coefficients);
 
 Term select(const Term& condition, const Term& if_true, const Term& if_false);
 
+/// `general`, or `quick` if that `applies` to every lane. There the two must give the same bits.
+Term shortcut(const Term& applies, const std::function<Term()>& quick,
+              const std::function<Term()>& general);
+
 /// A select whose first arm is computed only if some lane needs it.
 Term select_rarely(const Term& condition, const std::function<Term()>& if_true,
                    const Term& if_false);

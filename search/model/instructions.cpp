@@ -169,9 +169,14 @@ class StatementCounter {
     work_.chain = std::max(work_.chain, runs() / distinct(moving(place)));
   }
 
+  /// What a loop updates in place, the code generator loads before it and stores after it.
+  bool stays_loaded(const Touch& touch) const {
+    return written_.contains(touch.buffer) && stride(touch, tile_) == 0;
+  }
+
   void count_access(const Touch& touch) {
     const LoopSet loops = moving(touch);
-    const double count = executions(loops);
+    const double count = executions(loops) / (stays_loaded(touch) ? loop(tile_).trips() : 1);
     if (touch.kind == Touch::Kind::Hint) {
       work_.prefetches += count;
       return;

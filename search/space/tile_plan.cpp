@@ -16,6 +16,9 @@ constexpr int64_t kManyRows = 256;
 /// Deep enough that loading and storing the result's tile costs little.
 constexpr int64_t kPanelDepth = 256;
 
+/// As many as L1 has ways, since rows that are whole pages apart share a set.
+constexpr int64_t kStreamedRows = 8;
+
 /// Keeps products of extents in range, and split factors legal.
 constexpr int64_t kHuge = int64_t{1} << 24;
 
@@ -41,6 +44,7 @@ class Planner {
     choose_packing();
     choose_threads();
     choose_order();
+    choose_sums();
     choose_prefetches();
     choose_depth_block();
     choose_column_block();
@@ -115,11 +119,16 @@ class Planner {
     if (rows_ <= plan_.tile.rows || columns_ <= plan_.tile_columns) return;
     const bool fits = kPanelDepth * plan_.tile_columns * bytes_ <= target_.caches.l1 * 3 / 4;
     const bool large = rows_ / row_parts_ >= kManyRows && columns_ / shares_ >= 512;
-    panel_stays_ = own_.decide("panel_stays", plan_.pack_panels && fits && large);
+    panel_stays_ =
+        own_.decide("panel_stays", is_streamed() || (plan_.pack_panels && fits && large));
   }
 
   /// Unpacked panels that do not stay in cache are read a few rows at a time.
   bool is_streamed() const { return streams_ && !plan_.pack_panels && !plan_.dot; }
+
+  /// Streamed rows that are whole pages apart fill one set of L1. The result's rows may want the
+  /// same set, where a buffer in the order of the tiles moves through all of them.
+  void choose_sums() { plan_.sums_apart = is_streamed() && own_.decide("sums_apart", true); }
 
   /// In lanes, each of which may hold a group of narrow operands.
   int64_t block_depth() const {
@@ -142,7 +151,7 @@ class Planner {
     int64_t preferred = target_.caches.l1 / bytes_ / (plan_.dot || scatters() ? 4 : 24);
     if (panel_stays_ || (plan_.prefetch_panels && !scatters())) preferred = kPanelDepth;
     preferred *= plan_.dot_group;
-    if (is_streamed()) preferred = 8;
+    if (is_streamed()) preferred = kStreamedRows;
     plan_.depth_block = own_.choose("depth_block", depths, ceil_div(preferred, inner_depth_));
   }
 
@@ -154,7 +163,7 @@ class Planner {
     for (int64_t& width : widths) width = balanced(columns_, width, plan_.tile_columns, shares_);
     // A block that is prefetched shares L2 with the packed one before it.
     int64_t room = caches.l2 / (plan_.prefetch_panels && plan_.pack_panels ? 5 : 2);
-    if (panel_stays_) room = std::min(2 * caches.l2, caches.l3 / 2);
+    if (panel_stays_ && !is_streamed()) room = std::min(2 * caches.l2, caches.l3 / 2);
     plan_.column_block = own_.choose("column_block", widths, room / column_bytes);
   }
 
@@ -206,8 +215,8 @@ class Planner {
                               : estimate(written_out[-1].extent);
     // LLVM regroups a longer run of integer additions, and runs out of registers.
     const bool spills = plan_.dot_group > 1 && !multiplies_and_adds(own_);
-    plan_.unroll = own_.choose("unroll", capped({1, 2, 4, 8}, trips),
-                               spills || (is_streamed() && rows_ == 1) ? 1 : 4);
+    const int64_t usual = is_streamed() ? kStreamedRows : 4;
+    plan_.unroll = own_.choose("unroll", capped({1, 2, 4, 8}, trips), spills ? 1 : usual);
   }
 
   void choose_strip_packing() {
@@ -223,7 +232,7 @@ class Planner {
     if (plan_.dot) return;
     const Tensor& result = own_.program().tensor(own_.stage().id());
     plan_.prefetch_result =
-        footprint_bytes(result) > target_.caches.l1 && !scatters() &&
+        footprint_bytes(result) > target_.caches.l1 && !scatters() && !plan_.sums_apart &&
         own_.decide("prefetch_result",
                     plan_.pack_panels || footprint_bytes(result) > 2 * target_.caches.l2);
     plan_.prefetch_panels =

@@ -25,6 +25,7 @@ struct TilePlan {
 
   bool pack_panels = false;
   bool pack_strips = false;
+  bool sums_apart = false;  ///< A block of the result is summed in a buffer, tile after tile.
   bool prefetch_result = false;
   bool prefetch_panels = false;
 };

@@ -24,7 +24,9 @@ class TileRule {
 
   void write_alone() {
     fuse_sides();
-    write_blocks(own_, row_, plan_.row_block, column_, plan_.column_block);
+    const std::string block =
+        write_blocks(own_, row_, plan_.row_block, column_, plan_.column_block);
+    if (plan_.sums_apart) own_.add(AccumulateAt{block});
     write_tiles();
   }
 
@@ -40,6 +42,12 @@ class TileRule {
     own_.add(ComputeAt{host.name(), write_blocks(host, row, row_block, column, column_block)});
     write_epilogue(host, row);
     fuse_sides();
+    if (plan_.sums_apart) {
+      // This loop of one iteration is only a place for the buffer.
+      const std::string block = own_.split(column_, plan_.column_block, "block").outer;
+      if (!row_.empty()) own_.reorder({{block, row_}});
+      own_.add(AccumulateAt{block});
+    }
     write_tiles();
   }
 

@@ -50,6 +50,16 @@ TEST(Analysis, CountsTheInstructionsOfARegisterTile) {
   EXPECT_EQ(loop.registers, 12 + 2 + 1);
 }
 
+TEST(Analysis, LoadsAndStoresATileOfSumsOnceForAllItsSteps) {
+  const std::string schedule =
+      "C: split m by 4 into mo m\nC: split n by 16 into no n\nC: split k by 8 into ko k\n"
+      "C: reorder mo ko no k m n\nC: accumulate_at mo\nC: unroll m\nC: vectorize n";
+  const LoopWork loop = matmul(4, 640, 80, schedule).loops.front();
+  const double visits = 10 * 40;
+  EXPECT_THAT(loop.stores, near(8 * visits));
+  EXPECT_THAT(loop.loads, near((8 + ((4 + 2) * 8)) * visits));
+}
+
 TEST(Analysis, CountsAGroupOfNarrowProductsAsOneVectorInstruction) {
   const Program program = kernel(
       "def f(int16(M,K) A, int16(K,N) B) -> (C) { C(m,n) +=! int32(A(m,k)) * int32(B(k,n)) }",

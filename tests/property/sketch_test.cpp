@@ -39,6 +39,12 @@ std::vector<Subject> subjects() {
       {"Pooling", "avg_pool2d", {{"window", "3"}, {"stride", "2"}, {"padding", "1"}}, image},
       {"Linear", "linear", {{"activation", "gelu"}}, {{"M", 50}, {"N", 70}, {"K", 90}}},
       {"DeepMatmul", "matmul", {}, {{"M", 5}, {"N", 40}, {"K", 1500}}},
+      {"FewRowsAndABias",
+       R"(def f(float(G,M,K) X, float(K,N) W, float(N) B) -> (Y) {
+            T(g,m,n) +=! X(g,m,k) * W(k,n)
+            Y(g,m,n) = T(g,m,n) + B(n) })",
+       {},
+       {{"G", 2}, {"M", 7}, {"K", 60}, {"N", 150}}},
       {"Softmax", "softmax", {}, {{"R", 9}, {"C", 700}}},
       {"PointwiseConvolution",
        R"(def f(float(N,C,H,W) X, float(F,C) A, float(F) B) -> (Y) {

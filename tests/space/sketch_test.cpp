@@ -151,10 +151,18 @@ TEST(DefaultSchedule, FillsTheRegistersThatTheTargetHas) {
   EXPECT_THAT(loops("cpu:avx512"), HasSubstr("C.acc[384]"));
 }
 
-TEST(DefaultSchedule, DoesNotPackForAFewRows) {
+TEST(DefaultSchedule, DoesNotPackPanelsForAFewRows) {
   const Sizes skinny{{"M", 8}, {"N", 4096}, {"K", 1024}};
-  EXPECT_THAT(untuned(example("matmul", skinny)), Not(HasSubstr("pack")));
+  EXPECT_THAT(untuned(example("matmul", skinny)), Not(HasSubstr("pack B")));
   EXPECT_THAT(untuned(example("matmul_transposed", skinny)), HasSubstr("vectorize k"));
+}
+
+TEST(DefaultSchedule, SumsApartFromTheResultOnlyWhilePanelsStream) {
+  const auto with_rows = [](int64_t rows) {
+    return untuned(example("matmul", {{"M", rows}, {"N", 4096}, {"K", 1024}}));
+  };
+  EXPECT_THAT(with_rows(8), HasSubstr("accumulate_at n.block"));
+  EXPECT_THAT(with_rows(512), Not(HasSubstr("accumulate_at")));
 }
 
 TEST(DefaultSchedule, FusesANormIntoOnePassOverRows) {

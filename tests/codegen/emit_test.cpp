@@ -50,6 +50,14 @@ TEST(Assembly, AMatmulTileIsFullWidthMultiplyAddsWithNoSpills) {
   }
 }
 
+TEST(Assembly, AGuardedReadOfEveryOtherElementLoadsWholeVectors) {
+  const Program pool = kernel(R"(def f(float(64,256) X) -> (Y) {
+    Y(r,c) +=! 2*c + k >= 1 ? X(r, 2*c + k - 1) : 0 where c in 0:128, k in 0:3 })");
+  EXPECT_THAT(assembly(pool, "cpu:avx2"), HasSubstr("vmaskmovps"));
+  EXPECT_THAT(assembly(pool, "cpu:avx2"), Not(HasSubstr("vinsertps")));
+  EXPECT_THAT(assembly(pool, "cpu:avx512"), Not(HasSubstr("vgather")));
+}
+
 TEST(Assembly, ANarrowMatmulTileIsDotProductsWithNoSpillsOrShuffles) {
   for (const auto& [target, left, right, sum, instruction] : {
            std::tuple("cpu:sse2", "int16", "int16", "int32", "\tpmaddwd.*xmm"),

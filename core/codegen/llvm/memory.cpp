@@ -29,6 +29,7 @@ class Access {
     const bool masked = guard != nullptr || lanes.mask != nullptr;
     if (!is_contiguous()) {
       if (!masked && is_alternating()) return read_alternate_elements();
+      if (masked && is_alternating() && has_masked_loads()) return read_alternate_lanes(guard);
       if (!masked) return read_each_lane([&](int lane) { return address(lane); });
       if (scope_.isa.masking != Masking::Full) return read_active_lanes(guard);
       return b_.CreateMaskedGather(vector(lanes.width), addresses(), align_,
@@ -98,13 +99,14 @@ class Access {
     return is_vector(at) ? at : b_.CreateVectorSplat(scope_.lanes->width, at);
   }
 
+  bool has_masked_loads() const {
+    const Masking masking = scope_.isa.masking;
+    return masking == Masking::Full || (masking == Masking::Loads && buffer_.type.bytes() >= 4);
+  }
+
   /// Without an instruction for it, LLVM writes a branch for each lane of a masked access. For the
   /// many lanes of narrow types that takes it minutes, so they go through a loop.
-  bool lacks_masks() const {
-    const Masking masking = scope_.isa.masking;
-    return scope_.lanes->width > 8 &&
-           (masking == Masking::None || (masking == Masking::Loads && buffer_.type.bytes() < 4));
-  }
+  bool lacks_masks() const { return scope_.lanes->width > 8 && !has_masked_loads(); }
 
   /// A copy of the value on the stack.
   Value* stage(Value* value) const {
@@ -172,6 +174,17 @@ class Access {
     }
     return b_.CreateShuffleVector(b_.CreateAlignedLoad(vector(lanes.width), address(0), align_),
                                   b_.CreateAlignedLoad(vector(lanes.width), second, align_), picks);
+  }
+
+  /// The same under a mask, which also leaves out the elements in between.
+  Value* read_alternate_lanes(Value* guard) const {
+    const int width = scope_.lanes->width;
+    Value* active = scope_.active_lanes(guard);
+    Value* spread = b_.CreateShuffleVector(active, llvm::Constant::getNullValue(active->getType()),
+                                           llvm::createInterleaveMask(width, 2));
+    Value* both = b_.CreateMaskedLoad(vector(2 * width), address(0), align_, spread,
+                                      llvm::Constant::getNullValue(vector(2 * width)));
+    return b_.CreateShuffleVector(both, llvm::createStrideMask(0, 2, width));
   }
 
   Value* read_each_lane(const std::function<Value*(int)>& address_of) const {

@@ -4,7 +4,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h peers/*.cpp peers/*.h)
 add_executable(strop_bench ${sources})
 strop_use_precompiled(strop_bench)
 target_include_directories(strop_bench PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(strop_bench PRIVATE strop_frontend strop_measure strop_space
+target_link_libraries(strop_bench PRIVATE strop_db strop_frontend strop_measure strop_space
                                           benchmark::benchmark ${CMAKE_DL_LIBS})
 
 # add_vector_width(LANES flag...)

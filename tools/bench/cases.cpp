@@ -16,6 +16,7 @@ constexpr Group kLayernorm{"Layernorm", 1.5, 1.15};
 constexpr Group kSoftmax{"Softmax", 2.0, 1.5};
 constexpr Group kFused{"Fused", 1.35, 1.1};
 constexpr Group kConvolution{"Convolution", 1.1, 0.9};
+constexpr Group kPooling{"Pooling", 1.0, 1.0};
 constexpr Group kElementwise{"Elementwise", 1.0, 1.0};
 constexpr Group kPacked{"Packed weights", 1.0, 0.95};
 
@@ -46,6 +47,7 @@ std::vector<Case> all_cases() {
   const Family matmul{"examples/matmul.tc", {"M", "N", "K"}};
   const Family matmul_transposed{"examples/matmul_transposed.tc", {"M", "N", "K"}};
   const Family batched_matmul{"batched_matmul", {"G", "M", "N", "K"}};
+  const Family batched_transposed{"batched_matmul_transposed", batched_matmul.symbols};
   const Family linear_gelu{"linear", {"M", "N", "K"}, {{"activation", "gelu"}}};
   const Family linear_relu{"examples/linear_relu.tc", {"M", "N", "K"}};
   const Family attention{"attention", {"G", "L", "S", "D", "E"}};
@@ -92,6 +94,7 @@ std::vector<Case> all_cases() {
       conv(kConvolution, {1, 64, 56, 56, 64, 3, 3}),
       strided_conv(kConvolution, {1, 128, 28, 28, 256, 3, 3}),
       depthwise(kConvolution, {1, 144, 56, 56, 3, 3}),
+      max_pool(kPooling, {1, 64, 112, 112}),
       exp(kElementwise, {1 << 20}),
       tanh(kElementwise, {1 << 20}),
 
@@ -115,7 +118,7 @@ std::vector<Case> all_cases() {
       depthwise(kConvolution, {1, 192, 28, 28, 3, 3}, HeldOut),
       linear_relu(kModel, {256, 1024, 1024}, HeldOut),
       rms_norm(kLayernorm, {1024, 2048}, HeldOut),
-      max_pool(kConvolution, {1, 64, 112, 112}, HeldOut),
+      batched_transposed(kSmall, {8, 197, 197, 64}, HeldOut),
   };
 }
 

@@ -11,9 +11,12 @@
 #include <fstream>
 #include <map>
 
+#include "core/ir/constant_inputs.h"
+#include "core/ir/serialize.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
 #include "core/target/host.h"
+#include "db/database.h"
 #include "measure/limits.h"
 #include "measure/stopwatch.h"
 #include "tools/bench/comparison.h"
@@ -25,6 +28,7 @@ namespace {
 constexpr const char* kUsage = R"(usage: strop_bench --list
        strop_bench --pool --threads N
        strop_bench --case NAME [--target cpu:ISA] [--threads N] [--seconds S] [--check] CONTENDER...
+       strop_bench --db PATH --workload ID [--define NAME=VALUE]... and the same
 The others' times are given as ratios to the first contender's. --check only compares the answers.
   --export NAME=LIBRARY     what `strop export --name bench` wrote
   --schedule NAME=FILE      a schedule, or `default`
@@ -43,11 +47,20 @@ struct Options {
   bool check = false;
   bool peers = false;
   std::string case_name;
+  std::string database;
+  RecordId workload = 0;
+  Defines defines;
   std::string target = "cpu";
   int threads = 1;
   double seconds = 3;
   std::vector<Entry> entries;
 };
+
+std::pair<std::string, std::string> split_assignment(const std::string& text) {
+  const size_t split = text.find('=');
+  if (split == std::string::npos) throw InputError("`{}` is not NAME=VALUE", text);
+  return {text.substr(0, split), text.substr(split + 1)};
+}
 
 Options parse_options(int argc, char** argv) {
   Options options;
@@ -57,6 +70,10 @@ Options parse_options(int argc, char** argv) {
                                               {"--peers", &options.peers}};
   const std::map<std::string, std::function<void(const char*)>> setters{
       {"--case", [&](const char* value) { options.case_name = value; }},
+      {"--db", [&](const char* value) { options.database = value; }},
+      {"--workload",
+       [&](const char* value) { options.workload = std::strtol(value, nullptr, 10); }},
+      {"--define", [&](const char* value) { options.defines.insert(split_assignment(value)); }},
       {"--target", [&](const char* value) { options.target = value; }},
       {"--threads", [&](const char* value) { options.threads = std::strtol(value, nullptr, 10); }},
       {"--seconds", [&](const char* value) { options.seconds = std::strtod(value, nullptr); }},
@@ -102,9 +119,18 @@ void list_cases() {
 }
 
 Contender load_entry(const Entry& entry, const Problem& problem) {
-  const size_t split = entry.argument.find('=');
-  if (split == std::string::npos) throw InputError("`{}` is not NAME=PATH", entry.argument);
-  return entry.load(entry.argument.substr(0, split), entry.argument.substr(split + 1), problem);
+  const auto [name, path] = split_assignment(entry.argument);
+  return entry.load(name, path, problem);
+}
+
+Problem load_problem(const Options& options, const Target& target) {
+  if (options.database.empty()) return {find_case(options.case_name), target};
+  const std::optional<Database> database = Database::open_existing(options.database);
+  if (!database) throw InputError("there is no database {}", options.database);
+  const WorkloadRecord workload = database->workload(options.workload);
+  const Program program = deserialize_program(database->program(workload.program).text);
+  return {with_constant_inputs(program, workload.constants), workload.sizes, options.defines,
+          target};
 }
 
 /// Describes each in the report's context, and returns those that can solve the problem.
@@ -156,7 +182,7 @@ void add_limits(const Problem& problem, benchmark::UserCounters& counters) {
 }
 
 void run_case(const Options& options, const Cores& cores) {
-  const Problem problem(find_case(options.case_name), parse_target(options.target, cores.count()));
+  const Problem problem = load_problem(options, parse_target(options.target, cores.count()));
   if (!host_runs(problem.target().isa) || problem.target().gpu) {
     throw InputError("this machine's processor cannot run `{}`", options.target);
   }
@@ -170,7 +196,7 @@ void run_case(const Options& options, const Cores& cores) {
     return;
   }
   benchmark::AddCustomContext("processor", host_cpu_name() + ", " + problem.target().name());
-  run_benchmark(options.case_name, [&](benchmark::UserCounters& counters) {
+  run_benchmark(problem.operation(), [&](benchmark::UserCounters& counters) {
     if (options.peers) add_limits(problem, counters);
     const Comparison result = compare(contenders, cores, options.seconds);
     for (const Standing& each : result.standings) {

@@ -5,6 +5,7 @@
 #include <new>
 #include <numeric>
 #include <random>
+#include <utility>
 
 #include "core/frontend/ops.h"
 #include "core/ir/constant_inputs.h"
@@ -35,10 +36,13 @@ Floats allocate_floats(size_t count) {
 }
 
 Problem::Problem(const Case& item, const Target& target)
+    : Problem(load_program(item), {item.sizes.begin(), item.sizes.end()}, item.defines, target) {}
+
+Problem::Problem(Program symbolic, Sizes sizes, Defines defines, const Target& target)
     : target_(target),
-      sizes_(item.sizes.begin(), item.sizes.end()),
-      defines_(item.defines),
-      symbolic_(load_program(item)),
+      sizes_(std::move(sizes)),
+      defines_(std::move(defines)),
+      symbolic_(std::move(symbolic)),
       program_(specialize(symbolic_, sizes_)) {
   std::uniform_real_distribution<float> value(-0.75F, 1.0F);
   for (size_t position = 0; position < program_.parameters.size(); ++position) {
@@ -47,6 +51,10 @@ Problem::Problem(const Case& item, const Target& target)
     tensors_.push_back(allocate_floats(count));
     std::generate_n(tensors_.back().get(), count, [&] { return value(random); });
   }
+}
+
+std::string Problem::variant(const std::string& name) const {
+  return defines_.contains(name) ? defines_.at(name) : "";
 }
 
 int64_t Problem::parameter(const std::string& name, int64_t otherwise) const {

@@ -17,11 +17,14 @@ using Floats = std::shared_ptr<float>;
 /// Zeros that start on a cache line.
 Floats allocate_floats(size_t count);
 
-/// A case on one target, with the tensors that all contenders share.
+/// A case or a workload on one target, with the tensors that all contenders share.
 class Problem {
  public:
   /// Reads an example's file from under the current folder.
   Problem(const Case& item, const Target& target);
+
+  /// `defines` are those that the program was made with, and tell the peers what it computes.
+  Problem(Program symbolic, Sizes sizes, Defines defines, const Target& target);
 
   const Target& target() const { return target_; }
 
@@ -32,6 +35,9 @@ class Problem {
 
   int64_t size(const std::string& symbol) const { return sizes_.at(symbol); }
   std::vector<int64_t> size_values() const { return strop::size_values(program_, sizes_); }
+
+  /// A parameter of the op, or nothing if the case does not set it.
+  std::string variant(const std::string& name) const;
 
   /// A whole-number parameter of the op, if the case sets it.
   int64_t parameter(const std::string& name, int64_t otherwise) const;

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from . import quick
 from .cases import Case
+from .plan import PlanBenchmark
 from .programs import ROOT, BenchmarkError, Programs, note
 from .search import MEASURES, SearchBenchmark
 from .study import Budgets
@@ -109,6 +110,13 @@ def run_tuners(options: Options, programs: Programs, cases: Sequence[Case]) -> I
     return contest.report(cases)
 
 
+def run_plan(options: Options, programs: Programs, _cases: Sequence[Case]) -> Iterator[str]:
+    """tune a plan, watch the tuner's memory and pace, and compare the export with the peers"""
+    benchmark = PlanBenchmark(programs, options.plan, options.out / "plan", options.time)
+    start_over(options, programs, [benchmark.folder])
+    return benchmark.report()
+
+
 class CommandParser:
     """One command, which starts with the flags that all of them have."""
 
@@ -141,7 +149,7 @@ class CommandParser:
 
     def with_tuning(self, budget: str, *parts: str) -> None:
         self.parser.set_defaults(parts=["programs", *parts])
-        self.option("--time", duration, budget, "Strop's budget for each case")
+        self.option("--time", duration, budget, "Strop's budget for each case or plan")
         self.option("--jobs", count, str(CORES), "the most searches at once, on separate cores")
         self.option("--out", absolute, str(ROOT / "build/benchmark"), "keeps the results")
         self.switch("--fresh", "discard these cases' saved results, and do not go on from them")
@@ -182,6 +190,10 @@ def parse_options() -> Options:
     command = add("tuners", run_tuners, threads=str(CORES))
     command.with_tuning("30s", "tuners")
     command.option("--rival-time", duration, "5m", "each other tuner's budget for each case")
+
+    command = add("plan", run_plan, threads=str(CORES))
+    command.with_tuning("30m", "peers")
+    command.option("--plan", absolute, str(ROOT / "examples/bert-base.json"), "of ops with peers")
 
     return parser.parse_args()
 

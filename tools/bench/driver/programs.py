@@ -107,18 +107,33 @@ class Programs:
     def strop(self, *arguments: str) -> Json:
         return json.loads(run([self.folder / "strop", *arguments, "--json"]))
 
-    def tune_command(self, case: Case, database: Path, *options: str) -> list[str | Path]:
-        command = [*case.strop_arguments(), *self._flags(), f"--db={database}", *options]
+    def tune_command(
+        self, subject: Sequence[str], database: Path, *options: str
+    ) -> list[str | Path]:
+        """`subject` names a plan, or a kernel and its sizes."""
+        command = [*subject, *self._flags(), f"--db={database}", *options]
         return self.on_cores(self.folder / "strop", "tune", "--json", *command)
 
     def tune(self, case: Case, database: Path, *options: str) -> Json:
         """Returns the summary that `strop tune` prints."""
         database.parent.mkdir(parents=True, exist_ok=True)
-        return json.loads(run(self.tune_command(case, database, *options)))[0]
+        return json.loads(run(self.tune_command(case.strop_arguments(), database, *options)))[0]
 
     def compare(self, case: Case, *contenders: str) -> Timing:
         note(f"Timing {case.name}, --threads {self.threads}")
         return Timing(json.loads(self._bench("--case", case.name, *contenders)))
+
+    def compare_workload(self, database: Path, workload: Json, *contenders: str) -> Timing:
+        """`workload` is an item of the summary that `strop tune` prints."""
+        arguments = ["--db", str(database), "--workload", str(workload["workload"])]
+        for name, value in workload["defines"].items():
+            arguments += ["--define", f"{name}={value}"]
+        return Timing(json.loads(self._bench(*arguments, *contenders)))
+
+    def export(self, database: Path, folder: Path) -> list[str]:
+        """Returns the arguments that enter the library in a comparison."""
+        self.strop("export", f"--db={database}", f"--out={folder}", "--name=bench")
+        return ["--export", f"Strop={folder}/lib/libbench.so"]
 
     def check(self, case: Case, *contenders: str) -> list[str]:
         """Returns the routes, once they have all given the same answer."""

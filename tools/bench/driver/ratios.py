@@ -15,6 +15,11 @@ PEERS = ("OpenBLAS", "MKL", "oneDNN", "libxsmm", "SLEEF")
 LEAST_CARRY_OVER = 0.9
 
 
+def fastest_peer(timing: Timing) -> str | None:
+    ratios = timing.ratios
+    return min((peer for peer in PEERS if peer in ratios), key=ratios.__getitem__, default=None)
+
+
 @dataclass(frozen=True)
 class Row:
     case: Case
@@ -22,9 +27,8 @@ class Row:
 
     @property
     def ratio(self) -> float | None:
-        """To the fastest peer."""
-        ratios = self.timing.ratios
-        return min((ratios[peer] for peer in PEERS if peer in ratios), default=None)
+        peer = fastest_peer(self.timing)
+        return self.timing.ratios[peer] if peer else None
 
 
 def ratios_by_group(rows: Sequence[Row]) -> dict[Group, list[float]]:

@@ -5,14 +5,13 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from .cases import Case
 from .programs import Json, Programs
 
 
-def case_folder(out: Path, programs: Programs, case: Case, budget: float) -> Path:
+def case_folder(out: Path, programs: Programs, name: str, budget: float) -> Path:
     """Results are only ever reused under the same conditions, which the path names."""
     conditions = f"{programs.target.replace(':', '-')}-{programs.threads}t-{budget:g}s"
-    return out / conditions / re.sub(r"\W+", "-", case.name)
+    return out / conditions / re.sub(r"\W+", "-", name)
 
 
 def load(path: Path) -> Json:

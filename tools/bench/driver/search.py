@@ -33,7 +33,7 @@ class SearchBenchmark:
     measures: Sequence[str]
 
     def study(self, case: Case, lane: Programs | None = None) -> Study:
-        folder = case_folder(self.out, self.programs, case, self.budgets.long)
+        folder = case_folder(self.out, self.programs, case.name, self.budgets.long)
         return Study(lane or self.programs, case, folder, self.budgets)
 
     def throughput_study(self) -> Study:

@@ -163,7 +163,7 @@ class Study:
     def _race(self, options: Sequence[str]) -> Count:
         note(f"Tuning {self.case.name} until it reaches the goal, with {' '.join(options)}")
         database = empty_database(self.folder / "race")
-        command = self.programs.tune_command(self.case, database, *options)
+        command = self.programs.tune_command(self.case.strop_arguments(), database, *options)
         timed = self.curve().points[0]
         while True:
             finished = _tune_until_near_goal(command, database, timed)

@@ -24,7 +24,7 @@ class Suite:
     budget: float
 
     def folder(self, case: Case) -> Path:
-        return case_folder(self.out, self.programs, case, self.budget)
+        return case_folder(self.out, self.programs, case.name, self.budget)
 
     def tune(self, cases: Sequence[Case], jobs: int) -> None:
         waiting = [case for case in cases if not (self.folder(case) / "tuning.json").exists()]
@@ -44,12 +44,8 @@ class Suite:
         )
 
     def export(self, case: Case) -> list[str]:
-        """Returns the arguments that enter the library in a comparison."""
         folder = self.folder(case)
-        self.programs.strop(
-            "export", f"--db={folder}/strop.db", f"--out={folder}/export", "--name=bench"
-        )
-        return ["--export", f"Strop={folder}/export/lib/libbench.so"]
+        return self.programs.export(folder / "strop.db", folder / "export")
 
     def time(self, case: Case) -> Row:
         folder = self.folder(case)

@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 # The closing rematch can take `incumbent` from a trial, or give it to one that never led. A trial
 # that led is known by the others that were timed against it.
@@ -25,13 +26,21 @@ class Trial:
     schedule: str
 
 
+def _query(database: Path, sql: str) -> list[Any]:
+    with closing(sqlite3.connect(f"{database.as_uri()}?mode=ro", uri=True)) as connection:
+        return connection.execute(sql).fetchall()
+
+
+def read_finishes(database: Path) -> list[tuple[int, float]]:
+    """Each trial's workload, and the moment at which it was recorded, oldest first."""
+    return _query(database, "SELECT workload, created_at FROM trials ORDER BY id")
+
+
 def read_trials(database: Path) -> list[Trial]:
     """Of a database with one workload, oldest first."""
-    with closing(sqlite3.connect(f"{database.as_uri()}?mode=ro", uri=True)) as connection:
-        rows = connection.execute(_TRIALS).fetchall()
     return [
         Trial(number, bool(ok), bool(led), bool(best), *rest)
-        for number, ok, led, best, *rest in rows
+        for number, ok, led, best, *rest in _query(database, _TRIALS)
     ]
 
 

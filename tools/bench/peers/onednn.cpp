@@ -25,12 +25,6 @@ constexpr std::array kImageFormats{
     std::pair("plain", Format::Nchw), std::pair("nhwc", Format::Nhwc),
     std::pair("nChw8c", Format::Blocked8), std::pair("nChw16c", Format::Blocked16)};
 
-/// What a linear layer adds to its product.
-struct Epilogue {
-  float* bias = nullptr;
-  std::optional<Dnnl::Activation> activation;
-};
-
 /// With `reordered`, oneDNN picks the layout of B.
 Call matmul(const Dnnl& dnnl, bool reordered, const Epilogue& epilogue, const Product& p) {
   const Shape b_shape{p.batch, p.k, p.n};
@@ -69,10 +63,9 @@ std::vector<Route> matmul_routes(const Dnnl& dnnl, const Problem& problem) {
                       {"reorder + matmul", std::bind_front(matmul, dnnl, true, Epilogue{})},
                       {"gemm", std::bind_front(sgemm, dnnl)}},
                      dnnl);
-  if (const std::optional<Dnnl::Activation> activation = activation_of(problem)) {
-    const Epilogue epilogue{problem.input(2), activation};
-    routes.push_back({"post-ops", matmul(dnnl, false, epilogue, product_of(problem))});
-    routes.push_back({"reorder + post-ops", matmul(dnnl, true, epilogue, product_of(problem))});
+  if (const std::optional<Epilogue> epilogue = epilogue_of(problem)) {
+    routes.push_back({"post-ops", matmul(dnnl, false, *epilogue, product_of(problem))});
+    routes.push_back({"reorder + post-ops", matmul(dnnl, true, *epilogue, product_of(problem))});
   }
   return routes;
 }

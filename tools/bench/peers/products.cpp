@@ -73,12 +73,11 @@ std::vector<Route> routes_of(const Problem& problem, const Multiplier& multiplie
     });
   }
   if (!dnnl) return {};
-  if (const std::optional<Dnnl::Activation> activation = activation_of(problem)) {
+  if (const std::optional<Epilogue> epilogue = epilogue_of(problem)) {
     const Product product = product_of(problem);
-    const Call epilogue = dnnl->add({product.m, product.n}, product.c, {1, product.n},
-                                    problem.input(2), product.c, activation);
-    return {
-        {multiplier.name + " + epilogue", in_sequence({multiplier.prepare(product), epilogue})}};
+    const Call finish = dnnl->add({product.m, product.n}, product.c, {1, product.n}, epilogue->bias,
+                                  product.c, epilogue->activation);
+    return {{multiplier.name + " + epilogue", in_sequence({multiplier.prepare(product), finish})}};
   }
   if (operation != "attention") return {};
   const Floats scores = allocate_floats(problem.size("G") * problem.size("L") * problem.size("S"));
@@ -94,17 +93,22 @@ Product product_of(const Problem& problem) {
   return {.m = size("M"),
           .n = size("N"),
           .k = size("K"),
-          .transposed = problem.operation().ends_with("transposed") || activation_of(problem),
+          .transposed = problem.operation().ends_with("transposed") || epilogue_of(problem),
           .constant = problem.is_constant(1),
           .a = problem.input(0),
           .b = problem.input(1),
           .c = problem.output().data()};
 }
 
-std::optional<Dnnl::Activation> activation_of(const Problem& problem) {
-  if (problem.operation() == "linear") return Dnnl::Activation::Gelu;
-  if (problem.operation() == "linear_relu") return Dnnl::Activation::Relu;
-  return std::nullopt;
+std::optional<Epilogue> epilogue_of(const Problem& problem) {
+  if (!problem.operation().starts_with("linear")) return std::nullopt;
+  const std::string variant = problem.variant("activation");
+  const auto is = [&](const std::string& name) {
+    return variant == name || problem.operation() == "linear_" + name;
+  };
+  if (is("gelu")) return Epilogue{problem.input(2), Dnnl::Activation::Gelu};
+  if (is("relu")) return Epilogue{problem.input(2), Dnnl::Activation::Relu};
+  return Epilogue{problem.input(2)};
 }
 
 std::vector<Route> product_routes(const Problem& problem,

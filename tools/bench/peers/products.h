@@ -31,8 +31,14 @@ struct Multiplier {
 /// The problem's one product, or the one that a linear layer starts with.
 Product product_of(const Problem& problem);
 
-/// The activation that ends the problem, if it is a linear layer.
-std::optional<Dnnl::Activation> activation_of(const Problem& problem);
+/// What a linear layer adds to its product.
+struct Epilogue {
+  float* bias = nullptr;
+  std::optional<Dnnl::Activation> activation;
+};
+
+/// Empty unless the problem is a linear layer.
+std::optional<Epilogue> epilogue_of(const Problem& problem);
 
 /// Every way to solve the problem with these multipliers. oneDNN, if it is there, supplies the
 /// softmax, the bias and the activation, and its OpenMP runtime spreads a batch over the threads.

@@ -31,6 +31,18 @@ int64_t choose_lanes(const Draft& draft, const StageDraft& own, const Axis& axis
                            1);
 }
 
+/// Written out, each tap of a short window has a guard that is mostly known beforehand.
+void unroll_window(const StageDraft& own) {
+  constexpr int64_t kMostTaps = 25;
+  const std::vector<Axis>& window = own.stage().reduction->axes;
+  const int64_t taps = iterations(window);
+  if (taps > kMostTaps || !std::ranges::all_of(window, has_constant_extent) ||
+      !own.decide("unroll_window", taps <= 16)) {
+    return;
+  }
+  for (const Axis& axis : window) own.add(Unroll{own.name_of(axis)});
+}
+
 }  // namespace
 
 void draft_lanes(Draft& draft, const Stage& stage) {
@@ -47,6 +59,7 @@ void draft_lanes(Draft& draft, const Stage& stage) {
   }
   own.reorder({outer, own.names_of(ordered), inner});
   if (!inner.empty()) own.add(Vectorize{inner.front()});
+  if (!inner.empty() && stage.reduction) unroll_window(own);
   const int64_t depth = stage.effect ? inner_iterations(stage.effect->body) : 1;
   if (own.decide_on_threads(iterations(all_axes(stage)) * depth))
     own.add(Parallel{own.fuse(outer)});

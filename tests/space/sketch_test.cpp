@@ -54,6 +54,12 @@ TEST(Sketch, GivesTheLanesToAPoolingsResultsAndNotToItsWindow) {
   EXPECT_THAT(untuned(pool), HasSubstr("vectorize c"));
 }
 
+TEST(DefaultSchedule, WritesOutTheWindowOfAPaddedPooling) {
+  const Program pool = kernel(R"(def f(float(64,256) X) -> (Y) {
+    Y(r,c) max=! 2*c + k >= 1 ? X(r, 2*c + k - 1) : 0 where c in 0:128, k in 0:3 })");
+  EXPECT_THAT(untuned(pool), HasSubstr("unroll k"));
+}
+
 TEST(Sketch, EverySampleIsLegal) {
   RandomEngine random(1);
   for (const char* name :

@@ -1,16 +1,12 @@
 #include "ui/server/snapshot.h"
 
-#include <chrono>
 #include <utility>
 
+#include "db/time_stamp.h"
 #include "ui/server/query.h"
 
 namespace strop::dashboard {
 namespace {
-
-double time_stamp() {
-  return std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
-}
 
 HttpError missing(std::string_view noun, RecordId id) {
   return {HttpStatus::NotFound, fmt::format("the database has no {} {}", noun, id)};

@@ -1,8 +1,8 @@
 #include "search/campaign/campaign.h"
 
+#include "core/support/error.h"
 #include "db/database.h"
 #include "search/campaign/director.h"
-#include "search/campaign/ledger.h"
 #include "search/campaign/profile.h"
 
 namespace strop {
@@ -26,7 +26,7 @@ TuneMonitor monitor_of_one(const CampaignMonitor& monitor) {
 CampaignResult tune_one(const Campaign& campaign, const std::string& database_path,
                         const CampaignMonitor& monitor) {
   TuneRequest request = campaign.workloads.front().request;
-  request.budget.seconds = seconds_left(campaign, 0);
+  request.budget.seconds = campaign.seconds;
   Database database = Database::open(database_path);
   const TuneResult result = tune(request, database, monitor_of_one(monitor));
   const bool interrupted = result.end == TuneEnd::Interrupted;
@@ -42,7 +42,14 @@ std::vector<double> starting_shares(const Campaign& campaign) {
 
 CampaignResult run_campaign(const Campaign& campaign, const std::string& database_path,
                             const CampaignMonitor& monitor) {
-  if (campaign.workloads.size() == 1) return tune_one(campaign, database_path, monitor);
+  // A lone search knows its unfinished run by the budget, which a deadline would change each time.
+  if (campaign.workloads.size() == 1 && !campaign.deadline) {
+    return tune_one(campaign, database_path, monitor);
+  }
+  // For these names SQLite would give each visit an empty database of its own.
+  if (database_path.empty() || database_path == ":memory:") {
+    throw InputError("a plan or a deadline needs its database in a file, not `{}`", database_path);
+  }
   return Director(campaign, database_path, monitor).run();
 }
 

@@ -68,7 +68,7 @@ std::vector<double> starting_shares(const Campaign& campaign);
 /// largest, and last its closing. A workload is one run in the database at that path, which is
 /// created if need be. If the same campaign was cut short there, this goes on with it.
 /// Throws only what is no workload's fault, such as a failure of the database. But a lone workload
-/// has nothing to share, and is left to `tune`.
+/// with no deadline is left to `tune`.
 CampaignResult run_campaign(const Campaign& campaign, const std::string& database_path,
                             const CampaignMonitor& monitor = {});
 

@@ -1,6 +1,7 @@
 #include "search/campaign/director.h"
 
 #include <algorithm>
+#include <exception>
 #include <limits>
 #include <utility>
 
@@ -78,7 +79,7 @@ void Director::hold(const Round& round) {
     try {
       start_visit(lane);
     } catch (const std::exception&) {
-      fail(lane.workload, std::current_exception());
+      fail(lane.workload, cause_of(std::current_exception()));
     }
   }
 
@@ -136,15 +137,25 @@ void Director::take_report(Visits::iterator visit, const Visit::Report& report) 
   notes.noisy_trials += done.noisy_trials;
   visits_.erase(visit);
   if (report.error) {
-    fail(workload, report.error);
+    fail(workload, cause_of(report.error));
   } else if (report.result->end != TuneEnd::Interrupted) {
-    if (report.result->end == TuneEnd::Failed) notes.failure = report.result->cause;
+    take_closing(workload, *report.result);
+  }
+}
+
+/// A search knows only the failures of its own visit, and there may have been none in the last.
+void Director::take_closing(size_t workload, const TuneResult& result) {
+  if (result.end == TuneEnd::Failed) {
+    fail(workload, result.cause);
+  } else if (!result.best) {
+    fail(workload, ledger_.why_no_best(workload));
+  } else {
     retire(workload);
   }
 }
 
-void Director::fail(size_t workload, const std::exception_ptr& error) {
-  notes_[workload].failure = cause_of(error);
+void Director::fail(size_t workload, const std::string& cause) {
+  notes_[workload].failure = cause;
   ledger_.fail_run(workload);
   retire(workload);
 }
@@ -154,12 +165,11 @@ void Director::retire(size_t workload) {
   tell(monitor_.finished, workload, result(workload));
 }
 
-/// As in a lone search, a workload's very first trial may overrun, and so may a closing.
+/// A search may overrun until a candidate has worked, and so may a closing.
 void Director::pulse() {
   const bool out_of_time = task_ == Task::Search && seconds_left() == 0;
   for (Visit& visit : visits_) {
-    const TuneProgress now = visit.progress();
-    if (stopped() || (out_of_time && now.trials + now.earlier_trials > 0)) visit.cut_short();
+    if (stopped() || (out_of_time && visit.progress().best_seconds)) visit.cut_short();
   }
   ledger_.keep_alive();
   tell(monitor_.progress, progress());

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <exception>
 #include <list>
 #include <mutex>
 #include <optional>
@@ -41,7 +40,8 @@ class Director {
   void start_visit(const Lane& lane);
   void take_reports(const std::vector<Visits::iterator>& visits);
   void take_report(Visits::iterator visit, const Visit::Report& report);
-  void fail(size_t workload, const std::exception_ptr& error);
+  void take_closing(size_t workload, const TuneResult& result);
+  void fail(size_t workload, const std::string& cause);
   void retire(size_t workload);
   void pulse();
   TuneResult result(size_t workload) const;

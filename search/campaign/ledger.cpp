@@ -8,6 +8,8 @@
 
 #include "core/schedule/text.h"
 #include "core/support/error.h"
+#include "core/support/source.h"
+#include "db/time_stamp.h"
 #include "search/campaign/profile.h"
 #include "search/tuner/compiler_version.h"
 #include "search/tuner/owner.h"
@@ -113,12 +115,23 @@ TuneResult Ledger::result(size_t workload) const {
   const std::optional<TrialRecord> best = database_.best_trial(
       record->workload, compiler_version(campaign_.workloads[workload].request.target));
   if (!best || (result.end == TuneEnd::Failed && best->run != record->id)) return result;
+  try {
+    result.best = parse_steps({"schedule", best->schedule});
+  } catch (const SourceError&) {
+    return result;  // The record is damaged. The workload's next search replaces it.
+  }
   result.progress.best_seconds = best->seconds;
   if (best->speedup) result.progress.default_seconds = *best->speedup * best->seconds.value();
   result.progress.share_of_peak = best->share_of_peak;
-  result.best = parse_steps({"schedule", best->schedule});
   result.baselines = database_.baselines(best->id);
   return result;
+}
+
+std::string Ledger::why_no_best(size_t workload) const {
+  for (const TrialRecord& trial : database_.trials(run(workload).value().workload)) {
+    if (!trial.ok()) return fmt::format("{}: {}", trial.status, trial.message);
+  }
+  return "the best on record no longer works";
 }
 
 void Ledger::keep_alive() {

@@ -40,6 +40,9 @@ class Ledger {
   /// What the records say of the workload. A failure's cause is not among them.
   TuneResult result(size_t workload) const;
 
+  /// For a workload that closed with no best, from the trials of earlier visits.
+  std::string why_no_best(size_t workload) const;
+
   /// Saves what has been spent if that is due. A kill loses only the time since.
   void keep_alive();
 

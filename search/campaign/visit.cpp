@@ -59,7 +59,10 @@ Visit::Report Visit::follow_orders(Search& search) {
     search.begin();
     while (const auto* order = std::get_if<Continue>(&order_)) {
       Report report = continue_search(search, order->seconds);
-      if (report.end == TuneEnd::Failed) return {.result = search.close(TuneEnd::Failed)};
+      // With no winner there is no rematch to wait for.
+      if (report.end == TuneEnd::Failed || (report.end && !progress().best_seconds)) {
+        return {.result = search.close(*report.end)};
+      }
       search.rest();
       reports_.put(std::move(report));
       await_order();

@@ -8,6 +8,7 @@
 #include "db/database.h"
 #include "db/error.h"
 #include "db/sqlite.h"
+#include "db/time_stamp.h"
 #include "measure/allowance.h"
 #include "search/campaign/ledger.h"
 #include "search/campaign/profile.h"
@@ -50,6 +51,15 @@ class CampaignTest : public testing::Test {
   CampaignResult interrupt_when_one_finishes() const {
     std::atomic<bool> stop = false;
     return run({.stop = &stop, .finished = [&](size_t, const TuneResult&) { stop = true; }});
+  }
+
+  /// Runs it until a write such as `UPDATE ON runs` fails, as on a full disk.
+  void run_out_of_room_at(const std::string& write) {
+    const std::string trigger =
+        "CREATE TRIGGER full BEFORE " + write + " BEGIN SELECT raise(ABORT, 'no room'); END";
+    database_.connection().execute_script(trigger.c_str());
+    EXPECT_THROW(run(), DatabaseError);
+    database_.connection().execute_script("DROP TRIGGER full");
   }
 
   static std::vector<TuneEnd> ends(const CampaignResult& result) {
@@ -111,15 +121,71 @@ TEST_F(CampaignTest, BrokenWorkloadsAreReportedAtOnceAndTheOthersGoOn) {
   EXPECT_EQ(database_.runs(result.workloads[0].workload).back().state, RunState::Finished);
 }
 
+TEST_F(CampaignTest, WorkersThatCannotStartEndANightsPlanAtOnce) {
+  add_workload(std::nullopt).worker = {script_.folder() + "/absent"};
+  add_workload(std::nullopt).worker.pop_back();  // With no script, it exits as it starts.
+  campaign_.seconds = 8 * 3600;
+  const Stopwatch stopwatch;
+  const CampaignResult result = run();
+  EXPECT_LT(stopwatch.seconds(), 60);
+  EXPECT_THAT(ends(result), Each(TuneEnd::Failed));
+  for (const TuneResult& workload : result.workloads)
+    EXPECT_THAT(workload.cause, HasSubstr("worker"));
+  EXPECT_THAT(trials_by_run(), ElementsAre(ElementsAre(0), ElementsAre(0)));
+}
+
+TEST_F(CampaignTest, AWorkloadWithNoWinnerFailsBesideAnotherLane) {
+  const WorkerScript failing;
+  failing.set("compiler_error");
+  add_workload(2).worker = failing.command();
+  add_workload(2);
+  campaign_.jobs = 2;
+  const CampaignResult result = run();
+  ASSERT_THAT(ends(result), ElementsAre(TuneEnd::Failed, TuneEnd::TrialsSpent));
+  EXPECT_THAT(result.workloads[0].cause, HasSubstr("no such instruction"));
+}
+
+TEST_F(CampaignTest, AWorkloadWhoseTrialsAllFailedBeforeAnInterruptionHasFailed) {
+  script_.set("compiler_error");
+  add_workload(1);
+  add_workload(1);
+  run_out_of_room_at("UPDATE ON runs WHEN new.ending = 'failed'");
+  const CampaignResult result = run();
+  EXPECT_THAT(ends(result), Each(TuneEnd::Failed));
+  EXPECT_THAT(result.workloads[0].cause, HasSubstr("no such instruction"));
+  EXPECT_THAT(trials_by_run(), ElementsAre(ElementsAre(1), ElementsAre(1)));
+}
+
+TEST_F(CampaignTest, WithNoTimeLeftItStillSearchesUntilACandidateWorks) {
+  script_.set("compiler_error compiler_error ok");
+  add_workload(std::nullopt).compilers = 1;
+  add_workload(std::nullopt);
+  campaign_.deadline = 1e9;
+  for (const TuneResult& workload : run().workloads) EXPECT_TRUE(workload.best);
+}
+
+TEST_F(CampaignTest, ADamagedWinnerDoesNotKeepItFromGoingOn) {
+  add_workload(1);
+  add_workload(1);
+  interrupt_when_one_finishes();
+  database_.connection().execute("UPDATE trials SET schedule = '(' || schedule");
+  const CampaignResult result = run();
+  EXPECT_FALSE(result.workloads[0].best);
+  EXPECT_TRUE(result.workloads[1].best);
+}
+
+TEST_F(CampaignTest, ALoneWorkloadWithADeadlineGoesOnWithTheRestOfItsTrials) {
+  add_workload(3);
+  campaign_.deadline = time_stamp() + 3600;
+  run_out_of_room_at("INSERT ON trials WHEN new.number = 2");
+  EXPECT_THAT(ends(run()), ElementsAre(TuneEnd::TrialsSpent));
+  EXPECT_THAT(trials_by_run(), ElementsAre(ElementsAre(3)));
+}
+
 TEST_F(CampaignTest, AFailureOfTheDatabaseStopsItAndTheSameCampaignGoesOn) {
   add_workload(2);
   add_workload(2);
-  database_.connection().execute_script(
-      "CREATE TRIGGER full BEFORE INSERT ON trials WHEN new.number = 2 "
-      "BEGIN SELECT raise(ABORT, 'no room'); END");
-  EXPECT_THROW(run(), DatabaseError);
-
-  database_.connection().execute_script("DROP TRIGGER full");
+  run_out_of_room_at("INSERT ON trials WHEN new.number = 2");
   EXPECT_THAT(ends(run()), Each(TuneEnd::TrialsSpent));
   EXPECT_THAT(trials_by_run(), ElementsAre(ElementsAre(2), ElementsAre(2)));
 }
@@ -160,6 +226,12 @@ TEST_F(CampaignTest, AWorkloadThatHadFailedIsTriedAgainOnGoingOn) {
   bool resumed = false;
   EXPECT_THAT(ends(run({.resumed = [&](double) { resumed = true; }})), Each(TuneEnd::TrialsSpent));
   EXPECT_TRUE(resumed);
+}
+
+TEST_F(CampaignTest, RefusesADatabaseThatItsLanesCouldNotShare) {
+  add_workload(1);
+  add_workload(1);
+  EXPECT_THROW(run_campaign(campaign_, ":memory:"), InputError);
 }
 
 TEST_F(CampaignTest, ALiveTunersAccountsAreItsOwn) {

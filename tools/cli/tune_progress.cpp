@@ -39,7 +39,9 @@ CampaignMonitor ProgressReporter::monitor(bool verbose) {
 
 std::string ProgressReporter::state_text(const CampaignProgress& progress) const {
   if (!has_several() && !progress.at_work.empty()) {
-    return progress_text(plan_.workloads.front().request, progress.at_work.front().progress);
+    TuneProgress lone = progress.at_work.front().progress;
+    lone.seconds_left = progress.seconds_left;
+    return progress_text(plan_.workloads.front().request, lone);
   }
   std::string text = fmt::format("{} of {} done, {}", progress.finished, plan_.workloads.size(),
                                  format_count(progress.trials, "trial"));

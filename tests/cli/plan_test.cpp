@@ -83,6 +83,14 @@ TEST_F(Plans, PathsStartAtThePlan) {
   EXPECT_EQ(strop_json("tune model/plan.json --dry-run").at("budget_seconds"), 60);
 }
 
+TEST_F(Plans, SizesBesideInputsAreBlamedOnThePlanAndNotOnAFlag) {
+  save("a.npy", {2, 3});
+  write_plan(R"({"kernel": "matmul", "sizes": {"N": 4, "M": [2, 7]}, "inputs": {"A": "a.npy"}},
+{"kernel": "matmul", "sizes": {"M": 2}, "inputs": {"A": "a.npy"}})");
+  expect_refused("tune plan.json", {"plan.json:2:40: error: size `M` is 7 here, but 2 in `inputs`",
+                                    "plan.json:3:31: error: `sizes` lacks `N`, which"});
+}
+
 TEST_F(Plans, ShardsHoldEachWorkloadOnce) {
   write_plan(R"({"kernel": "relu", "sizes": {"N": [1, 2, 3, 4, 5]}})");
   std::vector<json> seen;

@@ -267,7 +267,7 @@ void CommandLine::add_budget(CLI::App& command) {
             [this](const std::string& text) {
               tune_.trials = static_cast<int64_t>(parse_count("--trials", text, 1));
             });
-  add_value(command, "--jobs", "N", "The most workloads to tune at once (default: all that fit)",
+  add_value(command, "--jobs", "N", "The most workloads to tune at once (default: 16)",
             [this](const std::string& text) {
               tune_.jobs = static_cast<int>(parse_count("--jobs", text, 1, INT32_MAX));
             });

@@ -130,10 +130,13 @@ class EntryLoader {
     if (!load_source() || !load_program()) return;
 
     const Assignments arguments = input_arguments();
-    const auto read_inputs = [&] { inputs_ = load_inputs(program_, arguments); };
+    const auto read_inputs = [&] {
+      inputs_ = load_inputs(program_, arguments);
+      input_sizes_ = sizes_set_by(program_, inputs_);
+    };
     if (!problems_.attempt(entry_.inputs.span, read_inputs)) return;
     for (const SizeGrid& grid : entry_.sizes) {
-      if (!has_the_right_names(grid) || !runs_here) continue;
+      if (!has_the_right_names(grid) || !agrees_with_inputs(grid) || !runs_here) continue;
       problems_.attempt(grid.span, [&] {
         PlannedWorkload workload =
             make_workload(source_, mark_constants(program_, flags_), target, flags_);
@@ -218,18 +221,33 @@ class EntryLoader {
   bool has_the_right_names(const SizeGrid& grid) {
     const std::vector<std::string> names = size_names(program_);
     std::vector<std::string> missing = names;
-    std::erase_if(missing, [&](const std::string& name) { return grid.names.contains(name); });
+    std::erase_if(missing, [&](const std::string& name) {
+      return grid.names.contains(name) || input_sizes_.contains(name);
+    });
     const size_t earlier = problems_.count();
     for (const auto& [name, span] : grid.names) {
       if (std::ranges::find(names, name) != names.end()) continue;
       problems_.add(span, fmt::format("`{}` has no size `{}`; {}", program_.name, name,
                                       suggest(name, names)));
     }
-    if (problems_.count() == earlier && !missing.empty() && inputs_.empty()) {
+    if (problems_.count() == earlier && !missing.empty()) {
       problems_.add(grid.span, fmt::format("`sizes` lacks {}, which `{}` needs",
                                            quoted_list(missing), program_.name));
     }
     return problems_.count() == earlier;
+  }
+
+  bool agrees_with_inputs(const SizeGrid& grid) {
+    for (const Sizes& shape : grid.shapes) {
+      for (const auto& [name, value] : shape) {
+        const auto set = input_sizes_.find(name);
+        if (set == input_sizes_.end() || set->second == value) continue;
+        problems_.add(grid.names.at(name), fmt::format("size `{}` is {} here, but {} in `inputs`",
+                                                       name, value, set->second));
+        return false;
+      }
+    }
+    return true;
   }
 
   std::vector<Sizes> complete_shapes(const SizeGrid& grid) const {
@@ -244,6 +262,7 @@ class EntryLoader {
   Source source_;
   Program program_;
   Tensors inputs_;
+  Sizes input_sizes_;
 };
 
 }  // namespace

@@ -93,6 +93,12 @@ Tensors load_inputs(const Program& program, const Assignments& arguments) {
   return inputs;
 }
 
+Sizes sizes_set_by(const Program& program, const Tensors& inputs) {
+  SizeBindings bindings;
+  for (const auto& [name, input] : inputs) bind_dimensions(program, name, input, bindings);
+  return bindings.values();
+}
+
 Sizes bind_sizes(const Program& program, const Tensors& inputs, const Sizes& given) {
   SizeBindings bindings;
   for (const auto& [size, value] : given) bindings.bind(size, value, "--size");

@@ -17,6 +17,9 @@ using Tensors = std::map<std::string, Array>;
 /// Throws InputError, naming the argument, for an unknown name or a wrong type or rank.
 Tensors load_inputs(const Program& program, const Assignments& arguments);
 
+/// The sizes that the shapes of the inputs set. Throws InputError if two disagree.
+Sizes sizes_set_by(const Program& program, const Tensors& inputs);
+
 /// Every size of the program: those `given`, and those that the shapes of the inputs set.
 /// Throws InputError if one is missing, or, naming both sources, if two disagree.
 Sizes bind_sizes(const Program& program, const Tensors& inputs, const Sizes& given);

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <sstream>
@@ -45,6 +46,17 @@ std::vector<pid_t> FileLock::holders() const {
     if (kind == "FLOCK" && process > 0 && place.ends_with(inode)) processes.push_back(process);
   }
   return processes;
+}
+
+/// A mark is the length of a shared lock on a range of bytes, which has no bearing on `flock`.
+void FileLock::raise_mark(int64_t mark) const {
+  struct flock range{.l_type = F_RDLCK, .l_len = mark};
+  fcntl(descriptor_, F_OFD_SETLK, &range);
+}
+
+bool FileLock::sees_mark(int64_t least) const {
+  struct flock range{.l_type = F_WRLCK, .l_start = std::max<int64_t>(least - 1, 0)};
+  return fcntl(descriptor_, F_OFD_GETLK, &range) != 0 || range.l_type != F_UNLCK;
 }
 
 }  // namespace strop

@@ -29,6 +29,12 @@ class FileLock {
   /// The processes that hold it, as far as this one can see them.
   std::vector<pid_t> holders() const;
 
+  /// Shows the others a positive number, which only rises, for as long as this object lasts.
+  void raise_mark(int64_t mark) const;
+
+  /// Whether another shows one that is at least as high. True if the system cannot tell.
+  bool sees_mark(int64_t least) const;
+
  private:
   int descriptor_;
 };

@@ -1,6 +1,7 @@
 // Each claim has two locks: its folder, and a gate, which is the `uevent` file that sysfs puts in
 // every device's folder. A tuner holds the gate while it waits for the folder. That tells the
-// holder that its turn should end, and keeps it from getting straight back in.
+// holder that its turn should end, and keeps it from getting straight back in. A tuner marks
+// the locks that it holds with the time, which other users and other containers can see too.
 
 #include "measure/turns.h"
 
@@ -32,6 +33,15 @@ constexpr double kLeastTurnSeconds = 0.25;
 constexpr double kSecondsBetweenLooks = 1;
 constexpr double kLongWaitSeconds = 3;
 
+/// Long beside all that a tuner does between two pulses, such as training its model.
+constexpr int64_t kLongestSilenceSeconds = 30;
+
+/// By a clock that every process shares, and that nobody sets.
+int64_t mark_for_now() {
+  const auto now = std::chrono::steady_clock::now().time_since_epoch();
+  return std::chrono::ceil<std::chrono::seconds>(now).count();
+}
+
 fs::path gate_of(const Claim& claim) { return claim.folder / "uevent"; }
 
 /// Where there is no gate to tell by, somebody may be waiting.
@@ -47,6 +57,13 @@ bool is_stopped(pid_t process) {
     if (line.starts_with("State:\tT") || line.starts_with("State:\tt")) return true;
   }
   return false;
+}
+
+/// Empty if a tuner that is at work has the lock.
+std::optional<std::string> why_not_wait(const FileLock& lock, const std::vector<pid_t>& holders) {
+  if (!holders.empty() && std::ranges::all_of(holders, is_stopped)) return "is stopped";
+  if (!lock.sees_mark(mark_for_now() - kLongestSilenceSeconds)) return "is not tuning";
+  return std::nullopt;
 }
 
 std::optional<Claim> device_claim(const Gpu& gpu, const fs::path& root) {
@@ -86,16 +103,19 @@ Turns::Turns(std::vector<Claim> claims, Pulse pulse, Notice notice)
 void Turns::take() {
   if (!held_.empty() || claims_.empty()) return;
   std::this_thread::sleep_for(2 * kBetweenTries);  // Lets in a tuner that has no gate to wait at.
-  std::vector<FileLock> locks;
-  for (const Claim& claim : claims_) {
-    FileLock gate(gate_of(claim));
-    FileLock folder(claim.folder);
-    await(gate, LockMode::Exclusive, claim.name);
-    // While a stopped process has the folder, the gate keeps the others apart.
-    locks.push_back(std::move(await(folder, claim.mode, claim.name) ? folder : gate));
+  try {
+    for (const Claim& claim : claims_) take(claim);
+  } catch (...) {
+    leave();
+    throw;
   }
-  held_.swap(locks);
   turn_ = Stopwatch();
+}
+
+void Turns::keep_alive() {
+  const int64_t now = mark_for_now();
+  if (std::exchange(mark_, now) == now) return;
+  for (const FileLock& lock : held_) lock.raise_mark(now);
 }
 
 bool Turns::is_up() const {
@@ -103,32 +123,50 @@ bool Turns::is_up() const {
          std::ranges::any_of(claims_, is_awaited);
 }
 
-/// Returns false, without the lock, if all that hold it are stopped.
+/// If the folder's holder is passed, the gate keeps the other tuners apart.
+void Turns::take(const Claim& claim) {
+  const bool has_gate = acquire(gate_of(claim), LockMode::Exclusive, claim.name);
+  const bool has_folder = acquire(claim.folder, claim.mode, claim.name);
+  if (has_gate && has_folder) held_.erase(std::prev(held_.end(), 2));
+}
+
+bool Turns::acquire(const fs::path& path, LockMode mode, const std::string& name) {
+  FileLock lock(path);
+  if (!await(lock, mode, name)) return false;
+  lock.raise_mark(mark_for_now());
+  held_.push_back(std::move(lock));
+  return true;
+}
+
+/// Returns false, without the lock, if those that hold it are not worth waiting for.
 bool Turns::await(const FileLock& lock, LockMode mode, const std::string& name) {
   const Stopwatch waited;
-  double next_look = stopped_.empty() ? kSecondsBetweenLooks : 0;
+  double next_look = passed_.empty() ? kSecondsBetweenLooks : 0;
   while (!lock.try_take(mode)) {
     if (waited.seconds() >= next_look) {
-      if (!is_worth_waiting(lock.holders(), name, waited.seconds())) return false;
+      if (!is_worth_waiting(lock, mode, name, waited.seconds())) return lock.try_take(mode);
       next_look = waited.seconds() + kSecondsBetweenLooks;
     }
+    keep_alive();
     pulse_();
     std::this_thread::sleep_for(kBetweenTries);
   }
   return true;
 }
 
-bool Turns::is_worth_waiting(const std::vector<pid_t>& holders, const std::string& name,
+bool Turns::is_worth_waiting(const FileLock& lock, LockMode mode, const std::string& name,
                              double waited_seconds) {
-  if (!holders.empty() && std::ranges::all_of(holders, is_stopped)) {
-    if (stopped_.insert(holders.front()).second && notice_) {
-      notice_(fmt::format("process {} has {} but is stopped: going on without waiting for it",
-                          holders.front(), name));
+  const std::vector<pid_t> holders = lock.holders();
+  const std::string holder =
+      holders.empty() ? "another process" : fmt::format("process {}", holders.front());
+  if (const std::optional<std::string> cause = why_not_wait(lock, holders)) {
+    if (lock.try_take(mode)) return false;  // The holder has just left, and its mark with it.
+    if (passed_.insert(holder).second && notice_) {
+      notice_(
+          fmt::format("{} has {} but {}: going on without waiting for it", holder, name, *cause));
     }
     return false;
   }
-  const std::string holder =
-      holders.empty() ? "another process" : fmt::format("process {}", holders.front());
   if (waited_seconds >= kLongWaitSeconds && awaited_.insert(holder).second && notice_) {
     notice_(fmt::format("waiting for {}, which {} has", name, holder));
   }

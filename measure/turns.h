@@ -3,8 +3,10 @@
 // holds none.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <list>
 #include <set>
 #include <string>
 #include <vector>
@@ -35,15 +37,18 @@ std::vector<Claim> claims_for(const Target& target,
 /// it waits. A thread must leave one turn before it takes another.
 class Turns {
  public:
-  /// Gets a line for the user, once for each process that is stopped or keeps this one waiting.
+  /// Gets a line for the user, once for each process that is passed or keeps this one waiting.
   using Notice = std::function<void(const std::string&)>;
 
   /// Every tuner lists its claims in the same order. One whose folder is absent is left out.
   Turns(std::vector<Claim> claims, Pulse pulse, Notice notice);
 
-  /// Waits for a turn, unless it has one. It does not wait for a process that is stopped. Throws
-  /// what the pulse does, and then holds nothing.
+  /// Waits for a turn, unless it has one. It waits only for tuners that are at work, as anybody
+  /// can hold a lock for ever. Throws what the pulse does, and then holds nothing.
   void take();
+
+  /// Shows that this tuner is at work. Others pass one that has not called it for 30 s.
+  void keep_alive();
 
   /// Whether this turn has had its time, and another tuner is waiting.
   bool is_up() const;
@@ -52,18 +57,21 @@ class Turns {
   void leave() { held_.clear(); }
 
  private:
+  void take(const Claim& claim);
+  bool acquire(const std::filesystem::path& path, LockMode mode, const std::string& name);
   bool await(const FileLock& lock, LockMode mode, const std::string& name);
-  bool is_worth_waiting(const std::vector<pid_t>& holders, const std::string& name,
+  bool is_worth_waiting(const FileLock& lock, LockMode mode, const std::string& name,
                         double waited_seconds);
 
   std::vector<Claim> claims_;
   Pulse pulse_;
   Notice notice_;
-  std::vector<FileLock> held_;
+  std::list<FileLock> held_;
+  int64_t mark_ = 0;  ///< The last that `keep_alive` put on them.
   Stopwatch turn_;
 
   // The holders that the user has been told of.
-  std::set<pid_t> stopped_;
+  std::set<std::string> passed_;
   std::set<std::string> awaited_;
 };
 

@@ -66,10 +66,9 @@ void Search::begin() {
   }
   report_progress();
   if (request_.target.gpu || request_.cache == CacheState::Cold) return;
-  const Limits limits = host_limits(database_, request_.target, [this] {
-    turns_.take();
-    return referee_.measure_limits();
-  });
+  turns_.take();  // First, as the tuner that has the turn may be measuring the same limits.
+  const Limits limits =
+      host_limits(database_, request_.target, [this] { return referee_.measure_limits(); });
   roofline_ = {roofline_seconds(limits, program_), bound_of(limits, program_)};
 }
 
@@ -90,9 +89,14 @@ std::optional<TuneEnd> Search::step() {
   return std::nullopt;
 }
 
+void Search::rest() {
+  compilers_.settle();  // Beside a CUDA device they are still at work.
+  turns_.leave();
+}
+
 TuneResult Search::pause() {
   queue_.clear();
-  rest();
+  turns_.leave();
   account_.pause();
   return result(TuneEnd::Interrupted);
 }
@@ -108,7 +112,8 @@ TuneResult Search::close(TuneEnd end, std::optional<double> seconds) {
   } catch (const Cancelled&) {
     end = TuneEnd::Interrupted;
   }
-  rest();
+  queue_.clear();  // A closing that was cut short may have left compilers at work.
+  turns_.leave();
   account_.close(end);
   return result(end);
 }
@@ -117,15 +122,13 @@ TuneResult Search::close(TuneEnd end, std::optional<double> seconds) {
 void Search::pulse() {
   if (interrupted() || (searching_ && out_of_time())) throw Cancelled();
   account_.keep_alive();
+  turns_.keep_alive();
   compilers_.advance();
 }
 
 /// Gives way to a tuner that waits, and learns what others have found.
 void Search::take_turn() {
-  if (turns_.is_up()) {
-    compilers_.settle();
-    turns_.leave();
-  }
+  if (turns_.is_up()) rest();
   turns_.take();
   history_.catch_up();
 }

@@ -43,8 +43,8 @@ class Search {
   /// Whether no candidate is on its way, so that a pause would waste nothing.
   bool between_batches() const { return queue_.size() == 0; }
 
-  /// Lets other tuners have the machine until the next `step` or `close`.
-  void rest() { turns_.leave(); }
+  /// Lets other tuners have the machine until the next `step` or `close`. Throws Cancelled.
+  void rest();
 
   /// Leaves the run for a later search, with no closing. The result's end is Interrupted.
   TuneResult pause();

@@ -62,15 +62,14 @@ TEST_F(TuneCommand, KeepsColdTimesApartAndGivesThemNoShareOfPeak) {
   EXPECT_TRUE(cold.at("baseline").is_object()) << cold;
 }
 
-TEST_F(TuneCommand, TriesNothingWhileAnotherHasItsCoresAndCanBeStoppedMeanwhile) {
+TEST_F(TuneCommand, IsNotHeldUpByALockThatIsNoTunersAndSaysSo) {
   const Outcome outcome = shell(R"(
       mkdir -p sys/devices/system/cpu/cpu$(taskset -cp $$ | grep -o '[0-9]*$')
       exec 9<$(echo sys/devices/system/cpu/*) && flock 9
-      STROP_LOCKS=sys strop tune matmul --size M=8,N=8,K=8 --trials 1 2>progress.txt 9<&- & tuner=$!
-      while kill -0 $tuner && ! grep -qs 'waiting for core' progress.txt; do sleep 0.01; done
-      kill -TERM $tuner; wait $tuner)");
-  EXPECT_EQ(outcome.status, 143) << outcome.err;
-  EXPECT_THAT(shell("strop log --json").out, testing::Not(HasSubstr("matmul")));
+      STROP_LOCKS=sys timeout 120 strop tune matmul --size M=8,N=8,K=8 --trials 2)");
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.err, HasSubstr("but is not tuning: going on"));
+  EXPECT_EQ(strop_json("log").size(), 2);
 }
 
 TEST_F(TuneCommand, StartsANewShapeFromATunedOne) {

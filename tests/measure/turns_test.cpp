@@ -4,7 +4,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
+#include <chrono>
 #include <csignal>
 #include <thread>
 
@@ -127,6 +129,33 @@ TEST_F(TurnsTest, PassesAStoppedTunerWithOneNoticeAndStillKeepsOthersOut) {
       notices_,
       ElementsAre(HasSubstr(fmt::format("process {} has core 0 but is stopped", stopped.pid()))));
   EXPECT_FALSE(FileLock(root_ / "1/uevent").try_take(LockMode::Exclusive));
+}
+
+TEST_F(TurnsTest, PassesAHolderThatIsNoTunerOrHasLongBeenSilent) {
+  Turns turns = patient(cores({0, 1, 2}));
+  const std::array locks{FileLock(root_ / "0"), FileLock(root_ / "1/uevent"),
+                         FileLock(root_ / "2")};
+  for (const FileLock& lock : locks) ASSERT_TRUE(lock.try_take(LockMode::Exclusive));
+  locks[2].raise_mark(1);
+  turns.take();
+  EXPECT_THAT(notices_, ElementsAre(HasSubstr("has core 0 but is not tuning")));
+  for (const char* own : {"0/uevent", "1", "2/uevent"}) {
+    EXPECT_FALSE(FileLock(root_ / own).try_take(LockMode::Exclusive)) << own;
+  }
+}
+
+TEST_F(TurnsTest, RenewsTheMarksOnWhatItHoldsWhileItWaitsForTheRest) {
+  Turns holder = patient(cores({1}));
+  holder.take();
+  const FileLock folder(cores({0}).front().folder);
+  const FileLock gate(root_ / "1/uevent");
+  const auto now = std::chrono::steady_clock::now().time_since_epoch();
+  const int64_t later = std::chrono::ceil<std::chrono::seconds>(now).count() + 1;
+  const auto pulse = [&] {
+    if (folder.sees_mark(later) && gate.sees_mark(later)) throw Cancelled();
+  };
+  EXPECT_THROW(Turns(cores({0, 1}), pulse, {}).take(), Cancelled);
+  EXPECT_FALSE(folder.sees_mark(1));
 }
 
 TEST_F(TurnsTest, IsFreedByAKill) {

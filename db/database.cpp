@@ -32,18 +32,26 @@ bool probe_file(const std::string& path) {
   return true;
 }
 
+/// SQLite keeps the log beside the file that a link leads to.
+fs::path log_of(const std::string& path) {
+  std::error_code error;
+  const fs::path file = fs::canonical(path, error);
+  return (error ? fs::absolute(path) : file).string() + "-wal";
+}
+
 /// Even a reader makes the log's files beside the database. Where it may not, and no writer has
 /// made them, the file is all there is.
 sqlite::Access access_for_reading(const std::string& path) {
-  const bool writable = access(path.c_str(), W_OK) == 0 &&
-                        access(fs::absolute(path).parent_path().c_str(), W_OK) == 0;
-  const bool has_log = access((path + "-wal").c_str(), F_OK) == 0;
+  const fs::path log = log_of(path);
+  const bool writable =
+      access(path.c_str(), W_OK) == 0 && access(log.parent_path().c_str(), W_OK) == 0;
+  const bool has_log = access(log.c_str(), F_OK) == 0;
   return writable || has_log ? sqlite::Access::Existing : sqlite::Access::Frozen;
 }
 
 bool has_filled_log(const std::string& path) {
   std::error_code no_log;
-  return fs::file_size(path + "-wal", no_log) > 0 && !no_log;
+  return fs::file_size(log_of(path), no_log) > 0 && !no_log;
 }
 
 /// A connection that may write folds the log into the file as it closes, even after a refusal.
@@ -71,6 +79,7 @@ Database Database::open(const std::string& path) {
   if (probe_file(path)) refuse_before_folding_log(path);
   auto connection = std::make_unique<sqlite::Connection>(path, sqlite::Access::Create);
   upgrade_schema(*connection);
+  connection->use_write_ahead_log();  // A copy by VACUUM INTO has none.
   // With a write-ahead log, NORMAL survives any kill, and spares each trial a flush to the disk.
   connection->execute_script("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON");
   return Database(std::move(connection));

@@ -76,6 +76,9 @@ class Loader {
   bool has_header() const { return has_header_; }
 
   void add(const std::string& line) {
+    if (line.starts_with("\xFF\xFE") || line.starts_with("\xFE\xFF")) {
+      throw InputError("this is UTF-16 text: save it as UTF-8");
+    }
     // Nesting is cut off where no record has any, as copying a value recurses.
     const auto is_shallow = [](int depth, Json::parse_event_t, Json&) { return depth <= 3; };
     const Json object = Json::parse(line, is_shallow, false);
@@ -104,6 +107,7 @@ class Loader {
 
   const Table& table_of(const Json& object) const {
     const Json type = object.value("type", Json());
+    if (type == kHeader) throw InputError("a second dump starts here: give each a file of its own");
     std::vector<std::string> nouns;
     for (const Table& table : tables_) {
       if (type == table.noun()) return table;

@@ -294,6 +294,8 @@ TEST_F(JsonLines, ABadLineIsNamedByItsNumber) {
   const std::string deep = std::string(100'000, '[') + std::string(100'000, ']');
   for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
            {"", "t.jsonl is empty"},
+           {"\xFF\xFE{", "line 1: this is UTF-16"},
+           {header + header, "line 3: a second dump"},
            {whole, "line 1: this is not the first line"},
            {R"({"type": "strop", "schema": 2})", "line 1: it is from a newer Strop"},
            {header + device, "line 3: this is not one whole JSON object"},

@@ -63,7 +63,16 @@ TEST_F(Opening, ANewerSchemaInAKilledWritersLogIsRefusedUntouched) {
   const std::string before = read_file(path) + read_file(path + "-wal");
   EXPECT_THROW(Database::open(path), InputError);
   EXPECT_THROW(Database::open_existing(path), InputError);
+  std::filesystem::create_symlink(path, folder / "link.db");
+  EXPECT_THROW(Database::open(folder / "link.db"), InputError);
   EXPECT_EQ(read_file(path) + read_file(path + "-wal"), before);
+}
+
+TEST_F(Opening, ACopyWithNoWriteAheadLogGetsOneFromItsFirstWriter) {
+  Database::in_memory().connection().execute("VACUUM INTO ?", path);
+  EXPECT_EQ(Database::open(path).connection().execute(
+                "SELECT journal_mode = 'wal' FROM pragma_journal_mode"),
+            1);
 }
 
 TEST_F(Opening, AFileOfTheFirstSchemaBecomesLikeANewOneAndKeepsItsRecords) {

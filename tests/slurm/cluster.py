@@ -25,6 +25,12 @@ SlurmdSpoolDir={folder}/spool
 SlurmctldPidFile={folder}/slurmctld.pid
 SlurmdPidFile={folder}/slurmd.pid
 MailProg=/bin/true
+# A loaded machine is slow, and must not seem broken or make Slurm forget a job.
+MessageTimeout=100
+BatchStartTimeout=300
+KillWait=300
+SlurmdTimeout=0
+MinJobAge=0
 # A requeued job waits for its credential to expire.
 AuthInfo=socket={folder}/munge.socket,cred_expire=5
 SchedulerType=sched/builtin
@@ -40,7 +46,7 @@ PartitionName=main Nodes=localhost Default=YES State=UP
 
 
 def wait_until(condition, what):
-    deadline = time.monotonic() + 120
+    deadline = time.monotonic() + 300
     while not (result := condition()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"still waiting for {what}")
@@ -48,17 +54,10 @@ def wait_until(condition, what):
     return result
 
 
-def free_ports():
-    with socket.socket() as first, socket.socket() as second:
-        first.bind(("127.0.0.1", 0))
-        second.bind(("127.0.0.1", 0))
-        return first.getsockname()[1], second.getsockname()[1]
-
-
 class Cluster(contextlib.ExitStack):
     def start(self):
         self.folder = Path(self.enter_context(tempfile.TemporaryDirectory()))
-        self.ports = free_ports()
+        self.ports = self._reserve_port(), self._reserve_port()
         self._configure()
         try:
             self._start_daemons()
@@ -77,6 +76,9 @@ class Cluster(contextlib.ExitStack):
 
     def cancel_all(self):
         self.run("scancel", "--partition=main")
+        self.wait_for_jobs()
+
+    def wait_for_jobs(self):
         wait_until(lambda: not self.queue("%i"), "an empty queue")
 
     def listening_addresses(self):
@@ -87,6 +89,13 @@ class Cluster(contextlib.ExitStack):
         rows = [line.split() for table in tables for line in table.read_text().splitlines()[1:]]
         listeners = [row[1].split(":") for row in rows if row[3] == "0A"]
         return [address for address, port in listeners if int(port, 16) in self.ports]
+
+    def _reserve_port(self):
+        """No other test is given it while it is bound here, yet a daemon can listen on it."""
+        holder = self.enter_context(socket.socket())
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        return holder.getsockname()[1]
 
     def _configure(self):
         plugins = next(ROOT.glob("usr/lib/*/slurm-wlm"))

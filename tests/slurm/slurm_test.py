@@ -7,6 +7,7 @@ import signal
 import sqlite3
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -23,8 +24,13 @@ def setUpModule():
     cluster.start()
 
 
+def connect(database):
+    uri = f"{database.as_uri()}?mode=rw"
+    return contextlib.closing(sqlite3.connect(uri, uri=True, timeout=300))
+
+
 def query(database, sql):
-    with contextlib.closing(sqlite3.connect(f"{database.as_uri()}?mode=rw", uri=True)) as rows:
+    with connect(database) as rows:
         return rows.execute(sql).fetchall()
 
 
@@ -71,10 +77,20 @@ class Slurm(unittest.TestCase):
     def write_plan(self, *workloads):
         (self.folder / "plan.json").write_text(json.dumps({"workloads": workloads}))
 
-    def wait_for_trials(self, job, count):
-        """Only a test may look into a running job's database: it is on the same machine."""
-        database = next(self.folder.glob(f"strop.db.slurm/*/{job}.db"))
-        wait_until(lambda: len(query(database, "SELECT id FROM trials")) >= count, "trials")
+    def job_file(self, name):
+        return next(self.folder.glob(f"strop.db.slurm/*/{name}"))
+
+    @contextlib.contextmanager
+    def stalled(self, job, trials):
+        """Once the job has that many trials, it can record no more until the block ends.
+
+        Only a test may open a running job's database: it is on the same machine.
+        """
+        database = self.job_file(f"{job}.db")
+        wait_until(lambda: len(query(database, "SELECT id FROM trials")) >= trials, "trials")
+        with connect(database) as rows:
+            rows.execute("BEGIN IMMEDIATE")
+            yield rows
 
     def test_daemons_listen_on_loopback_alone(self):
         self.assertEqual(cluster.listening_addresses(), [LOOPBACK, LOOPBACK])
@@ -101,6 +117,7 @@ class Slurm(unittest.TestCase):
         second = self.start_waiting(*command)
         self.assertIn("already waiting", self.finish(self.start(*command), 2)[1])
         second.kill()
+        second.wait()
         third = self.start_waiting(*command)
         self.assertEqual(cluster.queue("%j"), [name, name])
         self.assertEqual(cluster.queue("%k"), ["a", "b;$(touch", "ran)"] * 2)
@@ -121,30 +138,99 @@ class Slurm(unittest.TestCase):
 
     def test_jobs_that_are_requeued_or_cancelled_spend_only_the_rest_of_their_budget(self):
         self.write_plan(matmul([24, 32]))
-        command = ["tune", "plan.json", "--trials=60", "--strategy=random", "--slurm=--hold"]
+        command = ["tune", "plan.json", "--trials=30", "--strategy=random", "--slurm=--hold"]
         submitter = self.start_waiting(*command)
         array = cluster.queue("%F")[0]
         for job, action in enumerate([["scontrol", "requeue"], ["scancel"]]):
             cluster.run("scontrol", "release", f"{array}_{job}")
-            self.wait_for_trials(job, 3)
-            cluster.run(*action, f"{array}_{job}")
+            with self.stalled(job, 3):
+                cluster.run(*action, f"{array}_{job}")
+                log = self.job_file(f"{job}.log")
+                wait_until(lambda log=log: "CANCELLED AT" in log.read_text(), "the signal")
 
         out, err = self.finish(submitter, 1)
         self.assertIn("Restarts=1", cluster.run("scontrol", "show", "job", f"{array}_0"))
         self.assertRegex(err, r"job 1 ended as CANCELLED.*Its log ends:\n(  .*\n)*  .*interrupted")
         self.assertNotIn("job 0 ended", err)
-        self.assertRegex(out, r"matmul .* trials\n")
+        self.assertRegex(out, r"matmul .* 30 .* trials\n")
         spent = """SELECT count(*), count(DISTINCT schedule), count(DISTINCT run) FROM trials
                    GROUP BY workload ORDER BY workload"""
         whole, part = query(self.database, spent)
-        self.assertEqual(whole, (60, 60, 1))
-        self.assertIn(part[0], range(3, 60))
+        self.assertEqual(whole, (30, 30, 1))
+        self.assertIn(part[0], range(3, 30))
 
         again = self.start_waiting(*command)
         self.assertEqual(cluster.queue("%K"), ["1"])
         cluster.run("scontrol", "release", cluster.queue("%F")[0])
         self.finish(again, 0)
-        self.assertEqual(query(self.database, spent), [(60, 60, 1)] * 2)
+        self.assertEqual(query(self.database, spent), [(30, 30, 1)] * 2)
+
+    def test_the_summary_has_the_workloads_of_jobs_that_were_killed_or_never_started(self):
+        self.write_plan(matmul([8, 16]))
+        self.finish(self.start("tune", "plan.json", "--trials=1"), 0)
+        command = ["tune", "plan.json", "--trials=999", "--slurm=--hold", "--json"]
+        submitter = self.start_waiting(*command)
+        array, name = cluster.queue("%F %j")[:2]
+        cluster.run("scontrol", "release", f"{array}_0")
+        with self.stalled(0, 3) as rows:
+            owner, spent = rows.execute("SELECT owner, spent_trials FROM runs").fetchall()[-1]
+            os.kill(int(owner.split()[1]), signal.SIGKILL)
+        cluster.run("scancel", f"{array}_1")
+
+        out, err = self.finish(submitter, 1)
+        self.assertIn("job 0 ended as FAILED, with exit status 137", err)
+        never, killed = json.loads(out)["workloads"]
+        self.assertEqual(
+            (never["end"], never["trials"], never["seconds"]), ("interrupted", 0, None)
+        )
+        self.assertEqual(
+            (killed["end"], killed["trials"], killed["earlier_trials"]), ("interrupted", spent, 1)
+        )
+        best = json.loads(self.finish(self.start("best", "--json"), 0)[0])
+        keys = ("workload", "schedule", "seconds")
+        self.assertIn([killed[key] for key in keys], [[each[key] for key in keys] for each in best])
+
+        # A job that was requeued by hand must not get a rival for its database.
+        cluster.run("scontrol", "requeuehold", f"{array}_0")
+        self.assertIn(f"Going on with the job array {name}", self.start(*command).stderr.readline())
+        self.assertEqual(cluster.queue("%j"), [name])
+
+    def test_a_finished_job_spends_no_second_budget_and_is_merged_after_its_deadline(self):
+        self.write_plan(matmul(8))
+        command = ["tune", "plan.json", "--trials=2", "--slurm=--hold"]
+        submitter = self.start_waiting(*command, f"--until=@{int(time.time()) + 3600}")
+        submitter.kill()
+        submitter.wait()
+        job = cluster.queue("%i")[0]
+        for action in ("release", "requeue"):
+            cluster.run("scontrol", action, job)
+            cluster.wait_for_jobs()
+
+        self.finish(self.start(*command, "--until=@1"), 0)
+        self.assertEqual(query(self.database, "SELECT count(*) FROM trials"), [(2,)])
+        self.assertIn("has passed", self.finish(self.start(*command, "--until=@1"), 2)[1])
+        self.assertEqual(sorted(os.listdir(self.folder)), ["plan.json", "strop.db"])
+
+    def test_a_plan_with_other_conditions_is_another_command(self):
+        for conditions in ({}, {"cache": "cold"}, {"constants": ["B"]}, {"threads": 2}):
+            self.write_plan(matmul([8, 16], **conditions))
+            submitter = self.start_waiting("tune", "plan.json", "--slurm=--hold")
+            cluster.cancel_all()
+            self.assertIn("job 0 ended as CANCELLED", self.finish(submitter, 1)[1])
+        self.assertEqual(len(os.listdir(self.folder / "strop.db.slurm")), 4)
+
+    def test_a_refusal_is_seen_with_no_room_for_temporary_files_and_sigchld_ignored(self):
+        self.write_plan(matmul(8))
+        command = ["env", "--ignore-signal=CHLD", "TMPDIR=missing", STROP, "tune", "plan.json"]
+        refusal = subprocess.run(
+            [*command, "--slurm=--partition=gpu"],
+            cwd=self.folder,
+            env=cluster.environment,
+            check=False,
+            text=True,
+            capture_output=True,
+        )
+        self.assertIn("Slurm refused the jobs", refusal.stderr)
 
     def test_a_target_is_resolved_on_the_node(self):
         self.write_plan(
@@ -162,6 +248,9 @@ class Slurm(unittest.TestCase):
             (["--slurm", "--partiton=main"], {}, 2, "--partiton"),
             (["--slurm", "main"], {}, 2, "--partition=main"),
             (["--slurm", "--array=1-4"], {}, 2, "--slurm-jobs"),
+            (["--slurm", "--cluster=test"], {}, 2, "SLURM_CLUSTERS"),
+            (["--slurm", ""], {"SBATCH_CLUSTERS": "test"}, 2, "SLURM_CLUSTERS"),
+            (["--slurm", ""], {"SBATCH_WAIT": "1"}, 2, "SBATCH_WAIT"),
             (["--slurm", "--comment='a"], {}, 2, "never closed"),
             (["--slurm", ""], {"PATH": str(self.folder)}, 2, "cannot start `sbatch`"),
             (["--slurm", "", "--dry-run"], {}, 0, "would submit 1 job"),

@@ -5,11 +5,13 @@
 #include <set>
 #include <utility>
 
+#include "core/ir/constant_inputs.h"
 #include "core/ir/serialize.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
 #include "db/merge.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/input/moment.h"
 #include "tools/cli/input/shell_words.h"
 #include "tools/cli/output.h"
 #include "tools/cli/plan.h"
@@ -35,8 +37,12 @@ std::string key_of(const Plan& plan, const SlurmOptions& options, size_t jobs) {
       fmt::format("{} {} {} {} {}", join_words(options.arguments), join_words(*options.sbatch),
                   jobs, plan.seconds.value_or(0), plan.until.has_value());
   for (const PlannedWorkload& workload : plan.workloads) {
-    text += fmt::format("\n{} {} {}", serialize(workload.request.program),
-                        format_sizes(workload.request.sizes), workload.weight);
+    const TuneRequest& request = workload.request;
+    text +=
+        fmt::format("\n{} {} {} {} {} {}", serialize(request.program), format_sizes(request.sizes),
+                    workload.weight, target_kind(request.target),
+                    workload.names_threads ? request.target.threads : 0, to_string(request.cache));
+    for (const std::string& name : constant_inputs(request.program)) text += ' ' + name;
   }
   return digest(text).substr(0, 16);
 }
@@ -79,7 +85,11 @@ class Submitter {
           fmt::format("another command's jobs are in {}; running it again merges them", other));
     }
     const std::optional<std::string> earlier = earlier_array();
+    if (earlier) {
+      fmt::print(stderr, "Going on with the job array {}, in {}\n", *earlier, folder_.path());
+    }
     const std::string name = earlier ? *earlier : submit_unfinished();
+    folder_.stop_sharing_lock();
     print_note(fmt::format("to cancel the jobs: scancel --name={}", name));
 
     const StopRequest stop_request;
@@ -107,12 +117,14 @@ class Submitter {
     return jobs;
   }
 
-  /// A name that Slurm does not know, with no job started, never got as far as sbatch.
+  /// A name that Slurm does not know, with no job started, never got as far as sbatch. An array
+  /// whose end was reported may have been requeued by hand since.
   std::optional<std::string> earlier_array() const {
     std::optional<std::string> name = folder_.submission();
-    if (!name || (!any_started() && queued_jobs(*name).empty())) return std::nullopt;
-    fmt::print(stderr, "Going on with the job array {}, in {}\n", *name, folder_.path());
-    return name;
+    if (name && (any_started() || !queued_jobs(*name).empty())) return name;
+    name = folder_.ended_submission();
+    if (!name || unfinished().empty()) return name;
+    return std::ranges::all_of(queued_jobs(*name), &QueuedJob::has_ended) ? std::nullopt : name;
   }
 
   std::vector<std::string> job_command() const {
@@ -126,6 +138,10 @@ class Submitter {
 
   /// Seeds the databases of the jobs that have work left, and works out what they need.
   JobArray prepare() const {
+    if (plan_.until && *plan_.until <= std::time(nullptr)) {
+      throw InputError("{} has passed, so there is no time to tune in",
+                       format_moment(*plan_.until));
+    }
     JobArray array{.jobs = unfinished(),
                    .script = folder_.write_script(job_command(), jobs_),
                    .log_folder = folder_.path(),
@@ -133,6 +149,7 @@ class Submitter {
     const std::optional<Database> known = Database::open_existing(common_.database);
     for (const size_t job : array.jobs) {
       const Plan shard = shard_of(plan_, job, jobs_);
+      folder_.forget_outcome(job);
       Database own = Database::open(folder_.database(job));
       if (known) merge(own, *known, known_workloads(*known, shard));
       array.seconds = std::max(array.seconds, job_seconds(shard));
@@ -145,9 +162,10 @@ class Submitter {
   }
 
   std::string submit_unfinished() {
-    JobArray array = prepare();
-    array.name = folder_.begin_submission();
+    JobArray array;
     try {
+      array = prepare();
+      array.name = folder_.begin_submission();
       if (const std::string said = submit(array); !said.empty()) fmt::print(stderr, "{}\n", said);
     } catch (const InputError&) {
       folder_.end_submission();
@@ -160,7 +178,8 @@ class Submitter {
   }
 
   void report_failure(size_t job, const EndStates& ends) const {
-    std::string how = ends.contains(job) ? "ended as " + ends.at(job) : "failed";
+    const auto end = ends.find(ends.contains(job) ? job : kRestOfArray);
+    std::string how = end != ends.end() ? "ended as " + end->second : "failed";
     if (const auto status = folder_.exit_status(job))
       how += fmt::format(", with exit status {}", *status);
     if (!folder_.has_started(job)) {
@@ -179,9 +198,7 @@ class Submitter {
   int conclude(const EndStates& ends) {
     Database database = Database::open(common_.database);
     const JobResults gathered = gather_results(plan_, jobs_, folder_, database);
-    if (common_.json || !gathered.results.empty()) {
-      print_summary(gathered.plan, gathered.results, common_.json);
-    }
+    print_summary(gathered.plan, gathered.results, common_.json);
     std::fflush(stdout);
 
     int status = gathered.all_merged ? kExitDone : kExitFailed;
@@ -218,7 +235,10 @@ class Submitter {
 
 int slurm_command(const CommonOptions& common, const TuneOptions& tune,
                   const SlurmOptions& options) {
-  const Plan plan = load_plan(common, tune, Machine::Other);
+  // It is read as by a job, whose deadline may have passed: that is when the results are fetched.
+  TuneOptions as_job = tune;
+  if (!tune.dry_run) as_job.shard = Shard();
+  const Plan plan = load_plan(common, as_job, Machine::Other);
   const size_t jobs = std::min(options.jobs.value_or(kDefaultJobs), most_shards(plan));
   if (tune.dry_run) {
     print_dry_run(plan, common.json);

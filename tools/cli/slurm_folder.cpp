@@ -1,6 +1,8 @@
 #include "tools/cli/slurm_folder.h"
 
+#include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -21,10 +23,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Slurm signals every process of a job. The shell outlives that, to save the status.
+// Slurm signals every process of a job. The shell outlives that, to save the status. Slurm may
+// also requeue a job that has just finished, which must not spend a second budget.
 constexpr const char* kScript = R"sh(#!/bin/sh
 trap : TERM
 job={folder}/$SLURM_ARRAY_TASK_ID
+case $(cat "$job.status" 2>/dev/null) in
+  0) exit 0 ;;
+  1) [ -s "$job.json" ] && exit 1 ;;
+esac
 rm -f "$job.status"
 cd {directory} &&
   {command} --shard="$SLURM_ARRAY_TASK_ID/{jobs}" --db="$job.db" --json >"$job.json"
@@ -43,13 +50,17 @@ bool take_lock(std::FILE* file) {
   return false;
 }
 
+std::optional<std::string> first_word(const std::string& path) {
+  std::string word;
+  return std::ifstream(path) >> word ? std::optional(word) : std::nullopt;
+}
+
 }  // namespace
 
 JobFolder::JobFolder(const std::string& database, const std::string& key)
     : path_(fs::absolute(database + ".slurm") / key), lock_(nullptr, std::fclose) {
   std::error_code ignored;
   fs::create_directories(path_, ignored);
-  // Children inherit it, so no other submitter can start while an orphaned sbatch is at work.
   lock_.reset(std::fopen((path_ + "/lock").c_str(), "a"));
   if (!lock_) throw InputError("cannot write in {}: {}", path_, std::strerror(errno));
   if (!take_lock(lock_.get())) {
@@ -60,6 +71,15 @@ JobFolder::JobFolder(const std::string& database, const std::string& key)
 std::string JobFolder::file(size_t job, const char* extension) const {
   return fmt::format("{}/{}.{}", path_, job, extension);
 }
+
+double JobFolder::made_at() const {
+  struct stat lock{};  // Nothing ever writes to it.
+  fstat(fileno(lock_.get()), &lock);
+  return static_cast<double>(lock.st_mtim.tv_sec) +
+         1e-9 * static_cast<double>(lock.st_mtim.tv_nsec);
+}
+
+void JobFolder::stop_sharing_lock() const { fcntl(fileno(lock_.get()), F_SETFD, FD_CLOEXEC); }
 
 std::vector<std::string> JobFolder::siblings() const {
   std::vector<std::string> others;
@@ -79,8 +99,7 @@ std::string JobFolder::write_script(const std::vector<std::string>& command, siz
 }
 
 std::optional<std::string> JobFolder::submission() const {
-  std::string name;
-  return std::ifstream(path_ + "/submission") >> name ? std::optional(name) : std::nullopt;
+  return first_word(path_ + "/submission");
 }
 
 std::string JobFolder::begin_submission() const {
@@ -90,7 +109,14 @@ std::string JobFolder::begin_submission() const {
   return name;
 }
 
-void JobFolder::end_submission() const { fs::remove(path_ + "/submission"); }
+void JobFolder::end_submission() const {
+  std::error_code none_begun;
+  fs::rename(path_ + "/submission", path_ + "/ended", none_begun);
+}
+
+std::optional<std::string> JobFolder::ended_submission() const {
+  return first_word(path_ + "/ended");
+}
 
 bool JobFolder::has_started(size_t job) const { return fs::exists(log(job)); }
 
@@ -120,10 +146,15 @@ std::vector<std::string> JobFolder::last_lines_of_log(size_t job, size_t count) 
   return lines;
 }
 
+void JobFolder::forget_outcome(size_t job) const {
+  for (const char* extension : {"status", "json"}) fs::remove(file(job, extension));
+}
+
 void JobFolder::remove() {
   lock_.reset();  // NFS keeps a file that is open, and so its folder.
   std::error_code ignored;
   const std::string aside = path_ + ".merged";  // A kill must not leave half of it in use.
+  fs::remove_all(aside, ignored);
   fs::rename(path_, aside, ignored);
   fs::remove_all(aside, ignored);
   fs::remove(fs::path(path_).parent_path(), ignored);  // Only if it is empty.

@@ -22,6 +22,13 @@ class JobFolder {
   std::string database(size_t job) const { return file(job, "db"); }
   std::string log(size_t job) const { return file(job, "log"); }
 
+  /// As a time stamp. Every run of its jobs is later.
+  double made_at() const;
+
+  /// Until this, the programs that this process starts hold the folder too, so that no other
+  /// submitter can come in while an orphaned sbatch is at work.
+  void stop_sharing_lock() const;
+
   /// The folders of other commands, whose results have yet to be merged.
   std::vector<std::string> siblings() const;
 
@@ -33,6 +40,8 @@ class JobFolder {
   /// Makes up a name, and saves it before Slurm hears of it.
   std::string begin_submission() const;
   void end_submission() const;
+  /// The name of the last array whose end was reported.
+  std::optional<std::string> ended_submission() const;
 
   bool has_started(size_t job) const;
   /// Empty unless the job lived to say it.
@@ -42,6 +51,8 @@ class JobFolder {
   /// Whether it got to the end of its budget, if only with some of its workloads.
   bool is_finished(size_t job) const;
   std::vector<std::string> last_lines_of_log(size_t job, size_t count) const;
+  /// Removes the status and the summary, which are not those of the job's next start.
+  void forget_outcome(size_t job) const;
 
   void remove();
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdlib>
 #include <sstream>
 #include <string_view>
 #include <utility>
@@ -24,12 +25,13 @@ struct ReservedOption {
   std::string_view why;
 };
 
-constexpr std::array<ReservedOption, 9> kReserved{{
+constexpr std::array<ReservedOption, 10> kReserved{{
     {"--array", "-a", "--slurm-jobs sets the size of the array"},
     {"--job-name", "-J", "Strop finds its jobs by their name"},
     {"--output", "-o", "Strop keeps the logs beside the database"},
     {"--error", "-e", "Strop keeps the logs beside the database"},
     {"--clusters", "-M", "set SLURM_CLUSTERS, which squeue reads too"},
+    {"--cluster", "", "set SLURM_CLUSTERS, which squeue reads too"},
     {"--chdir", "-D", "the jobs run in this folder"},
     {"--wait", "-W", "Strop waits for the jobs itself"},
     {"--wrap", "", "Strop writes the script"},
@@ -39,6 +41,20 @@ constexpr std::array<ReservedOption, 9> kReserved{{
 constexpr std::array<std::string_view, 9> kEndStates{"BOOT_FAIL",     "CANCELLED", "COMPLETED",
                                                      "DEADLINE",      "FAILED",    "NODE_FAIL",
                                                      "OUT_OF_MEMORY", "PREEMPTED", "TIMEOUT"};
+
+/// Two of those options can also come from variables that only sbatch reads.
+void refuse_reserved_variables() {
+  const auto value = [](const char* name) {
+    const char* text = std::getenv(name);
+    return std::string_view(text != nullptr ? text : "");
+  };
+  if (!value("SBATCH_WAIT").empty()) {
+    throw InputError("unset SBATCH_WAIT: Strop waits for the jobs itself");
+  }
+  if (!value("SBATCH_CLUSTERS").empty() && value("SBATCH_CLUSTERS") != value("SLURM_CLUSTERS")) {
+    throw InputError("squeue does not read SBATCH_CLUSTERS: set SLURM_CLUSTERS in its place");
+  }
+}
 
 std::string trimmed(std::string text) {
   text.erase(text.find_last_not_of(" \n") + 1);
@@ -83,6 +99,7 @@ bool is_queued(const std::string& name, const std::string& complaint) {
 }  // namespace
 
 std::vector<std::string> sbatch_options(const std::string& text) {
+  refuse_reserved_variables();
   std::vector<std::string> words = split_words(text);
   if (!words.empty() && !words.front().starts_with('-')) {
     throw InputError("--slurm takes sbatch's options, such as \"--partition={}\", and not `{}`",
@@ -135,7 +152,9 @@ std::vector<QueuedJob> queued_jobs(const std::string& name) {
   for (std::string line; std::getline(lines, line);) {
     std::istringstream fields(line);
     QueuedJob job;
-    if (!(fields >> job.index >> job.state)) continue;  // The name of a cluster.
+    std::string index;
+    if (!(fields >> index >> job.state)) continue;
+    if (index != "N/A" && !(std::istringstream(index) >> job.index)) continue;  // A cluster's name.
     std::getline(fields >> std::ws, job.reason);
     jobs.push_back(std::move(job));
   }

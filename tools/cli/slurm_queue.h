@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,8 +27,11 @@ struct JobArray {
 /// there is no sbatch or Slurm refuses it, and Error if nobody can tell.
 std::string submit(const JobArray& array);
 
+/// Stands for the jobs that were cancelled together before they started: Slurm drops their numbers.
+inline constexpr size_t kRestOfArray = SIZE_MAX;
+
 struct QueuedJob {
-  size_t index = 0;
+  size_t index = kRestOfArray;
   std::string state;   ///< Such as `PENDING`.
   std::string reason;  ///< Why it waits.
 

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <tuple>
 #include <utility>
 
+#include "core/ir/constant_inputs.h"
 #include "core/ir/serialize.h"
 #include "core/schedule/text.h"
+#include "core/support/source.h"
 #include "db/merge.h"
 #include "tools/cli/db_source.h"
 
@@ -14,49 +17,146 @@ namespace strop::cli {
 namespace {
 
 using Item = nlohmann::json;
-using WorkloadIds = std::map<RecordId, RecordId>;
 
-/// Empty for a job that was killed.
-Item items_of(const std::string& summary) {
-  const Item document = Item::parse(summary, nullptr, false);
-  if (document.is_object()) return document.at("workloads");
-  return document.is_array() ? document : Item::array();
+/// Its result's `workload` is an id of the job's database, until that is merged.
+struct Row {
+  PlannedWorkload planned;
+  TuneResult result{.end = TuneEnd::Interrupted};
+};
+
+RunRecord latest_run(const Database& database, RecordId workload) {
+  const std::vector<RunRecord> runs = database.runs(workload);
+  return runs.empty() ? RunRecord() : std::ranges::max(runs, {}, &RunRecord::updated_at);
+}
+
+/// Under the compiler of the newest trial, as the node's may not be this machine's.
+void add_best(const Database& database, const RunRecord& run, TuneResult& result) {
+  std::optional<TrialRecord> best;
+  database.for_each_trial({run.workload}, 1, [&](const TrialRecord& newest) {
+    best = database.best_trial(run.workload, newest.compiler);
+  });
+  if (!best || (result.end == TuneEnd::Failed && best->run != run.id)) return;
+  try {
+    result.best = parse_steps({"schedule", best->schedule});
+  } catch (const SourceError&) {
+    return;  // The record is damaged.
+  }
+  result.progress.best_seconds = best->seconds;
+  if (best->speedup && best->seconds) {
+    result.progress.default_seconds = *best->speedup * *best->seconds;
+  }
+  result.progress.share_of_peak = best->share_of_peak;
+  result.baselines = database.baselines(best->id);
+}
+
+/// Over all the starts of the job, of which a summary may know only the last.
+void add_numbers(const Database& database, TuneResult& result) {
+  const RunRecord run = latest_run(database, result.workload);
+  result.progress = {.trials = run.spent_trials,
+                     .failures = database.count_failures(run),
+                     .earlier_trials = database.count_trials(run.workload) - run.spent_trials,
+                     .elapsed_seconds = run.spent_seconds};
+  add_best(database, run, result);
+}
+
+bool is_of_kind(const std::string& target, const TuneRequest& request) {
+  return target.starts_with(target_kind(request.target));
+}
+
+bool describes(const Item& item, const TuneRequest& request) {
+  return item.at("kernel") == request.program.name && item.at("sizes") == request.sizes &&
+         item.at("cache") == to_string(request.cache) && is_of_kind(item.at("target"), request);
 }
 
 /// A node may find that two workloads are one, and then has no item for the second.
-bool describes(const Item& item, const TuneRequest& request) {
-  const std::string target = request.target.name();
-  return item.at("kernel") == request.program.name && item.at("sizes") == request.sizes &&
-         item.at("cache") == to_string(request.cache) &&
-         item.at("target").get<std::string>().starts_with(target.substr(0, target.find(':')));
-}
-
-std::optional<double> number_at(const Item& item, const char* key) {
-  return item.at(key).is_null() ? std::nullopt : std::optional(item.at(key).get<double>());
-}
-
-TuneResult result_of(const Item& item, const WorkloadIds& ids, const Database& database) {
-  TuneResult result{.end = parse_end(item.at("end").get<std::string>()),
-                    .progress = {.trials = item.at("trials"),
-                                 .failures = item.at("failures"),
-                                 .earlier_trials = item.at("earlier_trials"),
-                                 .best_seconds = number_at(item, "seconds"),
-                                 .default_seconds = number_at(item, "default_seconds"),
-                                 .share_of_peak = number_at(item, "share_of_peak"),
-                                 .elapsed_seconds = item.at("elapsed_seconds")}};
-  if (const Item& cause = item.at("cause"); !cause.is_null()) result.cause = cause;
-  if (const Item& steps = item.at("schedule"); !steps.is_null()) {
-    result.best = parse_steps({"schedule", steps});
+std::vector<Row> rows_of_summary(const Plan& shard, const Item& items) {
+  std::vector<Row> rows;
+  auto item = items.begin();
+  for (const PlannedWorkload& planned : shard.workloads) {
+    if (item == items.end() || !describes(*item, planned.request)) continue;
+    Row& row = rows.emplace_back(Row{planned});
+    row.planned.request.target =
+        parse_target(item->at("target").get<std::string>(), item->at("threads"));
+    row.planned.weight = item->at("weight");
+    row.result.end = parse_end(item->at("end").get<std::string>());
+    if (const Item& cause = item->at("cause"); !cause.is_null()) row.result.cause = cause;
+    if (const Item& id = item->at("workload"); !id.is_null()) row.result.workload = id;
+    ++item;
   }
-  const Item& workload = item.at("workload");
-  if (const auto merged = workload.is_null() ? ids.end() : ids.find(workload);
-      merged != ids.end()) {
-    result.workload = merged->second;
-    if (const auto best = database.best_trial(result.workload)) {
-      result.baselines = database.baselines(best->id);
+  return rows;
+}
+
+/// What a node made of the workload. Those that were last tuned before `since` are only seeds.
+std::optional<WorkloadRecord> find_tuned(const Database& database, const PlannedWorkload& planned,
+                                         double since) {
+  const TuneRequest& request = planned.request;
+  const std::optional<ProgramRecord> program = database.find_program(serialize(request.program));
+  std::vector<WorkloadRecord> found = database.workloads();
+  std::erase_if(found, [&](const WorkloadRecord& each) {
+    return !program || each.program != program->id || each.sizes != request.sizes ||
+           each.cache != to_string(request.cache) || !is_of_kind(each.target, request) ||
+           each.constants != constant_inputs(request.program) ||
+           (planned.names_threads && each.threads != request.target.threads) ||
+           latest_run(database, each.id).updated_at < since;
+  });
+  if (found.empty()) return std::nullopt;
+  return std::ranges::max(found, {}, [&](const WorkloadRecord& each) {
+    return std::tuple(each.target == request.target.name(), each.threads, each.id);
+  });
+}
+
+/// For a job that was killed, or never started.
+std::vector<Row> rows_of_records(const Plan& shard, const Database& database, double since) {
+  std::vector<Row> rows;
+  for (const PlannedWorkload& planned : shard.workloads) {
+    Row row{planned};
+    if (const std::optional<WorkloadRecord> tuned = find_tuned(database, planned, since)) {
+      const auto same =
+          std::ranges::find(rows, tuned->id, [](const Row& each) { return each.result.workload; });
+      if (same != rows.end()) {
+        same->planned.weight += planned.weight;
+        continue;
+      }
+      row.planned.request.target = parse_target(tuned->target, tuned->threads);
+      row.result.workload = tuned->id;
+      const RunRecord run = latest_run(database, tuned->id);
+      if (run.state == RunState::Finished) row.result.end = parse_end(run.ending);
     }
+    rows.push_back(std::move(row));
   }
-  return result;
+  return rows;
+}
+
+std::vector<Row> rows_of_job(const Plan& shard, const JobFolder& folder, size_t job,
+                             const Database& own) {
+  const Item summary = Item::parse(folder.summary(job), nullptr, false);
+  if (summary.is_discarded()) return rows_of_records(shard, own, folder.made_at());
+  return rows_of_summary(shard, summary.is_object() ? summary.at("workloads") : summary);
+}
+
+struct MergedJob {
+  std::vector<Row> rows;
+  bool is_whole = false;  ///< All of its file went in.
+};
+
+MergedJob merge_job(const Plan& shard, const JobFolder& folder, size_t job, Database& database) {
+  try {
+    const Database own = open_source(folder.database(job));
+    const MergeReport report = merge(database, own);
+    note_left_out(folder.database(job), report.damaged);
+    std::vector<Row> rows = rows_of_job(shard, folder, job, own);
+    for (auto& [planned, result] : rows) {
+      const auto merged = report.workload_ids.find(result.workload);
+      if (merged != report.workload_ids.end()) add_numbers(own, result);
+      result.workload = merged != report.workload_ids.end() ? merged->second : 0;
+    }
+    return {std::move(rows), report.damaged.empty()};
+  } catch (const InputError& error) {
+    fmt::print(stderr, "strop: error: {}\n", error.what());
+    MergedJob unread;
+    for (const PlannedWorkload& planned : shard.workloads) unread.rows.push_back({planned});
+    return unread;
+  }
 }
 
 /// Where the first workload of that program and shape stands.
@@ -68,44 +168,25 @@ size_t place_in(const Plan& plan, const TuneRequest& request) {
   return std::ranges::find_if(plan.workloads, is_alike) - plan.workloads.begin();
 }
 
-/// Empty unless all of the file went in.
-std::optional<WorkloadIds> merge_job(const std::string& path, Database& database) {
-  try {
-    const MergeReport report = merge(database, open_source(path));
-    note_left_out(path, report.damaged);
-    return report.damaged.empty() ? std::optional(report.workload_ids) : std::nullopt;
-  } catch (const InputError& error) {
-    fmt::print(stderr, "strop: error: {}\n", error.what());
-    return std::nullopt;
-  }
-}
-
 }  // namespace
+
+std::string target_kind(const Target& target) {
+  const std::string name = target.name();
+  return name.substr(0, name.find(':'));
+}
 
 JobResults gather_results(const Plan& plan, size_t jobs, const JobFolder& folder,
                           Database& database) {
   JobResults gathered{.plan = {.from_file = plan.from_file}};
-  std::multimap<size_t, std::pair<PlannedWorkload, TuneResult>> rows;
+  std::multimap<size_t, Row> rows;
   for (size_t job = 0; job < jobs; ++job) {
-    const std::optional<WorkloadIds> ids = merge_job(folder.database(job), database);
-    if (!ids) {
-      gathered.all_merged = false;
-      continue;
-    }
-    const Item items = items_of(folder.summary(job));
-    auto item = items.begin();
-    for (PlannedWorkload& workload : shard_of(plan, job, jobs).workloads) {
-      if (item == items.end() || !describes(*item, workload.request)) continue;
-      workload.request.target =
-          parse_target(item->at("target").get<std::string>(), item->at("threads"));
-      workload.weight = item->at("weight");
-      rows.emplace(place_in(plan, workload.request),
-                   std::pair(workload, result_of(*item++, *ids, database)));
-    }
+    const MergedJob merged = merge_job(shard_of(plan, job, jobs), folder, job, database);
+    gathered.all_merged = gathered.all_merged && merged.is_whole;
+    for (const Row& row : merged.rows) rows.emplace(place_in(plan, row.planned.request), row);
   }
   for (auto& [place, row] : rows) {
-    gathered.plan.workloads.push_back(std::move(row.first));
-    gathered.results.push_back(std::move(row.second));
+    gathered.plan.workloads.push_back(std::move(row.planned));
+    gathered.results.push_back(std::move(row.result));
   }
   return gathered;
 }

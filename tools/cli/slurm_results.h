@@ -1,6 +1,7 @@
 // What the jobs of an array leave behind, once none of them runs.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "db/database.h"
@@ -9,7 +10,11 @@
 
 namespace strop::cli {
 
-/// The workloads of the jobs that left a summary, in the plan's order, with the nodes' targets.
+/// `cpu`, `cuda` or `opencl`: as much of a target as a node and a login node agree on.
+std::string target_kind(const Target& target);
+
+/// The workloads in the plan's order, with the nodes' targets. One that no job has reached keeps
+/// the plan's, and is Interrupted.
 struct JobResults {
   Plan plan;
   std::vector<TuneResult> results;

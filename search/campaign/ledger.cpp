@@ -6,13 +6,12 @@
 #include <utility>
 #include <vector>
 
-#include "core/schedule/text.h"
 #include "core/support/error.h"
-#include "core/support/source.h"
 #include "db/time_stamp.h"
 #include "search/campaign/profile.h"
 #include "search/tuner/compiler_version.h"
 #include "search/tuner/owner.h"
+#include "search/tuner/recorded.h"
 #include "search/tuner/run_account.h"
 
 namespace strop {
@@ -103,28 +102,8 @@ void Ledger::fail_run(size_t workload) {
 TuneResult Ledger::result(size_t workload) const {
   const std::optional<RunRecord> record = run(workload);
   if (!record) return {.end = TuneEnd::Interrupted};
-  TuneResult result{.end = end_of(*record),
-                    .progress = {.trials = record->spent_trials,
-                                 .failures = database_.count_failures(*record),
-                                 .earlier_trials = database_.count_trials(record->workload) -
-                                                   record->spent_trials,
-                                 .elapsed_seconds = record->spent_seconds},
-                    .workload = record->workload};
-
-  // If a run failed without a best of its own, then that of an earlier run no longer works.
-  const std::optional<TrialRecord> best = database_.best_trial(
-      record->workload, compiler_version(campaign_.workloads[workload].request.target));
-  if (!best || (result.end == TuneEnd::Failed && best->run != record->id)) return result;
-  try {
-    result.best = parse_steps({"schedule", best->schedule});
-  } catch (const SourceError&) {
-    return result;  // The record is damaged. The workload's next search replaces it.
-  }
-  result.progress.best_seconds = best->seconds;
-  if (best->speedup) result.progress.default_seconds = *best->speedup * best->seconds.value();
-  result.progress.share_of_peak = best->share_of_peak;
-  result.baselines = database_.baselines(best->id);
-  return result;
+  return recorded_result(database_, *record, end_of(*record),
+                         compiler_version(campaign_.workloads[workload].request.target));
 }
 
 std::string Ledger::why_no_best(size_t workload) const {

@@ -8,9 +8,9 @@
 
 #include "core/ir/constant_inputs.h"
 #include "core/ir/serialize.h"
-#include "core/schedule/text.h"
-#include "core/support/source.h"
+#include "core/support/error.h"
 #include "db/merge.h"
+#include "search/tuner/recorded.h"
 #include "tools/cli/db_source.h"
 
 namespace strop::cli {
@@ -29,34 +29,16 @@ RunRecord latest_run(const Database& database, RecordId workload) {
   return runs.empty() ? RunRecord() : std::ranges::max(runs, {}, &RunRecord::updated_at);
 }
 
-/// Under the compiler of the newest trial, as the node's may not be this machine's.
-void add_best(const Database& database, const RunRecord& run, TuneResult& result) {
-  std::optional<TrialRecord> best;
-  database.for_each_trial({run.workload}, 1, [&](const TrialRecord& newest) {
-    best = database.best_trial(run.workload, newest.compiler);
-  });
-  if (!best || (result.end == TuneEnd::Failed && best->run != run.id)) return;
-  try {
-    result.best = parse_steps({"schedule", best->schedule});
-  } catch (const SourceError&) {
-    return;  // The record is damaged.
-  }
-  result.progress.best_seconds = best->seconds;
-  if (best->speedup && best->seconds) {
-    result.progress.default_seconds = *best->speedup * *best->seconds;
-  }
-  result.progress.share_of_peak = best->share_of_peak;
-  result.baselines = database.baselines(best->id);
-}
-
-/// Over all the starts of the job, of which a summary may know only the last.
-void add_numbers(const Database& database, TuneResult& result) {
-  const RunRecord run = latest_run(database, result.workload);
-  result.progress = {.trials = run.spent_trials,
-                     .failures = database.count_failures(run),
-                     .earlier_trials = database.count_trials(run.workload) - run.spent_trials,
-                     .elapsed_seconds = run.spent_seconds};
-  add_best(database, run, result);
+/// Over all the starts of the job, of which a summary may know only the last. The best is under the
+/// compiler of the newest trial, as the node's may not be this machine's.
+TuneResult with_numbers(const Database& database, const TuneResult& summary) {
+  std::string compiler;
+  database.for_each_trial({summary.workload}, 1,
+                          [&](const TrialRecord& newest) { compiler = newest.compiler; });
+  TuneResult result =
+      recorded_result(database, latest_run(database, summary.workload), summary.end, compiler);
+  result.cause = summary.cause;
+  return result;
 }
 
 bool is_of_kind(const std::string& target, const TuneRequest& request) {
@@ -147,7 +129,7 @@ MergedJob merge_job(const Plan& shard, const JobFolder& folder, size_t job, Data
     std::vector<Row> rows = rows_of_job(shard, folder, job, own);
     for (auto& [planned, result] : rows) {
       const auto merged = report.workload_ids.find(result.workload);
-      if (merged != report.workload_ids.end()) add_numbers(own, result);
+      if (merged != report.workload_ids.end()) result = with_numbers(own, result);
       result.workload = merged != report.workload_ids.end() ? merged->second : 0;
     }
     return {std::move(rows), report.damaged.empty()};

@@ -174,6 +174,12 @@ void visit(const Expr& expr, const std::function<void(const Expr&)>& visitor) {
   visitor(expr);
 }
 
+bool any_node(const Expr& expr, const std::function<bool(const Expr&)>& test) {
+  return test(expr) || std::ranges::any_of(expr->operands, [&](const Expr& operand) {
+           return any_node(operand, test);
+         });
+}
+
 Expr rewrite(const Expr& expr, const std::function<Expr(const Expr&)>& rule) {
   std::vector<Expr> operands;
   operands.reserve(expr->operands.size());
@@ -220,6 +226,11 @@ std::vector<Expr> loads(const std::vector<Expr>& exprs) {
 bool uses(const Expr& expr, Var var) {
   return std::ranges::any_of(expr->indices, [&](const Index& index) { return index.uses(var); }) ||
          std::ranges::any_of(expr->operands, [&](const Expr& inner) { return uses(inner, var); });
+}
+
+bool reads(const Expr& expr, TensorId tensor) {
+  return any_node(expr,
+                  [&](const Expr& node) { return is_access(node) && node->tensor == tensor; });
 }
 
 }  // namespace strop

@@ -92,6 +92,9 @@ Expr identity(Op combine, Type type);
 /// Calls `visitor` on every node, operands first.
 void visit(const Expr& expr, const std::function<void(const Expr&)>& visitor);
 
+/// Whether `test` holds for the expression, or for any part of it.
+bool any_node(const Expr& expr, const std::function<bool(const Expr&)>& test);
+
 /// Rebuilds bottom-up: `rule` sees each node with its operands already rewritten.
 Expr rewrite(const Expr& expr, const std::function<Expr(const Expr&)>& rule);
 
@@ -111,5 +114,6 @@ bool same_element(const Expr& a, const Expr& b);
 std::vector<Expr> loads(const std::vector<Expr>& exprs);
 
 bool uses(const Expr& expr, Var var);
+bool reads(const Expr& expr, TensorId tensor);
 
 }  // namespace strop

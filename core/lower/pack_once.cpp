@@ -20,11 +20,8 @@ bool uses(const Stmt& stmt, Var var) {
 
 bool reads(const Stmt& stmt, TensorId buffer) {
   return any_nested(stmt, [&](const Stmt& inner) {
-    bool found = false;
-    for (const Expr& expr : own_expressions(inner)) {
-      visit(expr, [&](const Expr& node) { found |= is_access(node) && node->tensor == buffer; });
-    }
-    return found;
+    return std::ranges::any_of(own_expressions(inner),
+                               [&](const Expr& expr) { return reads(expr, buffer); });
   });
 }
 

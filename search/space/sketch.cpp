@@ -18,9 +18,7 @@ namespace {
 
 /// A guard on each load makes every copy of it many instructions.
 bool is_guarded(const Stage& stage) {
-  bool guarded = false;
-  visit(stage.values[0], [&](const Expr& node) { guarded |= node->op == Op::NonNegative; });
-  return guarded;
+  return any_node(stage.values[0], [](const Expr& node) { return node->op == Op::NonNegative; });
 }
 
 /// A temporary map is inlined if each of its elements is read once, and kept if a reader would

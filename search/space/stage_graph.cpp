@@ -11,13 +11,11 @@ namespace {
 
 /// Whether it is the same for every element, and so is computed once.
 bool is_fixed(const Expr& value) {
-  bool fixed = true;
-  visit(value, [&](const Expr& node) {
-    fixed &= !is_access(node) && std::ranges::all_of(node->indices, [](const Index& index) {
-      return index.terms().empty();
-    });
+  return !any_node(value, [](const Expr& node) {
+    return is_access(node) || std::ranges::any_of(node->indices, [](const Index& index) {
+             return !index.terms().empty();
+           });
   });
-  return fixed;
 }
 
 }  // namespace
@@ -30,11 +28,9 @@ std::vector<const Stage*> stages_of(const Program& program) {
 }
 
 bool is_costly(const Expr& value) {
-  bool costly = false;
-  visit(value, [&](const Expr& node) {
-    costly |= (node->op == Op::Call || node->op == Op::Div) && !is_fixed(node);
+  return any_node(value, [](const Expr& node) {
+    return (node->op == Op::Call || node->op == Op::Div) && !is_fixed(node);
   });
-  return costly;
 }
 
 bool is_ordered(const Stage& stage) {

@@ -15,12 +15,6 @@ namespace {
 
 using llvm::Value;
 
-bool reads(const Expr& expr, TensorId buffer) {
-  bool found = false;
-  visit(expr, [&](const Expr& node) { found |= is_access(node) && node->tensor == buffer; });
-  return found;
-}
-
 class GroupEmitter {
  public:
   GroupEmitter(const Scope& scope, const For& loop)

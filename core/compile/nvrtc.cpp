@@ -10,7 +10,6 @@
 #include <utility>
 #include <vector>
 
-#include "core/compile/nvrtc_version.h"
 #include "core/support/error.h"
 
 namespace strop {

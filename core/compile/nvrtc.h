@@ -3,6 +3,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 
 #include "core/compile/gpu_code.h"
 
@@ -11,6 +12,9 @@ namespace strop {
 /// Throws InputError, with where it looked and how to get it, unless NVRTC is
 /// here.
 void require_nvrtc();
+
+/// Major and minor. Throws as `require_nvrtc` does.
+std::pair<int, int> nvrtc_version();
 
 struct CudaBinary {
   std::string cubin;

@@ -4,7 +4,7 @@
 
 #include "core/codegen/llvm/version.h"
 #include "core/compile/gpus.h"
-#include "core/compile/nvrtc_version.h"
+#include "core/compile/nvrtc.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
 

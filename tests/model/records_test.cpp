@@ -119,13 +119,13 @@ TEST_F(RecordsTest, ChoicesThatNowLeadToAnotherScheduleAreTriedAgain) {
   const Point current = sample(kMatmul, cube(200), 1);
   const Answers outdated = answers_of(sample(kMatmul, cube(200), 2).path);
   const RecordId workload = add_workload(kMatmul, cube(200));
-  TrialHistory history;
-  history.add(
-      database_.trial(add_trial(workload, to_string(current.steps), answers_of(current.path))));
-  history.add(database_.trial(add_trial(workload, "C: unroll k by 2", outdated)));
+  add_trial(workload, to_string(current.steps), answers_of(current.path));
+  add_trial(workload, "C: unroll k by 2", outdated);
+  SharedHistory history(database_, workload, /*compiler=*/"");
+  history.catch_up();
 
-  const auto strategy =
-      informed_strategy(request, program, database_, workload, history, [](const std::string&) {});
+  const auto strategy = informed_strategy(request, program, /*seed=*/0, database_, history,
+                                          [](const std::string&) {});
   strategy->propose();  // The default.
   EXPECT_EQ(strategy->propose(), outdated);
   EXPECT_TRUE(strategy->expected_cost(outdated));

@@ -3,6 +3,7 @@ project(strop VERSION 0.1.0 LANGUAGES C CXX)
 
 option(STROP_TESTS "Build the tests" OFF)
 option(STROP_BENCHMARKS "Build the benchmarks" OFF)
+option(STROP_PYTHON "Build the Python package" OFF)
 set(STROP_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
 set(CMAKE_C_STANDARD 11)
@@ -35,6 +36,11 @@ add_subdirectory(search)
 add_subdirectory(ui)
 add_subdirectory(tools/cli)
 add_subdirectory(api)
+
+if(STROP_PYTHON)
+  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+  add_subdirectory(tools/python)
+endif()
 
 include(cmake/Install.cmake)
 

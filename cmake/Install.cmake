@@ -6,6 +6,15 @@ include(CMakePackageConfigHelpers)
 set_target_properties(strop strop_api PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 install(TARGETS strop)
+
+# A wheel holds no links, and nothing is compiled against it.
+if(SKBUILD)
+  set_property(TARGET strop_api PROPERTY VERSION)
+  set_property(TARGET strop_api PROPERTY SOVERSION)
+  install(TARGETS strop_api)
+  return()
+endif()
+
 install(TARGETS strop_api EXPORT strop INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY api/strop TYPE INCLUDE FILES_MATCHING PATTERN *.h)
 

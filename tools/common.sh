@@ -70,6 +70,9 @@ install_python_packages() {
     echo "$*" >>"$folder/installed"
 }
 
+install_for_python_build() { install_python_packages "$root/build/venv" nanobind==3.1.0 numpy==2.4.6; }
+install_for_python_tests() { install_python_packages "$root/build/venv" pytest==9.2.0 torch==2.16.0; }
+
 # Builds a preset with a job for each core. Ninja's own default is two more, which only costs memory.
 # Further arguments go to CMake.
 build_preset() {

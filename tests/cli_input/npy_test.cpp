@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "core/ir/conversion.h"
 #include "core/support/error.h"
-#include "tools/cli/input/conversion.h"
 
 namespace strop::cli {
 namespace {
@@ -69,7 +69,7 @@ TEST(Npy, TypesThatNumPyLacksGoThroughOnesThatItHas) {
     EXPECT_EQ(decoded.real(0), -3);
     EXPECT_TRUE(can_convert(decoded.type(), array.type()));
     EXPECT_TRUE(can_convert(array.type(), array.type()));
-    EXPECT_EQ(convert_file(decoded, array.type(), "x.npy").real(0), -3);
+    EXPECT_EQ(convert_values(decoded, array.type(), "x.npy").real(0), -3);
   }
 }
 
@@ -78,7 +78,7 @@ TEST(Npy, ConvertsNothingThatDoesNotFit) {
   EXPECT_FALSE(can_convert(Type::float64(), {Type::Kind::Int, 7}));
   const Array array = decode_npy(npy_file(header_of("'|i1'", "(2,)"), "\1\x40"), "x.npy");
   EXPECT_THAT(
-      ([&] { convert_file(array, {Type::Kind::Int, 7}, "x.npy"); }),
+      ([&] { convert_values(array, {Type::Kind::Int, 7}, "x.npy"); }),
       testing::ThrowsMessage<InputError>(HasSubstr("element 1 of x.npy is 64, which int7")));
 }
 

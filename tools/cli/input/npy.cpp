@@ -5,10 +5,10 @@
 #include <charconv>
 #include <optional>
 
+#include "core/ir/conversion.h"
 #include "core/support/error.h"
 #include "core/support/integers.h"
 #include "core/support/text.h"
-#include "tools/cli/input/conversion.h"
 
 namespace strop::cli {
 namespace {

@@ -3,11 +3,11 @@
 #include <utility>
 #include <vector>
 
+#include "core/ir/conversion.h"
 #include "core/ir/print.h"
 #include "core/support/error.h"
 #include "core/support/files.h"
 #include "core/support/text.h"
-#include "tools/cli/input/conversion.h"
 #include "tools/cli/input/npy.h"
 #include "tools/cli/input/sizes.h"
 
@@ -51,7 +51,7 @@ Array load_input(const Program& program, const std::string& name, const std::str
     throw InputError("input `{}` must have shape {}, but {} has shape {}", name,
                      declared_shape(program, tensor), value, format_shape(array.shape()));
   }
-  return convert_file(std::move(array), tensor.type, value);
+  return convert_values(std::move(array), tensor.type, value);
 }
 
 /// Values of sizes, each with the place that it came from.

@@ -1,44 +1,17 @@
 #include "tools/cli/input/values.h"
 
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <optional>
 
+#include "core/ir/conversion.h"
 #include "core/support/error.h"
-#include "tools/cli/input/conversion.h"
+#include "core/support/scanning.h"
 
 namespace strop::cli {
 namespace {
 
-constexpr std::string_view kSpaces = " \t\r\n";
 constexpr std::string_view kSeparators = ", \t\r\n";
 constexpr std::string_view kSeparatorsAndEquals = "=, \t\r\n";
-constexpr std::string_view kNumberCharacters = "0123456789.";
-
-void skip(std::string_view& rest, std::string_view characters) {
-  rest.remove_prefix(std::min(rest.find_first_not_of(characters), rest.size()));
-}
-
-std::string_view take(std::string_view& rest, size_t count) {
-  const std::string_view taken = rest.substr(0, count);
-  rest.remove_prefix(taken.size());
-  return taken;
-}
-
-std::string_view trim(std::string_view text) {
-  skip(text, kSpaces);
-  return text.substr(0, text.find_last_not_of(kSpaces) + 1);
-}
-
-/// Empty unless the whole text is a number in the type's range.
-template <typename Host>
-std::optional<Host> to_number(std::string_view text) {
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  Host value{};
-  const auto [stop, error] = std::from_chars(text.begin(), text.end(), value);
-  return error == std::errc() && stop == text.end() ? std::optional(value) : std::nullopt;
-}
 
 /// In a type that loses none of the digits that `type` has.
 std::optional<Number> read_number(Type type, std::string_view text) {
@@ -53,42 +26,6 @@ std::optional<Number> read_number(Type type, std::string_view text) {
   if (!type.is_integer()) return made(to_number<double>(text), Number::float64);
   return type.is_signed() ? made(to_number<int64_t>(text), Number::int64)
                           : made(to_number<uint64_t>(text), Number::uint64);
-}
-
-std::optional<double> seconds_in(std::string_view unit) {
-  struct Unit {
-    std::array<std::string_view, 5> spellings;
-    double seconds;
-  };
-  static constexpr std::array<Unit, 5> kUnits{{
-      {{"ms"}, 1e-3},
-      {{"s", "sec", "secs", "second", "seconds"}, 1},
-      {{"m", "min", "mins", "minute", "minutes"}, 60},
-      {{"h", "hr", "hrs", "hour", "hours"}, 3600},
-      {{"d", "day", "days"}, 86400},
-  }};
-  for (const auto& [spellings, seconds] : kUnits) {
-    if (!unit.empty() && std::ranges::find(spellings, unit) != spellings.end()) return seconds;
-  }
-  return std::nullopt;
-}
-
-[[noreturn]] void refuse_duration(std::string_view text, const std::string& cause) {
-  throw InputError("bad duration `{}`: {}; write it like 90s, 2m, 1.5h or 1h30m", text, cause);
-}
-
-/// Takes one number and its unit from the front of `rest`, which is a part of `text`.
-double take_duration_part(std::string_view& rest, std::string_view text) {
-  const std::string_view digits = take(rest, rest.find_first_not_of(kNumberCharacters));
-  const std::optional<double> count = to_number<double>(digits);
-  if (!count) refuse_duration(text, "it must start with a positive number");
-
-  const std::string_view unit = trim(take(rest, rest.find_first_of(kNumberCharacters)));
-  if (unit.empty() && digits == trim(text)) return *count;
-  if (unit.empty()) refuse_duration(text, fmt::format("`{}` has no unit", digits));
-  const std::optional<double> seconds = seconds_in(unit);
-  if (!seconds) refuse_duration(text, fmt::format("`{}` is not a unit of time", unit));
-  return *count * *seconds;
 }
 
 }  // namespace
@@ -108,8 +45,8 @@ uint64_t parse_count(std::string_view what, std::string_view text, uint64_t leas
 
 std::optional<double> parse_real(std::string_view text) { return to_number<double>(trim(text)); }
 
-Sizes parse_sizes(std::string_view text) {
-  Sizes sizes;
+Assignments split_sizes(std::string_view text) {
+  Assignments sizes;
   std::string_view rest = text;
   for (skip(rest, kSeparators); !rest.empty(); skip(rest, kSeparators)) {
     const std::string name(take(rest, rest.find_first_of(kSeparatorsAndEquals)));
@@ -118,23 +55,23 @@ Sizes parse_sizes(std::string_view text) {
       throw InputError("bad sizes `{}`: each needs a name and a value, as in M=128,N=768", text);
     }
     skip(rest, kSpaces);
-    const std::string_view digits = take(rest, rest.find_first_of(kSeparators));
-    const uint64_t value = parse_count(fmt::format("size `{}`", name), digits);
-    if (!sizes.emplace(name, static_cast<int64_t>(value)).second) {
+    if (!sizes.emplace(name, take(rest, rest.find_first_of(kSeparators))).second) {
       throw InputError("size `{}` is given twice in `{}`", name, text);
     }
   }
   return sizes;
 }
 
-double parse_duration(std::string_view text) {
-  constexpr double kYear = 365 * 86400.0;
-  std::string_view rest = trim(text);
-  double seconds = take_duration_part(rest, text);
-  while (!rest.empty()) seconds += take_duration_part(rest, text);
-  if (seconds == 0) refuse_duration(text, "it is zero");
-  if (seconds > kYear) refuse_duration(text, "it is over a year");
-  return seconds;
+Sizes parse_sizes(std::string_view text) {
+  Sizes sizes;
+  for (const auto& [name, value] : split_sizes(text)) {
+    if (value.find("..") != std::string::npos) {
+      throw InputError("size `{}` is the range `{}`, but this command takes one value of each size",
+                       name, value);
+    }
+    sizes[name] = static_cast<int64_t>(parse_count(fmt::format("size `{}`", name), value));
+  }
+  return sizes;
 }
 
 Shard parse_shard(std::string_view text) {

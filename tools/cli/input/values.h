@@ -10,6 +10,7 @@
 
 #include "core/ir/array.h"
 #include "core/ir/program.h"
+#include "core/support/duration.h"
 
 namespace strop::cli {
 
@@ -20,11 +21,14 @@ uint64_t parse_count(std::string_view what, std::string_view text, uint64_t leas
 /// Empty unless the text is a number, and no more.
 std::optional<double> parse_real(std::string_view text);
 
-/// `M=128,N=768`. Spaces may stand round each part, and in place of the commas.
-Sizes parse_sizes(std::string_view text);
+using Assignments = std::map<std::string, std::string>;
 
-/// Seconds, from `90s`, `2m`, `90min`, `1.5h` or `1h30m`. A number alone counts seconds.
-double parse_duration(std::string_view text);
+/// The text of each value in `M=128,N=768`. Spaces may stand round each part, and in place of the
+/// commas.
+Assignments split_sizes(std::string_view text);
+
+/// The same, where each value is a whole number.
+Sizes parse_sizes(std::string_view text);
 
 /// The `index`th of `count` parts of a plan.
 struct Shard {
@@ -34,8 +38,6 @@ struct Shard {
 
 /// `0/4` to `3/4`.
 Shard parse_shard(std::string_view text);
-
-using Assignments = std::map<std::string, std::string>;
 
 /// Adds one `NAME=VALUE` that was given to `flag`. The name must be new.
 void add_assignment(Assignments& assignments, std::string_view flag, std::string_view text);

@@ -1,10 +1,10 @@
-#include "tools/cli/input/conversion.h"
+#include "core/ir/conversion.h"
 
 #include <cmath>
 
 #include "core/support/error.h"
 
-namespace strop::cli {
+namespace strop {
 
 Type numpy_type(Type type) {
   if (is_c_type(type) || type == Type::float16()) return type;
@@ -24,7 +24,7 @@ bool can_convert(Type given, Type wanted) {
   return wanted.is_integer() ? given.is_integer() : given.is_float();
 }
 
-Array convert_file(Array array, Type type, const std::string& name) {
+Array convert_values(Array array, Type type, const std::string& name) {
   if (array.type() == type) return array;
   for (int64_t offset = 0; offset < array.size(); ++offset) {
     if (is_in_range(array.number(offset), type)) continue;
@@ -34,4 +34,4 @@ Array convert_file(Array array, Type type, const std::string& name) {
   return array.to(type);
 }
 
-}  // namespace strop::cli
+}  // namespace strop

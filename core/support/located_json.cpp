@@ -8,7 +8,7 @@
 #include <string_view>
 #include <utility>
 
-namespace strop::cli {
+namespace strop {
 namespace {
 
 using Kind = JsonNode::Kind;
@@ -198,4 +198,4 @@ class TreeBuilder final : public nlohmann::json::json_sax_t {
 
 JsonNode parse_json(const Source& source) { return TreeBuilder(source).build(); }
 
-}  // namespace strop::cli
+}  // namespace strop

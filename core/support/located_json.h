@@ -7,7 +7,7 @@
 
 #include "core/support/source.h"
 
-namespace strop::cli {
+namespace strop {
 
 struct JsonNode {
   enum class Kind : uint8_t { Null, Boolean, Number, String, List, Object };
@@ -24,4 +24,4 @@ struct JsonNode {
 /// for bad syntax, a key that an object has twice, and absurdly deep nesting.
 JsonNode parse_json(const Source& source);
 
-}  // namespace strop::cli
+}  // namespace strop

@@ -9,7 +9,7 @@
 
 #include "core/support/text.h"
 
-namespace strop::cli {
+namespace strop {
 namespace {
 
 bool alike(unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); }
@@ -44,4 +44,4 @@ std::string suggest(std::string_view typed, const std::vector<std::string>& choi
   return "the choices are " + quoted_list(choices);
 }
 
-}  // namespace strop::cli
+}  // namespace strop

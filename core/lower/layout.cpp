@@ -49,6 +49,18 @@ struct Digit {
   Index extent;
 };
 
+/// Of a loop's counter times a length in size symbols, only the counter is a digit.
+Atom moving_factor(const Atom& atom, const Surroundings& around) {
+  if (atom.kind != Atom::Kind::Product) return atom;
+  const auto moves = [&](const Index& factor) {
+    return std::ranges::any_of(around.loops,
+                               [&](const Loop& loop) { return factor.uses(loop.var); });
+  };
+  if (moves(atom.left()) == moves(atom.right())) return atom;
+  const Index& factor = moves(atom.left()) ? atom.left() : atom.right();
+  return moving_factor(factor.terms().front().atom, around);
+}
+
 /// Slowest first. Empty if one has no bounds.
 std::optional<std::vector<Digit>> find_digits(const std::vector<Index>& subscripts,
                                               const Surroundings& around, const Facts& facts) {
@@ -56,7 +68,7 @@ std::optional<std::vector<Digit>> find_digits(const std::vector<Index>& subscrip
   for (const Loop& loop : around.loops) {
     for (const Index& subscript : subscripts) {
       for (const auto& [atom, coefficient] : subscript.terms()) {
-        if (Index(atom).uses(loop.var)) movers[atom] = loop.var;
+        if (Index(atom).uses(loop.var)) movers[moving_factor(atom, around)] = loop.var;
       }
     }
   }
@@ -77,7 +89,13 @@ std::optional<std::vector<Digit>> find_digits(const std::vector<Index>& subscrip
 Index replace_atoms(const Index& index, const std::map<Atom, Index>& values) {
   Index sum = index.constant();
   for (const auto& [atom, coefficient] : index.terms()) {
-    sum = sum + ((values.contains(atom) ? values.at(atom) : Index(atom)) * coefficient);
+    Index value(atom);
+    if (values.contains(atom)) {
+      value = values.at(atom);
+    } else if (atom.kind == Atom::Kind::Product) {
+      value = replace_atoms(atom.left(), values) * replace_atoms(atom.right(), values);
+    }
+    sum = sum + (value * coefficient);
   }
   return sum;
 }

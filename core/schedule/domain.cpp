@@ -12,10 +12,21 @@ Sweep whole_sweep(const Window& window) { return {.range = {0, window.extent - 1
 
 bool is_point(const Sweep& sweep) { return sweep.range.low == sweep.range.high; }
 
-Sweep join_split(const Sweep& outer, const Sweep& inner, int64_t factor, const Window& window) {
+/// In size symbols alone, so that it is the same in every iteration of the outer loops.
+Index block_length(const SplitRelation& split, const Index& capacity) {
+  if (split.parts == 0) {
+    return std::clamp<int64_t>(capacity.as_constant().value_or(split.factor), 1, split.factor);
+  }
+  const Index blocks = ceil_div(capacity, split.factor * split.parts) * split.parts;
+  const Index length = ceil_div(ceil_div(capacity, split.unit), blocks) * split.unit;
+  return length == 0 ? Index(1) : length;
+}
+
+Sweep join_split(const Sweep& outer, const Sweep& inner, const Index& length,
+                 const Window& window) {
   if (outer.whole && inner.whole) return whole_sweep(window);
-  const Index low = (outer.range.low * factor) + inner.range.low;
-  const Index high = (outer.range.high * factor) + inner.range.high;
+  const Index low = (outer.range.low * length) + inner.range.low;
+  const Index high = (outer.range.high * length) + inner.range.high;
   return {.range = {low, low == high ? high : min(high, window.extent - 1)},
           .exact = outer.exact && inner.exact && (is_point(outer) || inner.whole)};
 }
@@ -43,20 +54,21 @@ Domain::Domain(const Stage& stage, const Nest& nest, const Region& region, Facts
     axes_.push_back(axis.var);
   }
   for (const Loop& loop : nest.loops) loops_.push_back(loop.var);
-  for (Relation& relation : relations_) derive_extents(relation);
+  for (const Relation& relation : relations_) derive_extents(relation);
   derive_values();
 }
 
-void Domain::derive_extents(Relation& relation) {
+void Domain::derive_extents(const Relation& relation) {
   std::visit(Overloaded{
-                 [&](SplitRelation& split) {
+                 [&](const SplitRelation& split) {
                    const Window& whole = windows_.at(split.whole);
-                   if (const std::optional<int64_t> most = whole.capacity.as_constant()) {
-                     split.factor = std::clamp<int64_t>(*most, 1, split.factor);
-                   }
-                   windows_[split.inner] = {0, split.factor, split.factor};
-                   windows_[split.outer] = {0, ceil_div(whole.extent, split.factor),
-                                            ceil_div(whole.capacity, split.factor)};
+                   const Index length = lengths_[split.whole] =
+                       facts_.simplify(block_length(split, whole.capacity));
+                   facts_.assume(length - 1);
+                   facts_.assume(Index(split.factor) - length);
+                   windows_[split.inner] = {0, length, length.as_constant().value_or(split.factor)};
+                   windows_[split.outer] = {0, ceil_div(whole.extent, length),
+                                            ceil_div(whole.capacity, length)};
                  },
                  [&](const FuseRelation& fuse) {
                    // Two negative extents must not multiply into a loop that runs.
@@ -74,9 +86,10 @@ void Domain::derive_values() {
   for (const Var loop : loops_) values_[loop] = loop;
   const Overloaded undo{
       [&](const SplitRelation& split) {
-        values_[split.whole] = (values_.at(split.outer) * split.factor) + values_.at(split.inner);
+        const Index& length = lengths_.at(split.whole);
+        values_[split.whole] = (values_.at(split.outer) * length) + values_.at(split.inner);
         const Index& extent = windows_.at(split.whole).extent;
-        if (floor_mod(extent, split.factor) != 0) {
+        if (floor_mod(extent, length) != 0) {
           constraints_.push_back(extent - 1 - values_.at(split.whole));
         }
       },
@@ -147,7 +160,7 @@ std::map<Var, Sweep> Domain::sweeps_at(size_t depth) const {
   const Overloaded undo{
       [&](const SplitRelation& split) {
         sweeps[split.whole] = join_split(sweeps.at(split.outer), sweeps.at(split.inner),
-                                         split.factor, windows_.at(split.whole));
+                                         lengths_.at(split.whole), windows_.at(split.whole));
       },
       [&](const FuseRelation& fuse) {
         std::tie(sweeps[fuse.outer], sweeps[fuse.inner]) =

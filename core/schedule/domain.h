@@ -34,7 +34,8 @@ struct LoopBounds {
 /// The geometry of one stage's loops over one region.
 ///
 /// A split that does not divide its loop leaves a constraint, `outer * factor + inner < extent`.
-/// It shortens the loops in which it is affine, and guards the others, which come from fusing.
+/// It shortens the loops in which it is affine, and guards the others, which come from fusing or
+/// count blocks of a symbolic length.
 /// No iteration is ever run twice or made up to fill a tile.
 class Domain {
  public:
@@ -58,7 +59,7 @@ class Domain {
   std::map<Var, Sweep> sweeps_at(size_t depth) const;
 
  private:
-  void derive_extents(Relation& relation);
+  void derive_extents(const Relation& relation);
   void derive_values();
 
   /// Whether `var` is one of the stage's loops, and not among `enclosing`.
@@ -69,6 +70,7 @@ class Domain {
   std::vector<Relation> relations_;
   Facts facts_;
   std::map<Var, Window> windows_;  ///< For axes, loops, and all that came between.
+  std::map<Var, Index> lengths_;   ///< Of the blocks of each that was split.
   Substitution values_;            ///< The same, in terms of the loops and counted from the origin.
   Substitution axis_values_;
   std::vector<Index> constraints_;  ///< Each is non-negative, and falls as any loop advances.

@@ -9,6 +9,18 @@ namespace strop {
 namespace {
 
 constexpr int64_t kMostIterationsInATrip = 64;
+constexpr int64_t kMostParts = 1024;
+
+void check_parts(const Split& split) {
+  if (split.parts < 0 || split.parts > kMostParts) {
+    throw InputError("a split has from 1 to {} parts", kMostParts);
+  }
+  if (split.unit == 0) return;
+  if (split.parts == 0) throw InputError("a unit needs `parts` before it");
+  if (split.unit < 0 || split.factor % split.unit != 0) {
+    throw InputError("the unit must divide the factor, {}", split.factor);
+  }
+}
 
 /// A loop that no step has yet said how to run.
 Loop& unmarked_loop(const StageEditor& editor, const std::string& name) {
@@ -66,11 +78,18 @@ void require_own_results(const Loop& loop, const std::string& name, std::string_
 
 void apply(const Split& split, const StageEditor& editor) {
   check_factor(split.factor);
+  check_parts(split);
   const size_t depth = editor.find_loop(split.loop);
   const Loop whole = take_loop(editor, split.loop);
   const Var outer = insert_loop(editor, depth, split.outer, whole);
   const Var inner = insert_loop(editor, depth + 1, split.inner, whole);
-  editor.nest().relations.emplace_back(SplitRelation{whole.var, outer, inner, split.factor});
+  editor.nest().relations.emplace_back(SplitRelation{.whole = whole.var,
+                                                     .outer = outer,
+                                                     .inner = inner,
+                                                     .factor = split.factor,
+                                                     .parts = split.parts,
+                                                     .unit = std::max<int64_t>(split.unit, 1),
+                                                     .step = editor.step()});
 }
 
 void apply(const Fuse& fuse, const StageEditor& editor) {

@@ -41,12 +41,15 @@ struct Loop {
   bool is_static() const { return strop::is_static(kind); }
 };
 
-/// `whole = outer * factor + inner`.
+/// `whole = outer * length + inner`. The length is the factor or, with parts, at most that.
 struct SplitRelation {
   Var whole{};
   Var outer{};
   Var inner{};
   int64_t factor = 1;
+  int64_t parts = 0;
+  int64_t unit = 1;
+  size_t step = 0;
 };
 
 /// `whole = outer * extent of inner + inner`, where the loop over `whole` replaced the other two.

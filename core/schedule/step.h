@@ -11,11 +11,17 @@ namespace strop {
 // under the axis's name, its reduced axes innermost. Each comment shows the step's text form.
 
 /// `split m by 6 into mo mi`. The factor need not divide the extent.
+///
+/// With `parts 2 unit 6` the factor is only a limit, and the blocks follow the extent: they are the
+/// shortest of whole units that need no more blocks than the limit does, counted up to a multiple
+/// of `parts`. So that many threads get even shares at any size.
 struct Split {
   std::string loop;
   int64_t factor = 1;
   std::string outer;
   std::string inner;
+  int64_t parts = 0;  ///< 0 for blocks of the factor.
+  int64_t unit = 0;   ///< 0 counts as 1.
   bool operator==(const Split&) const = default;
 };
 

@@ -14,7 +14,10 @@ namespace {
 constexpr int64_t kFormatVersion = 1;
 
 // The grammar of each step, written once: `io` either prints the fields or reads them.
-void spell(auto& io, Split& s) { io("split")(s.loop)("by")(s.factor)("into")(s.outer)(s.inner); }
+void spell(auto& io, Split& s) {
+  io("split")(s.loop)("by")(s.factor)("into")(s.outer)(s.inner);
+  io.optional("parts", s.parts).optional("unit", s.unit);
+}
 void spell(auto& io, Fuse& s) { io("fuse")(s.outer)(s.inner)("into")(s.fused); }
 void spell(auto& io, Reorder& s) { io("reorder")(s.loops); }
 void spell(auto& io, Vectorize& s) { io("vectorize")(s.loop); }

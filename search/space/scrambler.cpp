@@ -111,7 +111,12 @@ void Scrambler::rewrite_graph(TensorId stage) {
 }
 
 bool Scrambler::split(TensorId stage, const std::string& loop, int64_t factor) {
-  return propose(stage, Split{loop, factor, loop + "o", loop + "i"});
+  Split split{loop, factor, loop + "o", loop + "i"};
+  if (dice_.percent(10)) {
+    split.parts = 1 + static_cast<int64_t>(dice_.below(3));
+    if (factor % 2 == 0 && dice_.percent(50)) split.unit = 2;
+  }
+  return propose(stage, split);
 }
 
 void Scrambler::fuse(TensorId stage) {

@@ -8,6 +8,7 @@
 #include "core/schedule/step.h"
 #include "core/support/error.h"
 #include "db/database.h"
+#include "search/tuner/winners.h"
 #include "tools/cli/commands.h"
 #include "ui/stored.h"
 
@@ -22,20 +23,10 @@ Database open_database(const CommonOptions& common);
 /// first. `cpu` and `cuda` stand for every instruction set, and an ordinal for that GPU's model.
 std::vector<StoredWorkload> select_workloads(const Database& database, const CommonOptions& common);
 
-/// The latest incumbent that is not damaged, and stale only if all are. Each damaged one that it
-/// passes is named in a note.
+// Those of search/tuner/winners.h, with their notes on standard error.
 std::optional<TrialRecord> best_intact_trial(const Database& database, RecordId workload);
-
-struct Winner {
-  TrialRecord trial;
-  Steps steps;
-};
-
-/// Like best_intact_trial, and also passes over a schedule that no longer suits the program.
 std::optional<Winner> load_winner(const Database& database, const WorkloadRecord& workload,
                                   const Program& program);
-
-/// Names those that are stale in a note.
 void note_stale(const Database& database, const std::vector<TrialRecord>& winners);
 
 }  // namespace strop::cli

@@ -1,22 +1,15 @@
 #include "tools/cli/schedule_choice.h"
 
-#include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 #include <limits>
-#include <set>
-#include <tuple>
 #include <utility>
 
-#include "core/ir/constant_inputs.h"
-#include "core/ir/serialize.h"
 #include "core/schedule/text.h"
 #include "core/target/program_isa.h"
 #include "search/space/random_schedule.h"
 #include "search/space/sketch.h"
-#include "search/tuner/device.h"
+#include "search/tuner/winners.h"
 #include "tools/cli/output.h"
-#include "tools/cli/records.h"
 #include "tools/cli/stored_trial.h"
 
 namespace strop::cli {
@@ -24,46 +17,12 @@ namespace {
 
 constexpr std::string_view kRandomPrefix = "random:";
 
-/// The workloads that differ from the one in hand at most in threads, device, cache and having
-/// fewer constant inputs, nearest first. A winner for more would lay them out in every call.
-std::vector<WorkloadRecord> similar_workloads(const Database& database, RecordId program,
-                                              const std::set<std::string>& constants,
-                                              const Sizes& sizes, const Target& target) {
-  std::vector<WorkloadRecord> workloads = database.workloads();
-  std::erase_if(workloads, [&](const WorkloadRecord& workload) {
-    return workload.program != program || workload.sizes != sizes ||
-           workload.target != target.name() ||
-           !std::ranges::includes(constants, workload.constants);
-  });
-  const std::optional<DeviceRecord> host = find_host_device(database, target);
-  std::ranges::sort(workloads, {}, [&](const WorkloadRecord& workload) {
-    const bool foreign = !host || workload.device != host->id;
-    return std::tuple(workload.constants != constants, std::abs(workload.threads - target.threads),
-                      foreign, -workload.id);
-  });
-  return workloads;
-}
-
-std::optional<Winner> find_winner(const Program& program, const Sizes& sizes, const Target& target,
-                                  const std::string& path) {
-  const std::optional<Database> database = Database::open_existing(path);
-  if (!database) return std::nullopt;
-  const std::optional<ProgramRecord> stored = database->find_program(serialize(program));
-  if (!stored) return std::nullopt;
-  for (const WorkloadRecord& workload :
-       similar_workloads(*database, stored->id, constant_inputs(program), sizes, target)) {
-    if (std::optional<Winner> winner = load_winner(*database, workload, program)) {
-      note_stale(*database, {winner->trial});
-      return winner;
-    }
-  }
-  return std::nullopt;
-}
-
 Steps best_schedule(const Program& program, const Sizes& sizes, Target target,
                     const CommonOptions& common) {
   target.isa = isa_for(program, target.isa);
-  std::optional<Winner> winner = find_winner(program, sizes, target, common.database);
+  const std::optional<Database> database = Database::open_existing(common.database);
+  std::optional<Winner> winner =
+      database ? find_winner(*database, program, sizes, target, print_note) : std::nullopt;
   if (common.verbose) {
     print_note(winner
                    ? fmt::format("using trial {} of {}", winner->trial.id, common.database)

@@ -2,38 +2,27 @@
 
 #include <fmt/ranges.h>
 
-#include <filesystem>
+#include <algorithm>
 #include <map>
+#include <set>
+#include <tuple>
 
 #include "core/codegen/llvm/emit.h"
 #include "core/codegen/llvm/entry_points.h"
 #include "core/codegen/llvm/link.h"
 #include "core/compile/c_api.h"
-#include "core/compile/file_set.h"
 #include "core/compile/gpu_code.h"
-#include "core/compile/manifest.h"
-#include "core/compile/package_files.h"
 #include "core/ir/print.h"
 #include "core/ir/serialize.h"
 #include "core/lower/lower.h"
+#include "core/schedule/text.h"
 #include "core/support/error.h"
-#include "core/support/files.h"
 #include "core/support/text.h"
+#include "core/target/family.h"
 #include "core/target/program_isa.h"
 
 namespace strop {
 namespace {
-
-constexpr const char* kManifestPath = "manifest.json";
-
-void check_manifest_is_ours(const std::string& directory) {
-  const std::filesystem::path path = std::filesystem::path(directory) / kManifestPath;
-  std::error_code ignored;
-  if (is_regular_file(path, ignored) && !is_manifest(read_file(path))) {
-    throw InputError("{} is not Strop's, and an export would replace it: choose another directory",
-                     path.string());
-  }
-}
 
 /// Equal for functions that pack alike, and so can share one copy of the weights.
 std::string packing_text(Function function) {
@@ -43,117 +32,163 @@ std::string packing_text(Function function) {
   return to_string(function);
 }
 
-/// Gathers the code of a library's kernels: a processor's in object files, and a GPU's in plans.
-class LibraryCompiler {
+/// What the functions of a library add to it: a processor's code in object files, and a GPU's in
+/// plans.
+struct LibraryParts {
+  LibraryInterface interface;
+  std::vector<ObjectFile> objects;
+};
+
+/// Compiles all the kernels of one function.
+class FunctionCompiler {
  public:
-  explicit LibraryCompiler(const LibraryNames& names)
-      : names_(names),
-        interface_{.set_threads = names.set_threads(), .error_string = names.error_string()} {}
+  FunctionCompiler(const LibraryKernel& kernel, const LibraryNames& names, LibraryParts& parts)
+      : kernel_(kernel), names_(names), parts_(parts) {}
 
-  /// Hidden symbols still meet when static libraries are linked, so those of the variants and the
-  /// fallback start with the function's name.
-  void add(const LibraryKernel& kernel, Target target) {
-    const std::string function = names_.function(kernel);
-    EntryPoint entry{.symbol = function, .program = kernel.program, .fallback = function + ".any"};
-    if (kernel.gpu) entry.api = kernel.gpu->api;
-    target.gpu = kernel.gpu;
-    target.isa = isa_for(kernel.program, target.isa);
-    packers_.clear();
-    compile(kernel.program, kernel.fallback, target, entry.fallback);
-    for (const OpenVariant& variant : kernel.open_variants) {
-      const std::string symbol = fmt::format("{}.open{}", function, entry.specialized.size());
-      entry.specialized.push_back({symbol, variant.sizes});
-      compile(specialize(kernel.program, variant.sizes), variant.steps, target, symbol);
-    }
-    for (const TunedVariant& variant : kernel.variants) {
-      const std::string symbol = fmt::format("{}.tuned{}", function, entry.specialized.size());
-      target.threads = kernel.gpu ? 1 : variant.threads;
-      size_values(kernel.program, variant.sizes);  // Names any that are missing.
-      entry.specialized.push_back({symbol, variant.sizes, target.threads});
-      compile(specialize(kernel.program, variant.sizes), variant.steps, target, symbol);
-    }
-    if (takes_weights(kernel)) entry.weights = weights_interface(kernel);
-    interface_.entry_points.push_back(std::move(entry));
-  }
-
-  std::vector<ObjectFile> finish(const Isa& isa) && {
-    objects_.push_back({names_.library + ".o", emit_entry_points(interface_, isa)});
-    return std::move(objects_);
+  EntryPoint compile(const std::vector<CpuCode>& codes) && {
+    EntryPoint entry{.symbol = names_.function(kernel_), .program = kernel_.program};
+    if (kernel_.gpu) entry.api = kernel_.gpu->api;
+    for (const CpuCode& code : codes) entry.sets.push_back(compile_set(code, codes));
+    if (takes_weights(kernel_)) entry.weights = weights_interface(entry);
+    return entry;
   }
 
  private:
-  void compile(const Program& program, const Steps& steps, const Target& target,
-               const std::string& symbol) {
-    const Function function = lower(program, steps, target);
-    if (target.gpu) {
-      interface_.plans[symbol] = compile_for_gpu(function, *target.gpu).object;
-    } else {
-      objects_.push_back(
-          {symbol + ".o", emit_kernel(function, target, symbol, CodeFormat::Object)});
+  KernelSet compile_set(const CpuCode& code, const std::vector<CpuCode>& codes) {
+    KernelSet set{.isa = code.isa};
+    for (const OpenVariant& variant : code.open_variants) {
+      set.specialized.push_back({symbol_for("open", code.isa, variant.sizes, variant.steps),
+                                 variant.sizes, threads(variant.threads), variant.tuned});
     }
-    if (!function.packing) return;
-    const Packer own{packer_symbol(symbol), packed_bytes(function)};
-    packers_.try_emplace(packing_text(function), own).first->second.kernels.push_back(symbol);
+    for (const auto& [isa, variant] : winners_for(code, codes)) {
+      size_values(kernel_.program, variant->sizes);  // Names any that are missing.
+      set.specialized.push_back({symbol_for("tuned", isa, variant->sizes, variant->steps),
+                                 variant->sizes, threads(variant->threads), variant->sizes});
+    }
+    set.fallback = symbol_for("any", code.isa, {}, code.fallback);
+    return set;
   }
 
-  WeightsInterface weights_interface(const LibraryKernel& kernel) const {
-    WeightsInterface weights{.pack = names_.pack(kernel), .free = names_.free(kernel)};
-    std::string all = names_.function(kernel) + serialize(kernel.program);
+  int threads(int count) const { return kernel_.gpu ? 1 : count; }
+
+  /// Compiles a kernel, unless an equal one exists. Hidden symbols still meet when static libraries
+  /// are linked, so each starts with the function's name.
+  std::string symbol_for(std::string_view kind, const Isa& isa, const Sizes& sizes,
+                         const Steps& steps) {
+    const auto [known, is_new] = symbols_.try_emplace({full_name(isa), sizes, to_string(steps)});
+    std::string& symbol = known->second;
+    if (!is_new) return symbol;
+    symbol = fmt::format("{}.{}{}{}", names_.function(kernel_),
+                         kernel_.gpu ? "" : full_name(isa) + ".", kind, symbols_.size() - 1);
+    const Target target{.isa = isa, .gpu = kernel_.gpu};
+    const Function function = lower(specialize(kernel_.program, sizes), steps, target);
+    if (target.gpu) {
+      parts_.interface.plans[symbol] = compile_for_gpu(function, *target.gpu).object;
+    } else {
+      parts_.objects.push_back(
+          {symbol + ".o", emit_kernel(function, target, symbol, CodeFormat::Object)});
+    }
+    if (function.packing) {
+      // A packer is code of its instruction set too, so two sets never share one.
+      const Packer own{packer_symbol(symbol), packed_bytes(function)};
+      packers_.try_emplace(full_name(isa) + packing_text(function), own)
+          .first->second.kernels.push_back(symbol);
+    }
+    return symbol;
+  }
+
+  WeightsInterface weights_interface(const EntryPoint& entry) const {
+    WeightsInterface weights{.pack = names_.pack(kernel_), .free = names_.free(kernel_)};
+    std::string all = entry.symbol + serialize(kernel_.program);
     for (const auto& [text, packer] : packers_) {
       weights.packers.push_back(packer);
       all += text + join(packer.kernels);
     }
-    for (const TunedVariant& variant : kernel.variants) all += fmt::format("{}", variant.sizes);
-    for (const OpenVariant& variant : kernel.open_variants) all += fmt::format("{}", variant.sizes);
+    for (const KernelSet& set : entry.sets) {
+      all += set.fallback;
+      for (const SpecializedKernel& each : set.specialized) {
+        all += fmt::format("{} {} {} {}", each.symbol, each.sizes, each.threads, each.tuned);
+      }
+    }
     weights.tag = std::stoull(digest(all).substr(0, 16), nullptr, 16);
     return weights;
   }
 
+  const LibraryKernel& kernel_;
   const LibraryNames& names_;
-  LibraryInterface interface_;
-  std::vector<ObjectFile> objects_;
-  std::map<std::string, Packer> packers_;  ///< Of the latest kernel, by `packing_text`.
+  LibraryParts& parts_;
+  std::map<std::tuple<std::string, Sizes, std::string>, std::string> symbols_;
+  std::map<std::string, Packer> packers_;
 };
 
-std::vector<ObjectFile> compile_library(const std::vector<LibraryKernel>& kernels,
-                                        const Target& target, const LibraryNames& names) {
-  LibraryCompiler compiler(names);
-  for (const LibraryKernel& kernel : kernels) compiler.add(kernel, target);
-  return std::move(compiler).finish(target.isa);
-}
-
-/// The target with just the extensions that one of the kernels can use.
-Target needed_target(const std::vector<LibraryKernel>& kernels, Target target) {
-  unsigned extensions = 0;
-  for (const LibraryKernel& kernel : kernels) {
-    extensions |= isa_for(kernel.program, target.isa).extensions;
+/// Throws InputError unless a processor can reach each, and all are of the library's architecture.
+void check_order(const std::vector<CpuCode>& codes, const std::string& kernel, const Isa& library) {
+  for (auto code = codes.begin(); code != codes.end(); ++code) {
+    if (code->isa.triple != library.triple) {
+      throw InputError("`{}` has code for `cpu:{}`, which a library for `cpu:{}` cannot hold",
+                       kernel, full_name(code->isa), full_name(library));
+    }
+    const auto earlier = std::find_if(
+        codes.begin(), code, [&](const CpuCode& each) { return includes(code->isa, each.isa); });
+    if (earlier != code) {
+      throw InputError("`{}` has code for `cpu:{}` after that for `cpu:{}`, so none would run it",
+                       kernel, full_name(code->isa), full_name(earlier->isa));
+    }
   }
-  target.isa.extensions = extensions;
-  return target;
 }
 
 }  // namespace
 
-void export_library(std::vector<LibraryKernel> kernels, const Target& target,
-                    const std::string& directory, const std::string& name) {
-  if (kernels.empty()) throw InputError("a library needs at least one kernel");
-  const Target needed = needed_target(kernels, target);
-  for (LibraryKernel& kernel : kernels) {
-    if (!kernel.gpu) kernel.gpu = target.gpu;
-  }
-  const LibraryNames names{name};
-  check_names(kernels, names);
-  check_manifest_is_ours(directory);
+std::vector<CpuCode> cpu_codes(const LibraryKernel& kernel, const Library& library) {
+  const Isa own = kernel.gpu ? library.isa : kernel.isa.value_or(library.isa);
+  std::vector<CpuCode> codes{{own, kernel.variants, kernel.fallback, kernel.open_variants}};
+  if (kernel.gpu) return codes;
+  codes.insert(codes.end(), kernel.other_cpus.begin(), kernel.other_cpus.end());
+  for (CpuCode& code : codes) code.isa = isa_for(kernel.program, code.isa);
+  return codes;
+}
 
-  const std::vector<ObjectFile> objects = compile_library(kernels, needed, names);
-  const std::string soname = "lib" + name + ".so";
-  replace_files(directory,
-                {{fmt::format("include/{}.h", name), header_text(kernels, needed, names)},
-                 {"lib/" + soname, link_shared_library(objects, soname)},
-                 {fmt::format("lib/lib{}.a", name), make_static_library(objects)},
-                 {fmt::format("lib/cmake/{0}/{0}Config.cmake", name), cmake_config_text(name)},
-                 {fmt::format("lib/pkgconfig/{}.pc", name), pkg_config_text(name)},
-                 {kManifestPath, manifest_text(kernels, needed, names)}});
+std::vector<Isa> instruction_sets(const Library& library) {
+  std::vector<Isa> isas;
+  for (const LibraryKernel& kernel : library.kernels) {
+    if (kernel.gpu) continue;
+    for (const CpuCode& code : cpu_codes(kernel, library)) isas.push_back(code.isa);
+  }
+  return widest_first(std::move(isas));
+}
+
+std::vector<std::pair<Isa, const TunedVariant*>> winners_for(const CpuCode& code,
+                                                             const std::vector<CpuCode>& codes) {
+  std::vector<std::pair<Isa, const TunedVariant*>> winners;
+  std::set<Sizes> served;
+  const auto take = [&](const CpuCode& lender) {
+    for (const TunedVariant& each : lender.variants) {
+      if (!served.contains(each.sizes)) winners.emplace_back(lender.isa, &each);
+    }
+    for (const TunedVariant& each : lender.variants) served.insert(each.sizes);
+  };
+  take(code);
+  for (const CpuCode& other : codes) {
+    const bool is_narrow_baseline = other.isa.vector_bytes < code.isa.vector_bytes &&
+                                    other.isa.name == baseline_of(other.isa).name;
+    if (includes(code.isa, other.isa) && !is_narrow_baseline) take(other);
+  }
+  return winners;
+}
+
+LibraryBinaries build_library(const Library& library) {
+  const LibraryNames names{library.name};
+  LibraryParts parts{.interface = {.set_threads = names.set_threads(),
+                                   .set_thread_pool = names.set_thread_pool(),
+                                   .error_string = names.error_string()}};
+  for (const LibraryKernel& kernel : library.kernels) {
+    const std::vector<CpuCode> codes = cpu_codes(kernel, library);
+    check_order(codes, kernel.program.name, library.isa);
+    parts.interface.entry_points.push_back(FunctionCompiler(kernel, names, parts).compile(codes));
+  }
+  parts.objects.push_back({library.name + ".o", emit_entry_points(parts.interface, library.isa)});
+  return {.shared = link_shared_library(parts.objects, "lib" + library.name + ".so", library.isa),
+          .archive = make_static_library(parts.objects)};
 }
 
 }  // namespace strop

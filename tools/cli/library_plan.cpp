@@ -4,28 +4,21 @@
 #include <iterator>
 #include <map>
 #include <set>
-#include <tuple>
 #include <utility>
 
-#include "core/compile/c_api.h"
 #include "core/ir/constant_inputs.h"
-#include "core/schedule/schedule.h"
 #include "core/support/text.h"
+#include "core/target/family.h"
 #include "core/target/host.h"
-#include "core/target/program_isa.h"
-#include "search/space/sketch.h"
+#include "search/tuner/cpu_variants.h"
 #include "search/tuner/device.h"
-#include "tools/cli/input/sizes.h"
+#include "search/tuner/open_variants.h"
 #include "tools/cli/output.h"
 #include "tools/cli/records.h"
 #include "tools/cli/workload.h"
 
 namespace strop::cli {
 namespace {
-
-/// Below this size a winner tends to exploit its shape, as by not packing, and to be slow on
-/// others.
-constexpr int64_t kLeastTypicalSize = 64;
 
 /// A workload that has a schedule to export.
 struct Entry {
@@ -57,55 +50,52 @@ std::vector<Entry> usable_entries(const Database& database, const CommonOptions&
   return entries;
 }
 
-/// What the functions of one suffix must have in common. OpenCL's one target is any device.
+bool is_on_gpu(const Entry& entry) { return entry.workload.is_on_gpu(); }
+
+Isa isa_of(const Entry& entry) { return parse_target(entry.workload.record.target, 1).isa; }
+
+/// What the functions of one suffix must have in common: a GPU's target, or the architecture of
+/// processors. OpenCL's one target is any device.
 std::string platform_of(const Entry& entry) {
   const StoredWorkload& workload = entry.workload;
+  if (!is_on_gpu(entry)) return Target{baseline_of(isa_of(entry))}.name();
   return workload.record.target == "opencl" ? "opencl on " + workload.device.name
                                             : workload.record.target;
 }
 
-/// A record also belongs to the platforms that only add extensions for which its kernel has no use.
-bool belongs_to(const Entry& entry, const std::string& platform) {
-  if (platform == platform_of(entry)) return true;
-  if (platform.find('+') == std::string::npos || !platform.starts_with("cpu:")) return false;
-  const Isa isa = isa_for(entry.workload.stored->program.value(), parse_target(platform, 1).isa);
-  return platform_of(entry) == Target{isa}.name();
-}
-
-/// The preferred one if it has records. Otherwise the one with the most extensions that takes the
-/// newest record of use there, or else the newest of all.
-std::string choose_platform(const std::vector<Entry>& entries, const std::string& preferred) {
-  const Entry* wanted = &entries.back();
-  for (const Entry& entry : entries) {
-    if (platform_of(entry) == preferred) return preferred;
-    if (belongs_to(entry, preferred)) wanted = &entry;
-  }
-  std::string chosen;
-  for (const Entry& entry : entries) {
-    const std::string platform = platform_of(entry);
-    if (platform.size() > chosen.size() && belongs_to(*wanted, platform)) chosen = platform;
-  }
-  return chosen;
-}
-
-void keep_one_platform(std::vector<Entry>& entries, const std::string& preferred) {
-  const std::string kept = choose_platform(entries, preferred);
-  const auto is_other = [&](const Entry& entry) { return !belongs_to(entry, kept); };
+/// Keeps the preferred one if it has records, and otherwise that of the newest.
+void keep_one_platform(std::vector<Entry>& entries, const Target& preferred) {
+  std::string kept = (preferred.gpu ? preferred : Target{baseline_of(preferred.isa)}).name();
+  if (std::ranges::count(entries, kept, platform_of) == 0) kept = platform_of(entries.back());
+  const auto is_other = [&](const Entry& entry) { return platform_of(entry) != kept; };
   std::set<std::string> others;
+  std::set<std::string> own;
   for (const Entry& entry : entries) {
-    if (is_other(entry)) others.insert(platform_of(entry));
+    (is_other(entry) ? others : own)
+        .insert(is_on_gpu(entry) ? platform_of(entry) : entry.workload.record.target);
   }
   if (!others.empty()) {
-    print_note(fmt::format("exporting for `{}`; --target picks the records for {} instead", kept,
+    print_note(fmt::format("exporting for {}; --target picks the records for {} instead",
+                           quoted_list({own.begin(), own.end()}),
                            quoted_list({others.begin(), others.end()})));
   }
   std::erase_if(entries, is_other);
 }
 
-/// The last of those whose target has the most extensions.
-const StoredWorkload& most_demanding(const std::vector<Entry>& entries) {
-  const auto length = [](const Entry& entry) { return entry.workload.record.target.size(); };
-  return std::ranges::max_element(entries.rbegin(), entries.rend(), {}, length)->workload;
+/// The records for `ceiling` and for what it includes. If there are none, those of every processor,
+/// for their programs and shapes.
+std::vector<Entry> entries_up_to(const Isa& ceiling, const Database& database,
+                                 CommonOptions common) {
+  common.target = "cpu";
+  const std::vector<Entry> all = usable_entries(database, common);
+  std::vector<Entry> entries = all;
+  std::erase_if(entries, [&](const Entry& entry) { return !includes(ceiling, isa_of(entry)); });
+  if (!entries.empty() || all.empty()) return entries;
+  print_note(fmt::format(
+      "nothing was tuned for `cpu:{}`: exporting default schedules, for the shapes that "
+      "were tuned for other processors",
+      full_name(ceiling)));
+  return all;
 }
 
 using Groups = std::map<std::string, std::vector<Entry>>;
@@ -157,65 +147,54 @@ std::vector<TunedVariant> choose_variants(const std::vector<Entry>& entries) {
   return variants;
 }
 
-/// The schedule for untuned values of the sizes that are not `fixed`: the winner of the largest
-/// workload among those with the most threads, if it can be trusted on other shapes, and otherwise
-/// the default.
-Steps choose_fallback(const LibraryKernel& kernel, const Sizes& fixed, const Target& target,
-                      bool verbose) {
-  std::vector<TunedVariant> variants = kernel.variants;
-  std::erase_if(variants, [&](const TunedVariant& each) {
-    return !std::ranges::includes(each.sizes, fixed);
-  });
-  const auto largest = std::ranges::max_element(variants, {}, [&](const TunedVariant& variant) {
-    const Work work = count_work(specialize(kernel.program, variant.sizes));
-    return std::tuple(variant.threads, work.operations, work.bytes);
-  });
-  const auto is_typical = [&](const auto& size) {
-    return size.second >= kLeastTypicalSize || fixed.contains(size.first);
-  };
-  const Program program = specialize(kernel.program, fixed);
-  const bool general = largest != variants.end() &&
-                       std::ranges::all_of(largest->sizes, is_typical) &&
-                       is_legal(program, largest->steps);
-  if (verbose) {
-    const std::vector<std::string> names = size_names(kernel.program);
-    print_note(fmt::format("`{}{}` serves other sizes{} with {}", program.name,
-                           takes_weights(kernel) ? "_packed" : "",
-                           fixed.empty() ? "" : " at " + format_sizes(fixed, names),
-                           general ? "the schedule of " + format_sizes(largest->sizes, names)
-                                   : "the default schedule"));
-  }
-  return general ? largest->steps : default_schedule(program, target);
-}
+/// What the functions of one family are for.
+struct Destination {
+  Target target;
+  std::optional<Isa> ceiling;  ///< The most that a processor's function may use.
+  bool verbose = false;
+};
 
-LibraryKernel plan_function(const Program& program, const std::vector<Entry>& entries,
-                            const Target& target, bool verbose) {
+LibraryKernel plan_for_gpu(const Program& program, const std::vector<Entry>& entries,
+                           const Target& target) {
   LibraryKernel kernel{.program = program, .variants = choose_variants(entries), .gpu = target.gpu};
-  // A GPU's winner relies on its shape for the size of its grid and of its shared memory.
-  kernel.fallback =
-      target.gpu ? default_schedule(program, target) : choose_fallback(kernel, {}, target, verbose);
+  open_sizes(kernel, target);
   return kernel;
 }
 
-/// Weights of a tuned shape get code of their own for the other sizes, which often reads the same
-/// layout as a tuned variant.
-void add_open_variants(LibraryKernel& kernel, const Target& target, bool verbose) {
-  std::set<Sizes> shapes;
-  for (const TunedVariant& variant : kernel.variants) {
-    Sizes shape = variant.sizes;
-    for (const Var size : kernel.program.sizes) {
-      if (!shapes_constant_input(kernel.program, size)) shape.erase(kernel.program.name_of(size));
-    }
-    if (!shape.empty() && shape != variant.sizes) shapes.insert(shape);
+LibraryKernel plan_for_cpus(const Program& program, const std::vector<Entry>& entries,
+                            const Destination& destination) {
+  Groups by_target;
+  for (const Entry& entry : entries) by_target[entry.workload.record.target].push_back(entry);
+  std::vector<CpuCode> tuned;
+  for (const auto& [name, members] : by_target) {
+    tuned.push_back({.isa = isa_of(members.front()), .variants = choose_variants(members)});
   }
-  for (const Sizes& shape : shapes) {
-    kernel.open_variants.push_back({shape, choose_fallback(kernel, shape, target, verbose)});
+  return kernel_for_cpus(program, tuned, destination.target, destination.ceiling);
+}
+
+void note_open_variants(const LibraryKernel& kernel, const Isa& isa) {
+  for (const CpuCode& code : cpu_codes(kernel, {.isa = isa})) {
+    const LibraryKernel alone{
+        .program = kernel.program, .variants = code.variants, .open_variants = code.open_variants};
+    for (const std::string& line : describe_open_variants(alone)) {
+      print_note(fmt::format("on {}, {}{}", Target{.isa = code.isa, .gpu = kernel.gpu}.name(), line,
+                             constant_inputs(kernel.program).empty() ? "" : ", once packed"));
+    }
   }
 }
 
+LibraryKernel plan_function(const Program& program, const std::vector<Entry>& entries,
+                            const Destination& destination) {
+  const Target& target = destination.target;
+  LibraryKernel kernel = target.gpu ? plan_for_gpu(program, entries, target)
+                                    : plan_for_cpus(program, entries, destination);
+  if (destination.verbose) note_open_variants(kernel, target.isa);
+  return kernel;
+}
+
 /// The plain function, and one for packed weights if some workloads had constant inputs.
-std::vector<LibraryKernel> plan_kernel(const std::vector<Entry>& entries, const Target& target,
-                                       bool verbose) {
+std::vector<LibraryKernel> plan_kernel(const std::vector<Entry>& entries,
+                                       const Destination& destination) {
   std::map<std::set<std::string>, std::vector<Entry>> groups;
   std::set<std::string> newest;
   for (const Entry& entry : entries) {
@@ -224,9 +203,9 @@ std::vector<LibraryKernel> plan_kernel(const std::vector<Entry>& entries, const 
     if (!constants.empty()) newest = constants;
   }
   const Program& program = entries.front().workload.stored->program.value();
-  const LibraryKernel plain = plan_function(program, groups[{}], target, verbose);
+  const LibraryKernel plain = plan_function(program, groups[{}], destination);
   if (newest.empty()) return {plain};
-  if (plain.variants.empty()) {
+  if (groups[{}].empty()) {
     print_note(
         fmt::format("`{0}` was tuned only with --constant, which serves `{0}_packed`: the plain "
                     "function runs the default schedule",
@@ -237,15 +216,12 @@ std::vector<LibraryKernel> plan_kernel(const std::vector<Entry>& entries, const 
         fmt::format("`{}` was tuned with several sets of constant inputs: exporting the newest, {}",
                     program.name, quoted_list({newest.begin(), newest.end()})));
   }
-  LibraryKernel packed =
-      plan_function(with_constant_inputs(program, newest), groups.at(newest), target, verbose);
-  add_open_variants(packed, target, verbose);
-  return {plain, packed};
+  return {plain,
+          plan_function(with_constant_inputs(program, newest), groups.at(newest), destination)};
 }
 
 /// Leaves one platform of each family, and one program of each name.
-std::vector<Entry> compatible_entries(const std::vector<Entry>& entries,
-                                      const std::string& preferred) {
+std::vector<Entry> compatible_entries(const std::vector<Entry>& entries, const Target& preferred) {
   std::vector<Entry> on_platforms;
   for (auto& [family, members] : by_family(entries)) {
     keep_one_platform(members, preferred);
@@ -268,29 +244,33 @@ std::vector<TrialRecord> trials_of(const std::vector<Entry>& entries) {
 
 }  // namespace
 
-LibraryPlan plan_library(const Database& database, const CommonOptions& common) {
+Library plan_library(const Database& database, const CommonOptions& common) {
   const Target preferred = choose_target(common);
-  const std::vector<Entry> entries = usable_entries(database, common);
+  std::optional<Isa> ceiling;
+  if (common.target && common.target->starts_with("cpu:")) ceiling = preferred.isa;
+  const std::vector<Entry> entries =
+      ceiling ? entries_up_to(*ceiling, database, common) : usable_entries(database, common);
   if (entries.empty()) {
     throw InputError(
         "nothing to export: {} has no tuned workload that matches; `strop best` lists "
         "those that it has",
         common.database);
   }
-  const std::vector<Entry> kept = compatible_entries(entries, preferred.name());
+  const std::vector<Entry> kept = compatible_entries(entries, preferred);
   note_stale(database, trials_of(kept));
-  LibraryPlan plan;
+  Library library;
   for (const auto& [family, members] : by_family(kept)) {
-    const StoredWorkload& workload = most_demanding(members);
-    Target target = parse_target(workload.record.target, preferred.threads);
-    if (target.gpu) recall_block_limits(workload.device, *target.gpu);
-    if (plan.kernels.empty()) plan.target = target;
+    const StoredWorkload& newest = members.back().workload;
+    Target target = ceiling ? preferred : parse_target(newest.record.target, preferred.threads);
+    if (target.gpu) recall_block_limits(newest.device, *target.gpu);
+    if (library.kernels.empty()) library.isa = target.isa;
     for (const auto& [name, namesakes] : by_kernel(members)) {
-      std::ranges::move(plan_kernel(namesakes, target, common.verbose),
-                        std::back_inserter(plan.kernels));
+      std::ranges::move(plan_kernel(namesakes, {target, ceiling, common.verbose}),
+                        std::back_inserter(library.kernels));
     }
   }
-  return plan;
+  if (const std::vector<Isa> isas = instruction_sets(library); !isas.empty()) library.isa = isas[0];
+  return library;
 }
 
 }  // namespace strop::cli

@@ -1,28 +1,21 @@
 #include "core/codegen/llvm/entry_points.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
-#include <llvm/TargetParser/Triple.h>
 
-#include <algorithm>
-#include <functional>
-#include <iterator>
-#include <map>
-
+#include "core/codegen/llvm/dispatch.h"
 #include "core/codegen/llvm/expected.h"
 #include "core/codegen/llvm/machine.h"
 #include "core/codegen/llvm/packed_weights.h"
+#include "core/codegen/llvm/platform.h"
 #include "core/runtime/gpu.h"
+#include "core/target/family.h"
 
 namespace strop {
-
-/// All of `core/runtime` as one module, made by the build.
-std::string_view runtime_bitcode();
-
 namespace {
 
-std::unique_ptr<llvm::Module> load_private_runtime(llvm::LLVMContext& context) {
+std::unique_ptr<llvm::Module> load_private_runtime(llvm::LLVMContext& context, const Isa& isa) {
   auto module = value_or_throw(
-      llvm::parseBitcodeFile(llvm::MemoryBufferRef(runtime_bitcode(), "runtime"), context),
+      llvm::parseBitcodeFile(llvm::MemoryBufferRef(runtime_for(isa), "runtime"), context),
       "read the embedded runtime");
   for (llvm::GlobalValue& global : module->global_values()) {
     if (global.isDeclaration() || global.hasAppendingLinkage()) continue;
@@ -60,45 +53,28 @@ class Dispatcher {
         function_(module, entry.program, entry.symbol, signature_of(entry)),
         builder_(function_.builder()) {}
 
-  void emit(const Isa& isa) {
-    if (!entry_.api) function_.check_processor(isa);
+  void emit() {
     function_.check_arguments();
     if (entry_.weights) check_weights(function_, entry_);
-    for (const auto& [sizes, kernels] : kernels_by_shape()) {
-      function_.when(function_.sizes_equal(sizes), [&] { call_nearest(kernels); });
+    if (entry_.api) {
+      dispatch(entry_.sets.front());
+      return;
     }
-    call_kernel(entry_.fallback);
+    for (const KernelSet& set : entry_.sets) {
+      function_.when(function_.processor_runs(set.isa), [&] { dispatch(set); });
+    }
+    builder_.CreateRet(builder_.getInt32(STROP_UNSUPPORTED_CPU));
   }
 
  private:
-  using SymbolsByThreads = std::map<int, std::string>;
-
   static Signature signature_of(const EntryPoint& entry) {
     if (entry.weights) return Signature::Packed;
     return entry.api ? Signature::Queued : Signature::Plain;
   }
 
-  /// Those that fix the most sizes come first.
-  std::vector<std::pair<Sizes, SymbolsByThreads>> kernels_by_shape() const {
-    std::map<Sizes, SymbolsByThreads> shapes;
-    for (const SpecializedKernel& kernel : entry_.specialized) {
-      shapes[kernel.sizes][kernel.threads] = kernel.symbol;
-    }
-    std::vector<std::pair<Sizes, SymbolsByThreads>> ordered(shapes.begin(), shapes.end());
-    std::ranges::sort(ordered, std::greater(),
-                      [](const auto& shape) { return shape.first.size(); });
-    return ordered;
-  }
-
-  /// A tie goes to the larger count, whose kernel is the likelier to be parallel.
-  void call_nearest(const SymbolsByThreads& kernels) {
-    llvm::Value* threads = kernels.size() > 1 ? function_.call_runtime("strop_threads") : nullptr;
-    for (auto kernel = kernels.begin(); std::next(kernel) != kernels.end(); ++kernel) {
-      const int halfway = (kernel->first + std::next(kernel)->first + 1) / 2;
-      function_.when(builder_.CreateICmpSLT(threads, builder_.getInt32(halfway)),
-                     [&] { call_kernel(kernel->second); });
-    }
-    call_kernel(kernels.rbegin()->second);
+  void dispatch(const KernelSet& set) {
+    emit_dispatch(function_, entry_.program, set,
+                  [&](const std::string& symbol) { call_kernel(symbol); });
   }
 
   void call_kernel(const std::string& symbol) {
@@ -123,30 +99,21 @@ class Dispatcher {
   Builder& builder_;
 };
 
-Isa baseline_for(const Isa& isa, const llvm::Module& runtime) {
-  const llvm::Triple built_for(runtime.getTargetTriple());
-  if (llvm::Triple(isa.triple).getArch() != built_for.getArch()) {
-    throw InputError("cannot export for `cpu:{}`: this build of Strop exports for {} alone",
-                     isa.name, built_for.getArchName().str());
-  }
-  return parse_target(built_for.isX86() ? "cpu:sse2" : "cpu:neon", 1).isa;
-}
-
 }  // namespace
 
 std::string emit_entry_points(const LibraryInterface& interface, const Isa& isa) {
   initialize_llvm();
   llvm::LLVMContext context;
-  const std::unique_ptr<llvm::Module> module = load_private_runtime(context);
-  const Isa baseline = baseline_for(isa, *module);
+  const std::unique_ptr<llvm::Module> module = load_private_runtime(context, isa);
   for (const auto& [symbol, plan] : interface.plans) define_gpu_kernel(*module, symbol, plan);
   for (const EntryPoint& entry : interface.entry_points) {
-    Dispatcher(*module, entry).emit(isa);
-    if (entry.weights) emit_pack_and_free(*module, entry, isa);
+    Dispatcher(*module, entry).emit();
+    if (entry.weights) emit_pack_and_free(*module, entry);
   }
   publish(*module, "strop_set_threads", interface.set_threads);
+  publish(*module, "strop_set_thread_pool", interface.set_thread_pool);
   publish(*module, "strop_error_string", interface.error_string);
-  return emit_module(*module, baseline, CodeFormat::Object);
+  return emit_module(*module, baseline_of(isa), CodeFormat::Object);
 }
 
 }  // namespace strop

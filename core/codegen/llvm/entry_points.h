@@ -16,6 +16,14 @@ struct SpecializedKernel {
   std::string symbol;
   Sizes sizes;  ///< It takes any value of those that are left out.
   int threads = 1;
+  Sizes tuned;  ///< The whole shape that its schedule was chosen for.
+};
+
+/// All the kernels among which a call chooses on one kind of processor, or on a GPU.
+struct KernelSet {
+  Isa isa;  ///< What a processor needs to run them.
+  std::vector<SpecializedKernel> specialized;
+  std::string fallback;  ///< The symbol of the kernel for every other shape.
 };
 
 /// One way to pack a program's constant inputs, and the kernels that read what it makes.
@@ -37,9 +45,8 @@ struct WeightsInterface {
 struct EntryPoint {
   std::string symbol;
   Program program;
-  std::vector<SpecializedKernel> specialized;
-  std::string fallback;       ///< The symbol of the kernel for every other shape.
-  std::optional<GpuApi> api;  ///< If it runs on a GPU. It then takes a stream or queue last.
+  std::vector<KernelSet> sets;  ///< A processor takes the first that it runs. A GPU has one.
+  std::optional<GpuApi> api;    ///< If it runs on a GPU. It then takes a stream or queue last.
   std::optional<WeightsInterface> weights;  ///< It takes them first, and no constant input.
 };
 
@@ -47,15 +54,15 @@ struct EntryPoint {
 struct LibraryInterface {
   std::vector<EntryPoint> entry_points;
   std::string set_threads;
+  std::string set_thread_pool;
   std::string error_string;
   std::map<std::string, std::string> plans;  ///< The object of each GPU kernel, by symbol.
 };
 
 /// An object file with these functions, the plans and a private copy of the runtime. Each entry
-/// point checks the processor and its arguments, then calls the kernel with these sizes and the
-/// nearest thread count. Kernels use `isa`, but this code runs on every processor of the
-/// architecture. Throws InputError if a name is the C library's, or `isa` is of another
-/// architecture.
+/// point checks its arguments, then calls one kernel of this processor's set. This code runs on
+/// every processor of the architecture of `isa`. Throws InputError if a name is the C library's, or
+/// if this build cannot export for that architecture.
 std::string emit_entry_points(const LibraryInterface& interface, const Isa& isa);
 
 }  // namespace strop

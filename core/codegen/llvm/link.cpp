@@ -1,17 +1,14 @@
 #include "core/codegen/llvm/link.h"
 
-#include <dlfcn.h>
-#include <gnu/lib-names.h>
-#include <link.h>
 #include <lld/Common/Driver.h>
 #include <llvm/Object/ArchiveWriter.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include <algorithm>
-#include <memory>
 #include <mutex>
 
 #include "core/codegen/llvm/expected.h"
+#include "core/codegen/llvm/platform.h"
 #include "core/support/files.h"
 #include "core/support/temporary_directory.h"
 
@@ -19,16 +16,6 @@ LLD_HAS_DRIVER(elf)
 
 namespace strop {
 namespace {
-
-/// Asks the dynamic loader, since a machine with no compiler has no `libc.so` for `-lc` to find.
-std::string system_library_path(const char* soname) {
-  const std::unique_ptr<void, int (*)(void*)> library(dlopen(soname, RTLD_LAZY), dlclose);
-  const link_map* loaded = nullptr;
-  if (!library || dlinfo(library.get(), RTLD_DI_LINKMAP, static_cast<void*>(&loaded)) != 0) {
-    throw Error("cannot find {}: {}", soname, dlerror());
-  }
-  return loaded->l_name;
-}
 
 void run_linker(const std::vector<std::string>& arguments) {
   std::vector<const char*> argv(arguments.size());
@@ -45,7 +32,8 @@ void run_linker(const std::vector<std::string>& arguments) {
 
 }  // namespace
 
-std::string link_shared_library(const std::vector<ObjectFile>& objects, const std::string& soname) {
+std::string link_shared_library(const std::vector<ObjectFile>& objects, const std::string& soname,
+                                const Isa& isa) {
   const TemporaryDirectory directory;  // lld reads and writes only files.
   const std::string output = directory.file("linked.so");
   std::vector<std::string> arguments{
@@ -55,8 +43,7 @@ std::string link_shared_library(const std::vector<ObjectFile>& objects, const st
     arguments.push_back(directory.file(object.name));
     write_file(arguments.back(), object.bytes);
   }
-  arguments.push_back(system_library_path(LIBM_SO));
-  arguments.push_back(system_library_path(LIBC_SO));
+  for (const std::string& path : c_libraries_for(isa, directory)) arguments.push_back(path);
   run_linker(arguments);
   return read_file(output);
 }

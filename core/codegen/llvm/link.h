@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "core/target/target.h"
+
 namespace strop {
 
 struct ObjectFile {
@@ -11,9 +13,10 @@ struct ObjectFile {
   std::string bytes;
 };
 
-/// The bytes of a shared library that depends on this machine's libc and libm alone.
-/// Throws Error, naming the symbol, if the objects need anything else.
-std::string link_shared_library(const std::vector<ObjectFile>& objects, const std::string& soname);
+/// The bytes of a shared library that depends on libc and libm alone, for the architecture of
+/// `isa`. Throws Error, naming the symbol, if the objects need anything else.
+std::string link_shared_library(const std::vector<ObjectFile>& objects, const std::string& soname,
+                                const Isa& isa);
 
 /// The bytes of a static library with a symbol index. Equal objects give equal bytes.
 std::string make_static_library(const std::vector<ObjectFile>& objects);

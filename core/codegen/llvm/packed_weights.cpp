@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/codegen/llvm/control_flow.h"
+#include "core/codegen/llvm/dispatch.h"
 #include "core/codegen/llvm/workspace.h"
 #include "core/ir/constant_inputs.h"
 #include "core/support/integers.h"
@@ -29,26 +30,31 @@ Value* read_word(Builder& b, Value* weights, size_t position) {
   return b.CreateLoad(b.getInt64Ty(), word_address(b, weights, position));
 }
 
-bool fixes_only_weights(const Program& program, const SpecializedKernel& kernel) {
-  return std::ranges::all_of(program.sizes, [&](Var size) {
-    return shapes_constant_input(program, size) || !kernel.sizes.contains(program.name_of(size));
-  });
+/// For each of the entry point's sets, whether it is this processor's. Returns an error from the
+/// function if none is.
+std::vector<Value*> choose_set(PublicFunction& pack, const EntryPoint& entry) {
+  Builder& b = pack.builder();
+  std::vector<Value*> chosen;
+  Value* none = b.getTrue();
+  for (const KernelSet& set : entry.sets) {
+    Value* runs = pack.processor_runs(set.isa);
+    chosen.push_back(b.CreateAnd(none, runs));
+    none = b.CreateAnd(none, b.CreateNot(runs));
+  }
+  pack.fail_when(none, STROP_UNSUPPORTED_CPU);
+  return chosen;
 }
 
 /// Whether some call with weights of these sizes would run one of the packer's kernels.
-Value* is_needed(PublicFunction& pack, const EntryPoint& entry, const Packer& packer) {
+Value* is_needed(PublicFunction& pack, const EntryPoint& entry, const std::vector<Value*>& chosen,
+                 const Packer& packer) {
   Builder& b = pack.builder();
-  const auto serves = [&](const std::string& kernel) {
-    return std::ranges::count(packer.kernels, kernel) > 0;
-  };
   Value* needed = b.getFalse();
-  Value* covered = b.getFalse();
-  for (const SpecializedKernel& kernel : entry.specialized) {
-    Value* matches = pack.sizes_equal(kernel.sizes);
-    if (serves(kernel.symbol)) needed = b.CreateOr(needed, matches);
-    if (fixes_only_weights(entry.program, kernel)) covered = b.CreateOr(covered, matches);
+  for (size_t i = 0; i < chosen.size(); ++i) {
+    Value* reached = may_dispatch_to(pack, entry.program, entry.sets[i], packer.kernels);
+    needed = b.CreateOr(needed, b.CreateAnd(chosen[i], reached));
   }
-  return serves(entry.fallback) ? b.CreateOr(needed, b.CreateNot(covered)) : needed;
+  return needed;
 }
 
 llvm::FunctionCallee free_function(llvm::Module& module, Builder& b) {
@@ -61,14 +67,14 @@ Value* allocate(llvm::Module& module, Builder& b, Value* bytes) {
       {b.getInt64(kBufferAlignment), bytes});
 }
 
-void emit_pack(llvm::Module& module, const EntryPoint& entry, const Isa& isa) {
+void emit_pack(llvm::Module& module, const EntryPoint& entry) {
   const std::vector<Packer>& packers = entry.weights->packers;
   PublicFunction pack(module, entry.program, entry.weights->pack, Signature::Packing);
   Builder& b = pack.builder();
   pack.fail_when(b.CreateIsNull(pack.handle()), STROP_NULL_POINTER);
   b.CreateStore(llvm::ConstantPointerNull::get(b.getPtrTy()), pack.handle());
-  pack.check_processor(isa);
   pack.check_arguments();
+  const std::vector<Value*> chosen = choose_set(pack, entry);
 
   std::vector<Value*> header = identity(pack, entry);
   const size_t first_offset = header.size();
@@ -78,7 +84,7 @@ void emit_pack(llvm::Module& module, const EntryPoint& entry, const Isa& isa) {
   CheckedArithmetic checked = pack.arithmetic();
   for (const Packer& packer : packers) {
     header.push_back(end);
-    needed.push_back(is_needed(pack, entry, packer));
+    needed.push_back(is_needed(pack, entry, chosen, packer));
     end = b.CreateSelect(needed.back(), checked.add(end, checked.evaluate(packer.bytes)), end);
   }
   pack.fail_when(checked.overflowed(), STROP_BAD_SIZE);
@@ -109,8 +115,8 @@ void emit_free(llvm::Module& module, const std::string& symbol) {
 
 }  // namespace
 
-void emit_pack_and_free(llvm::Module& module, const EntryPoint& entry, const Isa& isa) {
-  emit_pack(module, entry, isa);
+void emit_pack_and_free(llvm::Module& module, const EntryPoint& entry) {
+  emit_pack(module, entry);
   emit_free(module, entry.weights->free);
 }
 

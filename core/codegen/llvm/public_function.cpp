@@ -6,7 +6,6 @@
 #include "core/runtime/extensions.h"
 #include "core/support/error.h"
 #include "core/target/extensions.h"
-#include "core/target/program_isa.h"
 
 namespace strop {
 
@@ -88,13 +87,12 @@ llvm::Value* PublicFunction::on_stack(llvm::Type* type, const std::vector<llvm::
   return array;
 }
 
-void PublicFunction::check_processor(const Isa& isa) {
+llvm::Value* PublicFunction::processor_runs(const Isa& isa) {
   static_assert(kAvxVnni == STROP_AVX_VNNI && kAvx512Vnni == STROP_AVX512_VNNI &&
                 kAvx512Bf16 == STROP_AVX512_BF16 && kNeonDot == STROP_NEON_DOT);
-  llvm::Value* runs = call_runtime(
-      "strop_processor_runs",
-      {builder_.getInt32(isa.vector_bytes), builder_.getInt32(isa_for(program_, isa).extensions)});
-  fail_when(builder_.CreateIsNull(runs), STROP_UNSUPPORTED_CPU);
+  return builder_.CreateIsNotNull(
+      call_runtime("strop_processor_runs",
+                   {builder_.getInt32(isa.vector_bytes), builder_.getInt32(isa.extensions)}));
 }
 
 void PublicFunction::check_arguments() {

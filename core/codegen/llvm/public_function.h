@@ -46,7 +46,7 @@ class PublicFunction {
   llvm::Value* arguments() const { return arguments_; }
   llvm::Value* sizes() const { return sizes_; }
 
-  void check_processor(const Isa& isa);
+  llvm::Value* processor_runs(const Isa& isa);
   void check_arguments();
 
   CheckedArithmetic arithmetic() { return {builder_, size_values_}; }

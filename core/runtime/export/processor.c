@@ -1,7 +1,9 @@
-// Lets an exported library refuse a processor that would fault on its kernels.
+// Tells an exported library which of its kernels this processor runs.
 
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "../extensions.h"
 
@@ -61,14 +63,51 @@ static int detect_extensions(void) {
 }
 #endif
 
-/// Whether this processor runs an `Isa` of these `vector_bytes` and `extensions`.
-int strop_processor_runs(int vector_bytes, int extensions) {
+struct Abilities {
+  int vector_bytes;
+  int extensions;
+};
+
+/// What STROP_MAX_ISA allows, which is a target's name such as `avx2` or `cpu:avx512+vnni`. Any
+/// other text allows everything.
+static struct Abilities allowed(void) {
+  static const struct {
+    char name[8];
+    int vector_bytes;
+  } kSets[] = {{"avx512", 64}, {"avx2", 32}, {"sse2", 16}, {"neon", 16}};
+  const char* text = getenv("STROP_MAX_ISA");
+  if (text != NULL && strncmp(text, "cpu:", 4) == 0) text += 4;
+  for (size_t i = 0; text != NULL && i < sizeof kSets / sizeof *kSets; ++i) {
+    const size_t length = strlen(kSets[i].name);
+    if (strcspn(text, "+") != length || strncmp(text, kSets[i].name, length) != 0) continue;
+    const int extensions = (strstr(text, "+vnni") ? STROP_AVX_VNNI | STROP_AVX512_VNNI : 0) |
+                           (strstr(text, "+bf16") ? STROP_AVX512_BF16 : 0) |
+                           (strstr(text, "+dot") ? STROP_NEON_DOT : 0);
+    return (struct Abilities){kSets[i].vector_bytes, extensions};
+  }
+  return (struct Abilities){.vector_bytes = 64, .extensions = ~0};
+}
+
+/// Decided once, as packed weights suit one choice, and a hypervisor is slow to answer `cpuid`.
+static struct Abilities abilities(void) {
   enum { kShift = 8 };
-  static atomic_int known;  // A hypervisor takes microseconds to answer `cpuid`.
+  static atomic_int known;
   int both = atomic_load_explicit(&known, memory_order_relaxed);
   if (both == 0) {
-    both = detect_vector_bytes() << kShift | detect_extensions();
+    const struct Abilities most = allowed();
+    const int vector_bytes = detect_vector_bytes();
+    both = (vector_bytes < most.vector_bytes ? vector_bytes : most.vector_bytes) << kShift |
+           (detect_extensions() & most.extensions);
     atomic_store_explicit(&known, both, memory_order_relaxed);
   }
-  return both >> kShift >= vector_bytes && (both & extensions) == extensions;
+  return (struct Abilities){both >> kShift, both & ((1 << kShift) - 1)};
+}
+
+/// A call from another constructor may come earlier, and decides then.
+__attribute__((constructor)) static void decide_at_load(void) { abilities(); }
+
+/// Whether this processor runs an `Isa` of these `vector_bytes` and `extensions`.
+int strop_processor_runs(int vector_bytes, int extensions) {
+  const struct Abilities own = abilities();
+  return own.vector_bytes >= vector_bytes && (own.extensions & extensions) == extensions;
 }

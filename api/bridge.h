@@ -3,6 +3,8 @@
 #pragma once
 
 #include <functional>
+#include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -21,7 +23,17 @@
 #include "strop/target.h"
 #include "strop/type.h"
 
+namespace strop {
+struct LibraryKernel;
+}
+
+namespace strop::dsl::detail {
+class Winners;
+}
+
 namespace strop::api {
+
+class Executable;
 
 /// Runs `body`, and turns what the compiler throws into a `dsl::Error` at `where`. Anything else,
 /// as from a user's callback or a nested call, passes through.
@@ -61,6 +73,15 @@ struct Access {
   static const auto& value(const dsl::Argument& argument) { return argument.value_; }
   static const Steps& steps(const dsl::Schedule& schedule);
   static const std::set<std::string>& constants(const dsl::Schedule& schedule);
+
+  /// The most that an export may use: the instruction set, if the target's name gave one.
+  static std::optional<Isa> ceiling(const dsl::Target& target);
+
+  static LibraryKernel library_kernel(const dsl::detail::Winners& winners);
+
+  /// A kernel whose code was compiled elsewhere.
+  static dsl::Kernel kernel(const dsl::Function& function, const dsl::Target& target,
+                            std::shared_ptr<const Executable> code);
 
   /// Throws InputError, with what is missing, unless this machine runs the target's code.
   static void require_available(const dsl::Target& target);

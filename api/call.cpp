@@ -45,7 +45,16 @@ Index without_clamp(const Index& extent) {
 
 }  // namespace
 
-Call::Call(const Program& program, const Sizes& fixed, const dsl::Target& target)
+size_t find_parameter(const Program& program, const std::string& name) {
+  std::vector<std::string> names;
+  for (const Parameter& parameter : program.parameters) {
+    if (parameter.name == name) return names.size();
+    names.push_back(parameter.name);
+  }
+  throw InputError("there is no parameter `{}`: it has {}", name, quoted_list(names));
+}
+
+Call::Call(const Program& program, const Sizes& fixed, const dsl::Target* target)
     : program_(program),
       fixed_(fixed),
       target_(target),
@@ -123,11 +132,10 @@ void Call::give_buffer(size_t parameter, const dsl::DeviceBuffer& buffer) {
   if (program_.parameters[parameter].scalar) {
     throw InputError("`{}` is passed by value, so it cannot be on a device", name(parameter));
   }
-  if (!target_.is_gpu() || &Access::device(buffer.target()) != &Access::device(target_)) {
+  if (!target_->is_gpu() || &Access::device(buffer.target()) != &Access::device(*target_)) {
     throw InputError(
         "`{}` is a device buffer of another `Target` object: make it with this one or a copy of "
-        "it, "
-        "or pass its `to_host()`",
+        "it, or pass its `to_host()`",
         name(parameter));
   }
   give_layout(parameter, buffer.type(), buffer.shape());
@@ -141,15 +149,19 @@ void Call::give_layout(size_t parameter, dsl::Type type, const std::vector<int64
     throw InputError("`{}` must hold {}, but the buffer holds {}", name(parameter),
                      to_string(expected.type), to_string(type));
   }
-  if (shape.size() != expected.shape.size()) {
+  give_shape(parameter, shape);
+}
+
+void Call::give_shape(size_t parameter, const std::vector<int64_t>& shape) {
+  if (const size_t rank = tensor(parameter).shape.size(); shape.size() != rank) {
     throw InputError("`{}` must have rank {}, but the buffer has the shape {}",
-                     declaration(parameter), expected.shape.size(), shape);
+                     declaration(parameter), rank, shape);
   }
   slots_[parameter].shape = &shape;
 }
 
 void Call::give_handle(size_t parameter, void* handle) {
-  const bool is_pointer = to_internal(target_).gpu.value().api == GpuApi::Cuda;
+  const bool is_pointer = to_internal(*target_).gpu.value().api == GpuApi::Cuda;
   slots_[parameter].space = is_pointer ? Space::DevicePointer : Space::MemoryObject;
   addresses_[parameter] = handle;
 }
@@ -170,7 +182,7 @@ void Call::give_number(size_t parameter, const Number& number) {
 
 void Call::settle_sizes() {
   solve_shapes();
-  check_all_known();
+  for (size_t i = 0; i < sizes_.size(); ++i) check_known(i);
   // Inputs come first, as a failed requirement explains an output's odd shape.
   for (size_t i = 0; i < slots_.size(); ++i) {
     if (program_.parameters[i].read) check_shape(i);
@@ -181,6 +193,19 @@ void Call::settle_sizes() {
     if (!program_.parameters[i].read) check_shape(i);
     slots_[i].bytes = count_bytes(tensor(i));
   }
+}
+
+void Call::settle_given_sizes() {
+  solve_shapes();
+  for (size_t i = 0; i < slots_.size(); ++i) {
+    if (slots_[i].shape == nullptr) continue;
+    for (const Index& extent : tensor(i).shape) {
+      for (const Var size : variables(extent)) check_known(position(size));
+    }
+    check_shape(i);
+    slots_[i].bytes = count_bytes(tensor(i));
+  }
+  std::ranges::replace(sizes_, kUnknown, 0);
 }
 
 /// Sets the one unknown size of an extent that is linear in it. A value that does not fit exactly
@@ -220,11 +245,10 @@ void Call::solve_shapes() {
   }
 }
 
-void Call::check_all_known() const {
-  const auto unknown = std::ranges::find(sizes_, kUnknown);
-  if (unknown == sizes_.end()) return;
-  throw InputError("no buffer's shape settles the size `{0}`: give it, as in {{{{\"{0}\", 8}}}}",
-                   program_.name_of(program_.sizes[unknown - sizes_.begin()]));
+void Call::check_known(size_t position) const {
+  if (sizes_[position] != kUnknown) return;
+  throw InputError("no buffer's shape settles the size `{}`: give it in `sizes`",
+                   program_.name_of(program_.sizes[position]));
 }
 
 void Call::check_shape(size_t parameter) const {
@@ -267,6 +291,12 @@ std::vector<int64_t> Call::shape(size_t parameter) const {
   return extents;
 }
 
+Sizes Call::named_sizes() const {
+  Sizes sizes;
+  for (size_t i = 0; i < sizes_.size(); ++i) sizes[program_.name_of(program_.sizes[i])] = sizes_[i];
+  return sizes;
+}
+
 Array Call::copy_of(size_t parameter) const {
   if (device_buffer(parameter) != nullptr) return to_internal(device_buffer(parameter)->to_host());
   Array array(tensor(parameter).type, shape(parameter));
@@ -299,18 +329,26 @@ std::span<void* const> Call::checked_addresses() const {
   return addresses_;
 }
 
-int Call::launch(const GpuKernel& kernel, void* stream) const {
+int Call::run(const Executable& code, void* stream) const {
   const std::span<void* const> addresses = checked_addresses();
-  StagedCall call(Access::device(target_));
+  if (!target_->is_gpu()) {
+    if (stream != nullptr) throw InputError("a CPU has no streams, so the stream must be null");
+    return code.run(addresses, sizes_, nullptr);
+  }
+  StagedCall call(Access::device(*target_));
   for (size_t i = 0; i < slots_.size(); ++i) {
     if (slots_[i].space == Space::Host) {
+      if (stream != nullptr && !program_.parameters[i].scalar) {
+        throw InputError("`{}` is in host memory, but the call is on the device", name(i));
+      }
       call.add_host(program_.parameters[i],
                     {static_cast<std::byte*>(addresses[i]), static_cast<size_t>(slots_[i].bytes)});
     } else {
       call.add_handle(addresses[i]);
     }
   }
-  return call.run(kernel, sizes_, stream);
+  return call.run(
+      [&](std::span<void* const> handles) { return code.run(handles, sizes_, stream); });
 }
 
 std::string Call::declaration(size_t parameter) const {

@@ -5,19 +5,23 @@
 #include <string>
 #include <vector>
 
-#include "core/compile/device.h"
+#include "api/executable.h"
 #include "core/ir/array.h"
 #include "core/ir/program.h"
 #include "strop/kernel.h"
 
 namespace strop::api {
 
+/// Throws InputError, with the choices, if there is none of that name.
+size_t find_parameter(const Program& program, const std::string& name);
+
 /// The arguments of one call of a program, checked as they are gathered.
 /// Its methods throw InputError, and build no text unless they do.
 class Call {
  public:
   /// `program` has symbolic sizes, of which `fixed` gives those that the code was built for.
-  Call(const Program& program, const Sizes& fixed, const dsl::Target& target);
+  /// With no target it takes nothing on a device.
+  Call(const Program& program, const Sizes& fixed, const dsl::Target* target = nullptr);
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
 
@@ -28,22 +32,27 @@ class Call {
   void give(size_t parameter, const dsl::Argument& argument);
   /// The same for an argument that will only be copied, so it may be const memory.
   void lend(size_t parameter, const dsl::Argument& argument);
+  void give_shape(size_t parameter, const std::vector<int64_t>& shape);  ///< It must outlive it.
   void give_address(size_t parameter, void* address) { addresses_[parameter] = address; }
   void give_handle(size_t parameter, void* handle);  ///< Of a tensor on the target's GPU.
 
   /// Solves the buffers' shapes for the sizes that are left, and checks all of them.
   void settle_sizes();
 
+  /// The same for only the sizes in the shapes that were given. The rest become 0.
+  void settle_given_sizes();
+
   // These need settled sizes.
   std::vector<int64_t> shape(size_t parameter) const;
   std::span<const int64_t> sizes() const { return sizes_; }
+  Sizes named_sizes() const;
   Array copy_of(size_t parameter) const;
 
   /// One for each parameter. None that is written overlaps another.
   std::span<void* const> checked_addresses() const;
 
-  /// Runs the kernel, and returns a StropStatus.
-  int launch(const GpuKernel& kernel, void* stream) const;
+  /// Runs the code, and returns a StropStatus.
+  int run(const Executable& code, void* stream) const;
 
   // The buffer that was given, or null.
   const dsl::Buffer* buffer(size_t parameter) const { return slots_[parameter].buffer; }
@@ -74,7 +83,7 @@ class Call {
 
   bool solve(const Index& extent, int64_t actual);
   void solve_shapes();
-  void check_all_known() const;
+  void check_known(size_t position) const;
   void check_shape(size_t parameter) const;
   void check_requirements() const;
   int64_t count_bytes(const Tensor& tensor) const;
@@ -90,7 +99,7 @@ class Call {
 
   const Program& program_;
   const Sizes& fixed_;
-  const dsl::Target& target_;
+  const dsl::Target* target_;
   std::vector<Slot> slots_;
   std::vector<void*> addresses_;
   std::vector<int64_t> sizes_;

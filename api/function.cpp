@@ -5,6 +5,7 @@
 #include <ostream>
 
 #include "api/bridge.h"
+#include "api/call.h"
 #include "core/ir/print.h"
 
 namespace strop::dsl {
@@ -55,6 +56,27 @@ std::vector<std::string> Function::sizes() const {
   std::vector<std::string> names;
   for (const strop::Var size : impl_->program.sizes) names.push_back(impl_->program.name_of(size));
   return names;
+}
+
+Shapes Function::infer(const Shapes& known, Where where) const {
+  const Program& program = impl_->program;
+  try {
+    const Sizes none;
+    api::Call call(program, none);
+    call.give_sizes(known.sizes);
+    for (const auto& [parameter, shape] : known.parameters) {
+      api::count_elements(Bool, shape, where);
+      call.give_shape(api::find_parameter(program, parameter), shape);
+    }
+    call.settle_sizes();
+    Shapes all{.sizes = call.named_sizes()};
+    for (size_t i = 0; i < program.parameters.size(); ++i) {
+      all.parameters[program.parameters[i].name] = call.shape(i);
+    }
+    return all;
+  } catch (const strop::Error& error) {
+    throw Error(fmt::format("cannot call `{}`: {}", program.name, error.what()), where);
+  }
 }
 
 std::string to_string(const Function& function) {

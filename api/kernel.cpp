@@ -1,13 +1,13 @@
 #include "strop/kernel.h"
 
 #include <algorithm>
-#include <optional>
+#include <set>
 
 #include "api/bridge.h"
 #include "api/call.h"
 #include "core/codegen/llvm/emit.h"
 #include "core/compile/gpu_code.h"
-#include "core/compile/kernel.h"
+#include "core/ir/constant_inputs.h"
 #include "core/ir/print.h"
 #include "core/lower/lower.h"
 #include "core/runtime/runtime.h"
@@ -16,38 +16,33 @@
 namespace strop::dsl {
 
 struct Kernel::Impl {
-  /// Lets `gather` fill in a call, and runs it.
+  /// Gives a call the bound inputs, lets `gather` fill in the rest, and runs it.
   template <typename Gather>
   void call(Where where, void* stream, const Gather& gather) const;
 
-  void compile();
+  /// Visits the parameters that are `wanted` and not bound, with their places among those, and
+  /// first refuses any other `count` of them.
+  template <typename Wanted, typename Visit>
+  void for_each_open(size_t count, std::string_view noun, Wanted wanted, Visit visit) const;
 
-  Program sized() const { return specialize(program, schedule.sizes()); }
+  Program sized() const {
+    const Program plain = specialize(program, schedule.sizes());
+    return target.is_gpu() ? plain : with_constant_inputs(plain, api::Access::constants(schedule));
+  }
   const Steps& steps() const { return api::Access::steps(schedule); }
 
   Schedule schedule;
   const Program& program;  ///< The schedule's, with symbolic sizes.
   Target target;
-  // Both are empty if the target is not available.
-  std::optional<strop::Kernel> cpu_code;
-  std::optional<GpuKernel> gpu_code;
+  std::shared_ptr<const api::Executable> code;  ///< Null if the target is not available.
+  bool has_source = true;
+  std::map<size_t, Argument> bound;  ///< By parameter.
 };
 
 namespace {
 
 bool is_any(const strop::Parameter& /*parameter*/) { return true; }
 bool is_read(const strop::Parameter& parameter) { return parameter.read.has_value(); }
-
-/// Refuses any count but that of the parameters that are `wanted`.
-void check_count(size_t count, const Program& program, bool (*wanted)(const strop::Parameter&),
-                 std::string_view noun) {
-  if (std::cmp_equal(count, std::ranges::count_if(program.parameters, wanted))) return;
-  std::vector<std::string> names;
-  for (const strop::Parameter& parameter : program.parameters) {
-    if (wanted(parameter)) names.push_back(parameter.name);
-  }
-  throw InputError("its {} are {}, but it was given {}", noun, quoted_list(names), count);
-}
 
 /// How the names of the targets that have this form start.
 std::string_view family_of(Code form) {
@@ -69,33 +64,40 @@ void Kernel::Impl::call(Where where, void* stream, const Gather& gather) const {
   int status = STROP_OK;
   try {
     api::Access::require_available(target);
-    api::Call arguments(program, schedule.sizes(), target);
+    api::Call arguments(program, schedule.sizes(), &target);
+    for (const auto& [parameter, input] : bound) arguments.give(parameter, input);
     gather(arguments);
-    status = gpu_code ? arguments.launch(*gpu_code, stream)
-                      : cpu_code.value().run_on(target.threads(), arguments.checked_addresses(),
-                                                arguments.sizes());
+    status = arguments.run(*code, stream);
   } catch (const strop::Error& error) {
     throw Error(fmt::format("cannot call `{}`: {}", program.name, error.what()), where);
   }
   if (status == STROP_OK) return;
-  throw Error(fmt::format("`{}` failed: {}", program.name,
-                          gpu_code ? describe_gpu_status(status) : strop_error_string(status)),
-              where);
+  throw Error(fmt::format("`{}` failed: {}", program.name, code->describe(status)), where);
 }
 
-void Kernel::Impl::compile() {
-  const std::string object = compile_object(sized(), steps(), api::to_internal(target));
-  if (target.is_gpu()) {
-    gpu_code.emplace(object, api::Access::device(target));
-  } else {
-    cpu_code.emplace(object);
+template <typename Wanted, typename Visit>
+void Kernel::Impl::for_each_open(size_t count, std::string_view noun, Wanted wanted,
+                                 Visit visit) const {
+  const std::vector<strop::Parameter>& parameters = program.parameters;
+  const auto is_open = [&](size_t i) { return wanted(parameters[i]) && !bound.contains(i); };
+  if (std::cmp_not_equal(count + bound.size(), std::ranges::count_if(parameters, wanted))) {
+    std::vector<std::string> names;
+    for (size_t i = 0; i < parameters.size(); ++i) {
+      if (is_open(i)) names.push_back(parameters[i].name);
+    }
+    throw InputError("its {} are {}, but it was given {}", noun, quoted_list(names), count);
+  }
+  for (size_t i = 0, place = 0; i < parameters.size(); ++i) {
+    if (is_open(i)) visit(i, place++);
   }
 }
 
 Kernel::Kernel(const Schedule& schedule, const Target& target, Where where) {
   schedule.check();
   auto impl = std::make_shared<Impl>(Impl{schedule, api::to_internal(schedule.function()), target});
-  if (target.is_available()) api::guarded(where, [&] { impl->compile(); });
+  if (target.is_available()) {
+    api::guarded(where, [&] { impl->code = api::compile(impl->sized(), impl->steps(), target); });
+  }
   impl_ = std::move(impl);
 }
 
@@ -103,10 +105,15 @@ const Schedule& Kernel::schedule() const { return impl_->schedule; }
 
 void Kernel::operator()(const std::vector<Argument>& arguments, const Sizes& sizes,
                         Where where) const {
-  impl_->call(where, nullptr, [&](api::Call& call) {
-    check_count(arguments.size(), impl_->program, is_any, "arguments");
+  call_on(nullptr, arguments, sizes, where);
+}
+
+void Kernel::call_on(void* stream, const std::vector<Argument>& arguments, const Sizes& sizes,
+                     Where where) const {
+  impl_->call(where, stream, [&](api::Call& call) {
     call.give_sizes(sizes);
-    for (size_t i = 0; i < arguments.size(); ++i) call.give(i, arguments[i]);
+    impl_->for_each_open(arguments.size(), "arguments", is_any,
+                         [&](size_t i, size_t place) { call.give(i, arguments[place]); });
     call.settle_sizes();
   });
 }
@@ -117,11 +124,9 @@ std::vector<Buffer> Kernel::run(const std::vector<Argument>& inputs, const Sizes
   std::vector<Buffer> outputs;
   std::vector<std::pair<DeviceBuffer, Buffer>> updated_on_device;
   impl_->call(where, nullptr, [&](api::Call& call) {
-    check_count(inputs.size(), program, is_read, "inputs");
     call.give_sizes(sizes);
-    for (size_t i = 0, next = 0; i < program.parameters.size(); ++i) {
-      if (program.parameters[i].read) call.give(i, inputs[next++]);
-    }
+    impl_->for_each_open(inputs.size(), "inputs", is_read,
+                         [&](size_t i, size_t place) { call.give(i, inputs[place]); });
     call.settle_sizes();
     for (size_t i = 0; i < program.parameters.size(); ++i) {
       const strop::Parameter& parameter = program.parameters[i];
@@ -143,29 +148,52 @@ std::vector<Buffer> Kernel::run(const std::vector<Argument>& inputs, const Sizes
 void Kernel::call_packed(std::span<void* const> arguments, std::span<const int64_t> sizes,
                          void* stream, Where where) const {
   impl_->call(where, stream, [&](api::Call& call) {
-    const bool on_gpu = impl_->target.is_gpu();
-    if (stream != nullptr && !on_gpu) {
-      throw InputError("a CPU has no streams, so the stream must be null");
-    }
-    check_count(arguments.size(), impl_->program, is_any, "arguments");
+    impl_->for_each_open(arguments.size(), "arguments", is_any, [&](size_t i, size_t place) {
+      if (impl_->target.is_gpu() && !impl_->program.parameters[i].scalar) {
+        call.give_handle(i, arguments[place]);
+      } else {
+        call.give_address(i, arguments[place]);
+      }
+    });
     if (sizes.size() != impl_->program.sizes.size()) {
       throw InputError("its sizes are {}, but it was given {}", quoted_list(function().sizes()),
                        sizes.size());
     }
     call.give_sizes(sizes);
-    for (size_t i = 0; i < arguments.size(); ++i) {
-      if (on_gpu && !impl_->program.parameters[i].scalar) {
-        call.give_handle(i, arguments[i]);
-      } else {
-        call.give_address(i, arguments[i]);
-      }
-    }
     call.settle_sizes();
   });
 }
 
+Kernel Kernel::bind(const std::map<std::string, Argument>& inputs, Where where) const {
+  const Program& program = impl_->program;
+  const auto impl = std::make_shared<Impl>(*impl_);
+  try {
+    api::Access::require_available(impl->target);
+    for (const auto& [name, input] : inputs) {
+      const size_t parameter = api::find_parameter(program, name);
+      if (program.parameters[parameter].written) throw InputError("`{}` is written", name);
+      impl->bound.insert_or_assign(parameter, input);
+    }
+    api::Call call(program, impl->schedule.sizes(), &impl->target);
+    std::set<std::string> names;
+    for (const auto& [parameter, input] : impl->bound) {
+      call.give(parameter, input);
+      names.insert(program.parameters[parameter].name);
+    }
+    call.settle_given_sizes();
+    if (auto packed = impl->code->packed(names, call.checked_addresses(), call.sizes())) {
+      impl->code = std::move(packed);
+    }
+  } catch (const strop::Error& error) {
+    throw Error(fmt::format("cannot bind the inputs of `{}`: {}", program.name, error.what()),
+                where);
+  }
+  return Kernel(impl);
+}
+
 std::string Kernel::source(Code form, Where where) const {
   return api::guarded(where, [&] {
+    if (!impl_->has_source) throw InputError("a kernel of an exported library has no source");
     const strop::Target& target = api::to_internal(impl_->target);
     if (!target.name().starts_with(family_of(form))) {
       throw InputError("that form of code is for the target `{}`, not `{}`", family_of(form),
@@ -184,3 +212,17 @@ std::string Kernel::source(Code form, Where where) const {
 }
 
 }  // namespace strop::dsl
+
+namespace strop::api {
+
+dsl::Kernel Access::kernel(const dsl::Function& function, const dsl::Target& target,
+                           std::shared_ptr<const Executable> code) {
+  using Impl = dsl::Kernel::Impl;
+  return dsl::Kernel(std::make_shared<const Impl>(Impl{.schedule = dsl::Schedule::naive(function),
+                                                       .program = to_internal(function),
+                                                       .target = target,
+                                                       .code = std::move(code),
+                                                       .has_source = false}));
+}
+
+}  // namespace strop::api

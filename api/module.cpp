@@ -1,13 +1,11 @@
 #include "strop/module.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
-#include "api/bridge.h"
-#include "core/compile/library.h"
-#include "core/ir/constant_inputs.h"
-#include "core/lower/lower.h"
+#include "api/bindings.h"
 #include "core/support/text.h"
-#include "search/space/sketch.h"
 
 namespace strop::dsl {
 
@@ -27,34 +25,6 @@ namespace {
 Schedule schedule_of(const Module::Entry& entry, const Target& target, Where where) {
   if (const auto* schedule = std::get_if<Schedule>(&entry)) return *schedule;
   return Schedule::default_for(std::get<Function>(entry), target, {}, where);
-}
-
-/// A GPU also needs the sizes of its blocks and of its shared memory to be constant.
-bool suits_any_sizes(const Program& program, const Steps& steps, const strop::Target& target) {
-  try {
-    lower(program, steps, target);
-    return true;
-  } catch (const InputError&) {
-    return false;
-  }
-}
-
-/// A library has code for whole shapes and code for any, and nothing between.
-LibraryKernel library_kernel(const Program& program, const Schedule& schedule,
-                             const strop::Target& target) {
-  const Steps& steps = api::Access::steps(schedule);
-  const Sizes& sizes = schedule.sizes();
-  if (!sizes.empty() && sizes.size() == program.sizes.size()) {
-    return {.program = program,
-            .variants = {{.sizes = sizes, .threads = target.threads, .steps = steps}},
-            .fallback = default_schedule(program, target)};
-  }
-  if (!sizes.empty() && !suits_any_sizes(program, steps, target)) {
-    throw InputError(
-        "cannot export `{}`: its schedule relies on some fixed sizes, so it must fix all of {}",
-        program.name, quoted_list(schedule.function().sizes()));
-  }
-  return {.program = program, .fallback = steps};
 }
 
 }  // namespace
@@ -89,23 +59,10 @@ Kernel Module::kernel(std::string_view name, Where where) const {
 
 void Module::export_library(const std::string& directory, const std::string& name,
                             Where where) const {
-  api::guarded(where, [&] {
-    const strop::Target& built_for = api::to_internal(impl_->target);
-    std::vector<LibraryKernel> kernels;
-    for (const Kernel& kernel : impl_->kernels) {
-      const Program& plain = api::to_internal(kernel.function());
-      const std::set<std::string>& constants = api::Access::constants(kernel.schedule());
-      if (constants.empty() || built_for.gpu) {
-        kernels.push_back(library_kernel(plain, kernel.schedule(), built_for));
-        continue;
-      }
-      // The schedule counts on its layouts being free, which in the plain function they are not.
-      kernels.push_back({.program = plain, .fallback = default_schedule(plain, built_for)});
-      kernels.push_back(
-          library_kernel(with_constant_inputs(plain, constants), kernel.schedule(), built_for));
-    }
-    strop::export_library(kernels, built_for, directory, name);
-  });
+  std::vector<std::variant<detail::Winners, Schedule>> entries;
+  entries.reserve(impl_->kernels.size());
+  for (const Kernel& kernel : impl_->kernels) entries.emplace_back(kernel.schedule());
+  detail::export_library(entries, impl_->target, directory, name, where);
 }
 
 }  // namespace strop::dsl

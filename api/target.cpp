@@ -13,7 +13,8 @@ namespace strop::dsl {
 
 struct Target::Impl {
   /// Throws InputError for a name that is no target, but not for one that is not here.
-  Impl(std::string_view name, int threads) : target(parse_target(name, threads)) {
+  Impl(std::string_view name, int threads)
+      : target(parse_target(name, threads)), names_isa(name.starts_with("cpu:")) {
     if (!host_runs(target.isa)) {
       absence = fmt::format("this machine cannot run code for `{}`", target.name());
     }
@@ -29,6 +30,7 @@ struct Target::Impl {
   }
 
   strop::Target target;
+  bool names_isa = false;
   std::optional<std::string> absence;
 
   // A context is costly, and a target that only tunes, shows or exports needs none.
@@ -77,6 +79,10 @@ void Target::synchronize(Where where) const {
 namespace strop::api {
 
 const Target& Access::target(const dsl::Target& target) { return target.impl_->target; }
+
+std::optional<Isa> Access::ceiling(const dsl::Target& target) {
+  return target.impl_->names_isa ? std::optional(target.impl_->target.isa) : std::nullopt;
+}
 
 void Access::require_available(const dsl::Target& target) {
   if (target.impl_->absence) throw InputError(*target.impl_->absence);

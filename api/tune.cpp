@@ -44,14 +44,12 @@ size_t find_input(const Program& program, const std::string& name) {
 void add_workload(const TuneOptions& options, TuneRequest& request) {
   const Program& program = request.program;
   const Sizes none;
-  api::Call call(program, none, options.target);
+  api::Call call(program, none, &options.target);
   call.give_sizes(options.sizes);
   for (const auto& [name, input] : options.inputs) call.lend(find_input(program, name), input);
   call.settle_sizes();
 
-  for (size_t i = 0; i < program.sizes.size(); ++i) {
-    request.sizes[program.name_of(program.sizes[i])] = call.sizes()[i];
-  }
+  request.sizes = call.named_sizes();
   for (const auto& [name, input] : options.inputs) {
     request.inputs.emplace(name, call.copy_of(find_input(program, name)));
   }
@@ -64,7 +62,7 @@ TuneRequest make_request(const Function& function, const TuneOptions& options, W
                       .target = api::to_internal(options.target),
                       .cache = options.cold_cache ? CacheState::Cold : CacheState::Warm,
                       .seed = options.seed,
-                      .worker = api::worker_command()};
+                      .worker = api::worker_command("tuning")};
   try {
     request.budget = budget_of(options);
     api::Access::require_available(options.target);
@@ -80,10 +78,11 @@ TuneRequest make_request(const Function& function, const TuneOptions& options, W
 }
 
 strop::TuneResult search(const TuneRequest& request, const TuneOptions& options) {
-  TuneMonitor monitor{.stop = options.stop};
+  TuneMonitor monitor{.stop = options.stop, .log = options.log, .notice = options.notice};
   if (options.progress) {
     monitor.progress = [&](const strop::TuneProgress& now) {
-      options.progress({now.trials, now.failures, now.elapsed_seconds, now.best_seconds});
+      options.progress({now.trials, now.failures, now.elapsed_seconds, now.best_seconds,
+                        now.seconds_left, now.trials_left});
     };
   }
   // Two searches would spoil each other's timings, and both pin the one thread pool.

@@ -24,12 +24,12 @@ const fs::path kLibraryFolder = find_library_folder();
 
 }  // namespace
 
-WorkerCommand worker_command() {
+WorkerCommand worker_command(std::string_view purpose) {
   const fs::path installed = (kLibraryFolder / STROP_INSTALLED_PROGRAM).lexically_normal();
   for (const fs::path& program : {installed, kLibraryFolder.parent_path() / "bin/strop"}) {
     if (access(program.c_str(), X_OK) == 0) return {program, "worker"};
   }
-  throw Error("tuning needs the program {}, which is installed with this library",
+  throw Error("{} needs the program {}, which is installed with this library", purpose,
               installed.string());
 }
 

@@ -35,6 +35,12 @@ struct Parameter {
   std::vector<std::string> shape;  ///< Each extent as text: `3`, `N`, `H - 2`.
 };
 
+/// What the shapes of some of a call's arguments settle.
+struct Shapes {
+  Sizes sizes;
+  std::map<std::string, std::vector<int64_t>> parameters;  ///< By name.
+};
+
 /// What a kernel computes, with no word on how. It is immutable, and cheap to copy.
 class Function {
  public:
@@ -52,6 +58,9 @@ class Function {
 
   /// The size symbols, in the order of a packed call.
   std::vector<std::string> sizes() const;
+
+  /// Every size and shape, from those that are known. Throws Error where a call would.
+  Shapes infer(const Shapes& known, Where where = Where::current()) const;
 
  private:
   friend struct api::Access;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -54,12 +55,20 @@ class Kernel {
   Kernel(const Kernel&) = default;
   Kernel& operator=(const Kernel&) = default;
 
+  /// Compiles one function, as a module of it alone would.
+  Kernel(const Schedule& schedule, const Target& target, Where where = Where::current());
+
   const Function& function() const { return schedule().function(); }
   const Schedule& schedule() const;
 
   /// Takes an argument for each parameter. No output may overlap another argument.
   void operator()(const std::vector<Argument>& arguments, const Sizes& sizes = {},
                   Where where = Where::current()) const;
+
+  /// The same on the caller's stream, which it only joins. No tensor may be in host memory. A null
+  /// stream is the target's.
+  void call_on(void* stream, const std::vector<Argument>& arguments, const Sizes& sizes = {},
+               Where where = Where::current()) const;
 
   /// Takes an argument for each parameter that is read, allocates the rest, and returns every
   /// output in host memory, in the order of the parameters.
@@ -72,13 +81,17 @@ class Kernel {
   void call_packed(std::span<void* const> arguments, std::span<const int64_t> sizes,
                    void* stream = nullptr, Where where = Where::current()) const;
 
+  /// A kernel that holds these inputs, which must not change, and whose calls leave them out.
+  /// If they include the schedule's constants, those are packed now and not in each call.
+  Kernel bind(const std::map<std::string, Argument>& inputs, Where where = Where::current()) const;
+
   /// The generated code, for people.
   std::string source(Code form, Where where = Where::current()) const;
 
  private:
-  friend class Module;
+  friend struct api::Access;
   struct Impl;
-  Kernel(const Schedule& schedule, const Target& target, Where where);
+  explicit Kernel(std::shared_ptr<const Impl> impl) : impl_(std::move(impl)) {}
 
   std::shared_ptr<const Impl> impl_;
 };

@@ -88,7 +88,7 @@ class [[nodiscard]] Schedule {
                      Where where = Where::current()) const;
 
   /// Marks these inputs, and no others, as constant. A CPU module's library then has a function
-  /// that packs them once, and one that takes the result. A `Kernel` still reads them in each call.
+  /// that packs them once, and one that takes the result. `Kernel::bind` packs them too.
   Schedule with_constants(std::set<std::string> inputs, Where where = Where::current()) const;
 
   /// Throws Error unless the steps are legal as a whole.

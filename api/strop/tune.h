@@ -21,6 +21,8 @@ struct TuneProgress {
   int64_t failures = 0;
   double elapsed_seconds = 0;
   std::optional<double> best_seconds;
+  std::optional<double> seconds_left;  ///< Of the budget.
+  std::optional<int64_t> trials_left;
 };
 
 struct TuneOptions {
@@ -50,6 +52,10 @@ struct TuneOptions {
 
   /// Called on the caller's thread, at the start and after each trial.
   std::function<void(const TuneProgress&)> progress{};
+
+  /// Called likewise, with a line for each decision, and with those that the user should see.
+  std::function<void(const std::string&)> log{};
+  std::function<void(const std::string&)> notice{};
 
   /// The search ends soon after this is set, from any thread or a signal handler.
   const std::atomic<bool>* stop = nullptr;

@@ -184,7 +184,7 @@ TEST(Call, IsToldTheSizesThatNoShapeSettles) {
   squares({three});
   EXPECT_THAT(three.to_int64(), ElementsAre(0, 1, 4));
   EXPECT_THAT(squares.run({}, {{"n", 4}})[0].to_int64(), ElementsAre(0, 1, 4, 9));
-  EXPECT_THAT(refusal([&] { squares.run({}); }), HasSubstr(R"(as in {{"n", 8}})"));
+  EXPECT_THAT(refusal([&] { squares.run({}); }), HasSubstr("`n`: give it in `sizes`"));
   EXPECT_THAT(refusal([&] { squares.run({}, {{"m", 4}}); }), HasSubstr("no size `m`: it has `n`"));
   EXPECT_THAT(refusal([&] { squares.run({}, {{"n", -4}}); }), HasSubstr("n=-4 is negative"));
   EXPECT_THAT(refusal([&] { squares.run({}, {{"n", INT64_MAX}}); }), HasSubstr("too large"));

@@ -1,0 +1,145 @@
+#include <algorithm>
+#include <map>
+#include <mutex>
+
+#include "api/bindings.h"
+#include "api/bridge.h"
+#include "core/ir/constant_inputs.h"
+#include "core/target/family.h"
+#include "core/target/program_isa.h"
+#include "search/space/sketch.h"
+#include "search/tuner/cpu_variants.h"
+#include "search/tuner/open_variants.h"
+#include "search/tuner/winners.h"
+
+namespace strop::dsl::detail {
+namespace {
+
+TunedVariant variant_of(const Winner& winner, const Database& database) {
+  const WorkloadRecord workload = database.workload(winner.trial.workload);
+  return {.sizes = workload.sizes,
+          .threads = workload.threads,
+          .steps = winner.steps,
+          .seconds = winner.trial.seconds.value_or(0),
+          .device = database.device(workload.device).name};
+}
+
+}  // namespace
+
+struct Winners::Impl {
+  Impl(const Function& of, const Target& on, std::string path, std::set<std::string> marked)
+      : function(of),
+        database_path(std::move(path)),
+        constants(std::move(marked)),
+        target(api::to_internal(on)),
+        ceiling(api::Access::ceiling(on)) {
+    const Program& plain = api::to_internal(function);
+    const Program program = with_constant_inputs(plain, constants);
+    // Nothing is packed for a GPU, so there the mark makes no other workload.
+    tuned = {.program = target.gpu ? plain : program, .gpu = target.gpu};
+    target.isa = isa_for(plain, target.isa);
+
+    const std::optional<Database> database = open_database();
+    if (!database) return;
+    const Notify note = [&](std::string_view text) { notes.emplace_back(text); };
+    for (const Winner& winner : find_winners(*database, tuned.program, target, note)) {
+      tuned.variants.push_back(variant_of(winner, *database));
+      trials[tuned.variants.back().sizes] = winner.trial.id;
+    }
+    std::ranges::sort(tuned.variants, {}, &TunedVariant::sizes);
+  }
+
+  std::optional<Database> open_database() const {
+    return database_path.empty() ? std::nullopt : Database::open_existing(database_path);
+  }
+
+  /// With the winners of the other instruction sets too.
+  LibraryKernel for_cpus() const {
+    std::vector<CpuCode> codes{{.isa = target.isa, .variants = tuned.variants}};
+    const std::optional<Database> database = open_database();
+    for (strop::Target other = target; const Isa& isa : all_isas()) {
+      if (!database || full_name(isa) == full_name(target.isa)) continue;
+      other.isa = isa;
+      CpuCode& code = codes.emplace_back(CpuCode{.isa = isa});
+      for (const Winner& winner :
+           find_winners(*database, tuned.program, other, [](std::string_view /*note*/) {})) {
+        code.variants.push_back(variant_of(winner, *database));
+      }
+    }
+    return kernel_for_cpus(tuned.program, codes, target, ceiling);
+  }
+
+  /// `tuned` with its open variants, which take a while to choose.
+  const LibraryKernel& opened() const {
+    const std::lock_guard lock(opening);
+    if (!open) {
+      LibraryKernel kernel = tuned;
+      open_sizes(kernel, target);
+      open = std::move(kernel);
+    }
+    return *open;
+  }
+
+  Steps steps_for(const Sizes& sizes) const {
+    const auto exact = std::ranges::find(tuned.variants, sizes, &TunedVariant::sizes);
+    if (exact != tuned.variants.end()) return exact->steps;
+    return sizes.size() == tuned.program.sizes.size()
+               ? nearest_schedule(tuned.program, tuned.variants, sizes, target)
+               : default_schedule(specialize(tuned.program, sizes), target);
+  }
+
+  Function function;
+  std::string database_path;
+  std::set<std::string> constants;
+  strop::Target target;
+  std::optional<Isa> ceiling;
+  LibraryKernel tuned;
+  std::map<Sizes, int64_t> trials;
+  std::vector<std::string> notes;
+
+  mutable std::mutex opening;
+  mutable std::optional<LibraryKernel> open;
+};
+
+Winners::Winners(const Function& function, const Target& target, const std::string& database,
+                 const std::set<std::string>& constants, Where where)
+    : impl_(api::guarded(where, [&] {
+        return std::make_shared<const Impl>(function, target, database, constants);
+      })) {}
+
+const std::vector<std::string>& Winners::notes() const { return impl_->notes; }
+
+std::optional<int64_t> Winners::trial(const Sizes& sizes) const {
+  const auto found = impl_->trials.find(sizes);
+  return found == impl_->trials.end() ? std::nullopt : std::optional(found->second);
+}
+
+Schedule Winners::schedule(const Sizes& sizes, Where where) const {
+  const auto steps = [&](const Program&) { return impl_->steps_for(sizes); };
+  return api::Access::schedule(impl_->function, sizes, where, steps)
+      .with_constants(impl_->constants, where);
+}
+
+Schedule Winners::open_schedule(const Sizes& sizes, Where where) const {
+  return api::guarded(where, [&] {
+    const LibraryKernel& kernel = impl_->opened();
+    size_values(kernel.program, sizes);  // Names any that are missing.
+    const OpenVariant* nearest = nearest_open_variant(kernel, sizes, impl_->target.threads);
+    const OpenVariant chosen =
+        nearest != nullptr ? *nearest : OpenVariant{.steps = kernel.fallback};
+    const auto steps = [&](const Program&) { return chosen.steps; };
+    return api::Access::schedule(impl_->function, chosen.sizes, where, steps)
+        .with_constants(impl_->constants, where);
+  });
+}
+
+}  // namespace strop::dsl::detail
+
+namespace strop::api {
+
+LibraryKernel Access::library_kernel(const dsl::detail::Winners& winners) {
+  const auto& impl = *winners.impl_;
+  return impl.target.gpu ? impl.opened() : impl.for_cpus();
+}
+
+}  // namespace strop::api

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/front_end.h"
 #include "api/language.h"
 
 namespace strop::dsl {
@@ -152,48 +153,41 @@ std::vector<Tensor> Builder::apply_all(const Function& function, const std::vect
 }
 
 Builder& Builder::if_(const Operand& condition, const detail::Block<>& body) {
-  in_block(*impl_, condition.where, [&] {
-    impl_->open_if(Language::value(condition), place_of(condition.where));
-    body.run();
-    impl_->close_branch();
-  });
+  detail::Scope scope(*this, condition.where);
+  scope.open_if(condition.expr);
+  body.run();
+  scope.close();
   return *this;
 }
 
 Builder& Builder::elif_(const Operand& condition, const detail::Block<>& body) {
-  in_block(*impl_, condition.where, [&] {
-    impl_->open_elif(Language::value(condition), place_of(condition.where));
-    body.run();
-    impl_->close_branch();
-  });
+  detail::Scope scope(*this, condition.where);
+  scope.open_elif(condition.expr);
+  body.run();
+  scope.close();
   return *this;
 }
 
 void Builder::else_(const detail::Block<>& body, Where where) {
-  in_block(*impl_, where, [&] {
-    impl_->open_else(place_of(where));
-    body.run();
-    impl_->close_branch();
-  });
+  detail::Scope scope(*this, where);
+  scope.open_else();
+  body.run();
+  scope.close();
 }
 
 void Builder::for_(const Operand& begin, const Operand& end, const detail::Block<Expr>& body,
                    const std::string& name) {
-  in_block(*impl_, begin.where, [&] {
-    body.run(Language::expr(impl_->open_for(Language::value(begin), Language::value(end), name,
-                                            place_of(begin.where))));
-    impl_->close_loop();
-  });
+  detail::Scope scope(*this, begin.where);
+  body.run(scope.open_for(begin.expr, end.expr, name));
+  scope.close();
 }
 
 void Builder::while_(const std::function<Expr()>& condition, const detail::Block<>& body,
                      Where where) {
-  in_block(*impl_, where, [&] {
-    impl_->open_while(place_of(where));
-    impl_->break_unless(Language::value(condition(), where), place_of(where));
-    body.run();
-    impl_->close_loop();
-  });
+  detail::Scope scope(*this, where);
+  scope.open_while(condition);
+  body.run();
+  scope.close();
 }
 
 void Builder::break_(Where where) {
@@ -206,17 +200,6 @@ void Builder::return_(const Operand& value) {
 
 void Builder::return_(Where where) {
   building(where, [&] { impl_->return_({}, place_of(where)); });
-}
-
-Expr Builder::call(const std::string& name, const void* identity, const detail::Callable& f,
-                   Where where) {
-  return in_block(*impl_, where, [&] {
-    impl_->open_call(name, identity, place_of(where));
-    api::run_body(*impl_, f, {}, name, where);
-    std::optional<builder::Value> result = impl_->close_call();
-    return result ? Language::expr(std::move(*result))
-                  : Language::unusable({}, fmt::format("`{}` gives no value", name));
-  });
 }
 
 Function Builder::function(const std::string& name, const std::vector<Tensor>& arguments,

@@ -2,6 +2,7 @@
 
 #include <ostream>
 
+#include "api/front_end.h"
 #include "api/language.h"
 
 namespace strop::dsl {
@@ -29,13 +30,16 @@ Expr logical(std::string_view symbol, const Operand& a, const Operand& b) {
 
 template <typename... Rest>
 Expr call(std::string_view name, const Operand& first, const Rest&... rest) {
-  return api::building(first.where, [&] {
-    return Language::expr(
-        builder::apply_function(name, {Language::value(first), Language::value(rest)...}));
-  });
+  return detail::call_builtin(name, {first.expr, rest.expr...}, first.where);
 }
 
 }  // namespace
+
+Expr detail::call_builtin(std::string_view name, const std::vector<Expr>& arguments, Where where) {
+  return api::building(where, [&] {
+    return Language::expr(builder::apply_function(name, Language::values(arguments, where)));
+  });
+}
 
 Expr Expr::literal(bool number) { return constant(typing::typed_literal(Number::boolean(number))); }
 Expr Expr::literal(int64_t number) {

@@ -90,6 +90,8 @@ struct Language {
   static dsl::Axis axis(const SharedBuilder& builder, builder::Value index);
   static builder::Builder& builder_of(const dsl::Axes& axes, dsl::Where where);
 
+  static SharedBuilder builder_of(const dsl::Builder& builder) { return builder.impl_; }
+
   static dsl::Tensor tensor(const SharedBuilder& builder, const builder::TensorRef& tensor) {
     return dsl::Tensor({builder, tensor});
   }

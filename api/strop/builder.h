@@ -187,8 +187,6 @@ class Builder {
 
  private:
   friend struct api::Language;
-  template <typename Signature>
-  friend class Def;
   struct Impl;
 
   template <typename Signature>
@@ -202,10 +200,15 @@ class Builder {
                    const std::vector<std::string>& axes, Where where);
   void mutate_with(const Shape& domain, const detail::Callable& f,
                    const std::vector<std::string>& axes, Where where);
-  Expr call(const std::string& name, const void* identity, const detail::Callable& f, Where where);
 
   std::shared_ptr<Impl> impl_;
 };
+
+namespace detail {
+/// Writes out the body of a `def_`, whose `identity` is what shows recursion, and gives its value.
+Expr call_def(const Builder& builder, const std::string& name, const void* identity,
+              const Callable& body, Where where);
+}  // namespace detail
 
 /// What `Builder::def_` makes. Each call writes its body out in place.
 template <typename Result, typename... Parameters>
@@ -214,7 +217,7 @@ class Def<Result(Parameters...)> {
   /// Its value, if it gives one.
   Expr operator()(Parameters... arguments, Where where = Where::current()) const {
     auto bound = [&] { return (*body_)(arguments...); };
-    return Builder(builder_).call(name_, body_.get(), detail::borrow(bound, where), where);
+    return detail::call_def(builder_, name_, body_.get(), detail::borrow(bound, where), where);
   }
 
  private:

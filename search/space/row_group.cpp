@@ -43,13 +43,22 @@ RowGroup group_by(const Program& program, const Stage& host,
   return group;
 }
 
-RowGroup largest_group(const Program& program, const Stage& host,
+/// Whether a map's elements may each count as a row. A linear layer on one row of input is such a
+/// vector of reductions, and as a single row it would leave threads nothing to share.
+bool is_vector(const Draft& draft, const Stage& host) {
+  if (host.axes.size() <= 1) return true;
+  return !draft.target.gpu && iterations({host.axes.begin(), host.axes.end() - 1}) == 1 &&
+         !reductions_under(draft.program, host).empty();
+}
+
+RowGroup largest_group(const Draft& draft, const Stage& host,
                        const std::vector<const Stage*>& candidates) {
   // The last axis of a map is for its vectors. Of the others, as many as lose no member.
   const size_t most = host.axes.size() - (host.reduction || host.axes.empty() ? 0 : 1);
   RowGroup best{.host = &host, .row_axes = most};
-  for (size_t row_axes = host.axes.size() == 1 ? 1 : most; row_axes > 0; --row_axes) {
-    RowGroup group = group_by(program, host, candidates, row_axes);
+  for (size_t row_axes = is_vector(draft, host) ? host.axes.size() : most; row_axes > 0;
+       --row_axes) {
+    RowGroup group = group_by(draft.program, host, candidates, row_axes);
     if (group.members.size() > best.members.size()) best = std::move(group);
   }
   return best;
@@ -66,7 +75,7 @@ RowGroup find_row_group(const Draft& draft, const Stage& host, std::vector<const
     return pools || is_ordered(*stage) || need_to_stay_whole(program, *stage) ||
            as_contraction(program, *stage) || contraction_under(program, *stage) != nullptr;
   });
-  RowGroup group = largest_group(program, host, candidates);
+  RowGroup group = largest_group(draft, host, candidates);
   const auto is_output = [&](const Stage* stage) { return program.has_output(*stage); };
   if (std::ranges::none_of(group.members, is_output)) return group;
 
@@ -75,7 +84,7 @@ RowGroup find_row_group(const Draft& draft, const Stage& host, std::vector<const
   rule(rehearsal, group);
   if (is_legal(program, rehearsal.steps)) return group;
   std::erase_if(candidates, is_output);
-  return largest_group(program, host, candidates);
+  return largest_group(draft, host, candidates);
 }
 
 }  // namespace strop

@@ -223,6 +223,12 @@ TEST(DefaultSchedule, KeepsSoftmaxsExponentialsInItsOutput) {
   EXPECT_THAT(untuned_loops(op("softmax", {}, {{"R", 64}, {"C", 32000}})), Not(HasSubstr("E[")));
 }
 
+TEST(DefaultSchedule, SharesALinearLayersResultsAmongThreadsForOneRow) {
+  const std::string schedule = untuned(op("linear", {}, {{"M", 1}, {"N", 768}, {"K", 768}}), 2);
+  EXPECT_THAT(schedule, HasSubstr("Y: fuse m n.tile into m.fused\nY: parallel m.fused"));
+  EXPECT_THAT(schedule, HasSubstr("product: compute_at Y m.fused"));
+}
+
 TEST(DefaultSchedule, SharesALongSumAmongThreads) {
   const Program sum = kernel("def f(float(N) X) -> (Y) { Y +=! X(i) }", {{"N", 1 << 24}});
   EXPECT_THAT(untuned(sum, 4), HasSubstr("Y.partial: parallel"));

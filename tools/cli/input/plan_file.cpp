@@ -3,20 +3,21 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <iterator>
 #include <span>
 #include <utility>
 
 #include "core/runtime/runtime.h"
-#include "tools/cli/input/located_json.h"
+#include "core/support/located_json.h"
+#include "core/support/spelling.h"
 #include "tools/cli/input/moment.h"
-#include "tools/cli/input/spelling.h"
+#include "tools/cli/input/size_ranges.h"
 
 namespace strop::cli {
 namespace {
 
 using Kind = JsonNode::Kind;
 
-constexpr size_t kMostShapes = 10'000;
 constexpr double kLargestNumber = 1e15;  // A double holds every whole number up to it.
 
 void require_kind(const JsonNode& node, Kind kind, std::string_view expected) {
@@ -54,13 +55,12 @@ double read_weight(const JsonNode& node) {
                    1 / kLargestNumber, kLargestNumber, node.text);
 }
 
-std::vector<Sizes> combine(const std::vector<Sizes>& shapes, const std::string& name,
-                           const std::vector<int64_t>& values) {
-  std::vector<Sizes> combined;
-  for (const Sizes& shape : shapes) {
-    for (const int64_t value : values) combined.emplace_back(shape).emplace(name, value);
+/// One value, or the buckets of a range.
+std::vector<int64_t> read_size(const JsonNode& node, const std::string& name) {
+  if (node.kind == Kind::String && !node.text.empty() && !parse_real(node.text)) {
+    return buckets(parse_size_range(name, node.text));
   }
-  return combined;
+  return {static_cast<int64_t>(whole_number(node, fmt::format("size `{}`", name), 0, INT64_MAX))};
 }
 
 class PlanReader {
@@ -175,18 +175,17 @@ SizeGrid PlanReader::read_grid(const JsonNode& node) {
   require_kind(node, Kind::Object, R"(sizes by name, as in {"M": [1, 128], "N": 768})");
   SizeGrid grid{.span = node.span};
   read_each(node.items, [&](const JsonNode& member) {
-    const std::string what = fmt::format("size `{}`", member.key);
     const std::span<const JsonNode> items = one_or_many(member);
-    if (items.empty()) throw InputError("{} has no values", what);
-    if (shapes_ + grid.shapes.size() * items.size() > kMostShapes) {
-      throw InputError("with these values the plan has over {} shapes", kMostShapes);
-    }
+    if (items.empty()) throw InputError("size `{}` has no values", member.key);
     std::vector<int64_t> values;
     read_each(items, [&](const JsonNode& item) {
-      values.push_back(static_cast<int64_t>(whole_number(item, what, 0, INT64_MAX)));
+      std::ranges::copy(read_size(item, member.key), std::back_inserter(values));
     });
+    if (shapes_ + grid.shapes.size() * values.size() > kMostShapes) {
+      throw InputError("with these values the plan has over {} shapes", kMostShapes);
+    }
     grid.names.emplace(member.key, member.key_span);
-    grid.shapes = combine(grid.shapes, member.key, values);
+    grid.shapes = combine_sizes(grid.shapes, member.key, values);
   });
   shapes_ += grid.shapes.size();
   return grid;

@@ -10,6 +10,7 @@ import strop
 
 TARGET = os.environ.get("STROP_TEST_TARGET", "cpu")
 ON_GPU = not TARGET.startswith("cpu")
+EMULATED = "emulator" in os.environ.get("STROP_NVRTC", "")
 FULL = bool(os.environ.get("STROP_FULL_TESTS"))
 
 

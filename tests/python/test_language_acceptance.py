@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import strop
 from language_kit import (
+    EMULATED,
     FULL,
     ON_GPU,
     TARGET,
@@ -379,9 +380,9 @@ def test_packed_arguments_add():
         return
     # The emulator takes a second for a million threads, so it gets many rows or many launches.
     launch_in_a_chain(add, 1024, 1, on_null_stream=False)
-    rows = 1024 if FULL and TARGET == "opencl" else 1
+    rows = 1024 if FULL and not EMULATED else 1
     for on_null_stream in (False, True):
-        launch_in_a_chain(add, rows, 1000 if FULL or TARGET == "opencl" else 20, on_null_stream)
+        launch_in_a_chain(add, rows, 1000 if FULL or not EMULATED else 20, on_null_stream)
 
 
 def test_one_function_mixes_its_own_stages_with_the_librarys():

@@ -268,6 +268,17 @@ def test_baked_values_come_from_any_nesting_and_any_view():
         assert result.tolist() == [[0, 3], [1, 4], [2, 5]]
 
 
+def test_a_baked_tensor_of_pytorchs_keeps_its_type():
+    import torch
+
+    values = torch.tensor([1.5, -3], dtype=torch.bfloat16, requires_grad=True)
+    with strop.Builder() as k:
+        baked = strop.copy(values), strop.const_tensor(values)
+        total = strop.compute([2], lambda i: baked[0][i] + baked[1][i], torch.float32)
+    assert [each.dtype for each in baked] == [strop.bfloat16] * 2
+    assert run(compiled(k.function("twice", [total]))).tolist() == [3, -6]
+
+
 def test_a_kernel_is_applied_in_another_even_while_that_is_being_built():
     with strop.Builder(np.int32) as outer:
         a = strop.placeholder([strop.var("n")])

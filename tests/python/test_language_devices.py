@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from language_kit import FULL
 
+import strop
+
 HERE = Path(__file__).parent
 EMULATOR = Path(os.environ.get("STROP_EMULATOR_DIR", HERE.parents[1] / "build/emulator"))
 
@@ -26,9 +28,11 @@ SAMPLE = {
 
 def run_on(target, *arguments, **variables):
     files = [HERE / f"test_language_{each}.py" for each in ("acceptance", "constructs")]
+    # Each test has a folder of its own, from which a relative PYTHONPATH finds nothing.
+    variables |= {"PYTHONPATH": str(Path(strop.__file__).parents[1]), "STROP_TEST_TARGET": target}
     result = subprocess.run(
         [sys.executable, "-B", "-m", "pytest", *files, *arguments],
-        env={**os.environ, **DEVICES[target], "STROP_TEST_TARGET": target, **variables},
+        env={**os.environ, **DEVICES[target], **variables},
         capture_output=True,
         text=True,
     )

@@ -242,6 +242,46 @@ def test_assigning_to_a_variables_name_is_refused(a):
     assert count == 1
 
 
+def test_assigning_in_a_block_to_a_name_that_is_read_after_it_is_refused(a):
+    def clipped(i):
+        value = a[i]
+        with strop.if_(value > 2):
+            value = 2
+        return value + 1
+
+    def doubled(i):
+        value = a[i]
+        with strop.for_(3):
+            value *= 2
+        return strop.compute([1], lambda _: value)[0]
+
+    def total(i):
+        value = 0
+        with strop.for_(i) as j:
+            value += a[j]
+        value = value + 1
+        return 2 * value
+
+    for body in (clipped, doubled, total):
+        with pytest.raises(strop.Error, match="`value` is assigned in this block") as raised:
+            strop.compute([4], body)
+        assert str(raised.value).startswith(f"{__file__}:{body.__code__.co_firstlineno + 2}:")
+
+
+def test_a_block_may_reuse_a_name_and_count_on_the_host(k, a):
+    value, stores = a[1], 0
+    with strop.if_(value > 0):
+        value = value + 4
+        a[0] = value
+        stores += 1
+    with strop.else_():
+        value = 9
+        a[0] = value
+        stores += 1
+    a[1] = stores
+    assert after_a_call(k, a) == [5, 2, 2, 3]
+
+
 def test_a_name_can_serve_for_another_variable(k, a):
     for _ in range(2):
         with strop.for_(4) as i:

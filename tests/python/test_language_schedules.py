@@ -1,5 +1,6 @@
 """Schedules by hand, modules, and the examples of the manual."""
 
+import copy
 import re
 from pathlib import Path
 
@@ -70,7 +71,7 @@ def test_a_schedule_by_hand_runs_and_reads_back(dense):
     schedule = schedule.reorder("no", "k", "m", "ni").unroll("m").vectorize("ni")
     assert (schedule.stages, schedule.sizes) == (("C", "Y"), {"K": 13})
     assert str(strop.Schedule.parse(dense, str(schedule))) == str(schedule)
-    assert_dense_is_right(dense.with_options(schedule=schedule))
+    assert_dense_is_right(dense.with_options(schedule=copy.deepcopy(schedule)))
 
 
 def test_random_schedules_differ_and_agree(dense):

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, overload
 
-from strop._arrays import to_numpy, type_of
+from strop._arrays import is_torch, to_numpy, type_of
 from strop._bodies import Body, Results
 from strop._dtype import TypeLike, optional_type
 from strop._expr import Expr, Operand, operand, operands, plain_number
 from strop._kernel import Kernel
+from strop._native import Type
 from strop._native import language as native
 from strop._place import as_name, error, optional_name, placed
 from strop._recording import current
@@ -51,6 +52,13 @@ def _baked(values: object) -> object:
     array = placed(to_numpy, values)
     placed(type_of, array, "this array")  # Refuses one of complex numbers, say.
     return array
+
+
+def _baked_type(values: object, dtype: TypeLike | None) -> Type | None:
+    # NumPy has no bfloat16, so such values come widened.
+    if dtype is None and is_torch(values):
+        return placed(type_of, values, "this tensor")
+    return optional_type(dtype)
 
 
 def var(name: str) -> Expr:
@@ -127,14 +135,14 @@ def const_tensor(values: object, dtype: TypeLike | None = None, name: str | None
 
     Without `dtype`, an array keeps its type and lists take the builder's.
     """
-    builder = current().builder
-    return _tensor(builder.const_tensor(_baked(values), optional_name(name), optional_type(dtype)))
+    held = _baked_type(values, dtype)
+    return _tensor(current().builder.const_tensor(_baked(values), optional_name(name), held))
 
 
 def copy(values: object, dtype: TypeLike | None = None, name: str | None = None) -> Tensor:
     """As `const_tensor`, but it can be written, and can also start from a tensor of the kernel."""
     source = values._handle if isinstance(values, Tensor) else _baked(values)
-    return _tensor(current().builder.copy(source, optional_name(name), optional_type(dtype)))
+    return _tensor(current().builder.copy(source, optional_name(name), _baked_type(values, dtype)))
 
 
 def local(value: Operand, dtype: TypeLike | None = None, name: str | None = None) -> Local:

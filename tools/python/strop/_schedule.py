@@ -195,6 +195,9 @@ class Schedule:
         """Raises unless the steps are legal as a whole."""
         native.check(self._handle)
 
+    def __deepcopy__(self, memo: object) -> Schedule:
+        return self
+
     def __str__(self) -> str:
         return str(self._handle)
 

@@ -3,23 +3,18 @@
 import functools
 import sys
 from collections.abc import Callable
-from types import FrameType
 from typing import Generic, NoReturn, TypeVar
 
 from strop import _jumps
+from strop._assignments import Bindings
 from strop._bodies import is_plain_name, result_handles
 from strop._expr import Expr, Operand, is_number, operand
 from strop._native import language as native
 from strop._place import described, error, optional_name
-from strop._recording import Recording, current
+from strop._recording import current
 from strop._tensor import Local
 
 _Given = TypeVar("_Given")
-
-
-def _variables(frame: FrameType, recording: Recording) -> dict[str, Local]:
-    named = list(frame.f_locals.items())
-    return {name: v for name, v in named if type(v) is Local and v._is_alive_in(recording)}
 
 
 class Block(Generic[_Given]):
@@ -50,7 +45,7 @@ class Block(Generic[_Given]):
             raise error(f"this `{self._keyword}` was entered before: each `with` needs a new one")
         frame = sys._getframe(1)
         self._has_source = _jumps.check_source(frame)
-        self._variables = _variables(frame, self._recording)
+        self._bindings = Bindings(frame, self._recording)
         given = self._open_scope(self._scope)
         self._recording.open_blocks.append(self)
         return given
@@ -61,23 +56,11 @@ class Block(Generic[_Given]):
                 frame = sys._getframe(1)
                 if not self._has_source:
                     _jumps.check_bytecode(frame, self._place)
-                self._refuse_lost_stores(frame)
+                self._bindings.refuse_lost_stores(frame, self, self._place)
                 self._scope.close()
         finally:
             self._scope.abandon()
             self._recording.open_blocks.remove(self)
-
-    def _refuse_lost_stores(self, frame: FrameType) -> None:
-        """`v = x` stores nothing. It is fine if `x` is a variable that this block made."""
-        names = frame.f_locals
-        for name, before in self._variables.items():
-            after = names.get(name, before)
-            if after is not before and (type(after) is not Local or not after._was_made_in(self)):
-                raise error(
-                    f"in this block, `{name} = ...` gives Python's name another meaning, and "
-                    f"stores nothing in the variable: use `{name}.value = ...`",
-                    self._place,
-                )
 
 
 def if_(condition: Operand) -> Block[None]:

@@ -1,5 +1,6 @@
 add_subdirectory(support)
 add_subdirectory(runtime)
+add_subdirectory(self_test)
 add_subdirectory(ir)
 add_subdirectory(frontend)
 add_subdirectory(builder)

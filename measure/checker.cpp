@@ -7,13 +7,13 @@
 #include <utility>
 #include <vector>
 
+#include "core/interp/steering.h"
+#include "core/interp/test_data.h"
 #include "core/runtime/runtime.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
 #include "measure/memory_cap.h"
 #include "measure/reference.h"
-#include "measure/steering.h"
-#include "measure/test_data.h"
 
 namespace strop {
 namespace {

@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/interp/pattern.h"
+#include "core/interp/split_mix.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
-#include "measure/split_mix.h"
 #include "measure/widen.h"
 
 namespace strop {
@@ -22,12 +23,6 @@ constexpr int64_t kGuessedIterations = 16;  ///< Of a loop whose length is not c
 
 constexpr int64_t kFewestSamples = 16;
 constexpr int64_t kMostSamples = 256;
-
-int64_t count_elements(const Tensor& tensor) {
-  int64_t count = 1;
-  for (const int64_t extent : constant_shape(tensor)) count *= extent;
-  return count;
-}
 
 double count_steps(const std::vector<Expr>& exprs) {
   double steps = 0;

@@ -87,8 +87,16 @@ enum {{
 {statuses}}};
 {functions}
 /* Sets how many threads a kernel uses. Zero or less restores the default: a thread for each core
- * that the caller may use. */
+ * that the caller may use, or fewer under a container's CPU quota. */
 void {set_threads}(int /* count */);
+
+/* Runs kernels on the caller's own threads. For each parallel loop, `run` must call `share(job, i)`
+ * once for each i in [0, count), on any threads, and return when all have. `count` is at most the
+ * number of threads that is set. A null `run` restores the library's own threads. */
+void {set_thread_pool}(
+    void (* /* run */)(void * /* pool */, void (* /* share */)(void *, int), void * /* job */,
+                       int /* count */),
+    void * /* pool */);
 
 /* Describes what a kernel returned. The text is constant, and never null. */
 const char *{error_string}(int /* code */);
@@ -133,13 +141,6 @@ std::string status_constants(const std::vector<LibraryKernel>& kernels, const Li
   return text;
 }
 
-std::string c_type(Type type) {
-  if (type.is_bool()) return "bool";
-  if (!type.is_float()) return to_string(raw_type(type)) + "_t";
-  if (type.bits == 16) return "uint16_t";
-  return type.bits == 32 ? "float" : "double";
-}
-
 /// What the C type's bits mean, if C does not have the type itself.
 std::string encoding(Type type) {
   if (is_c_type(type)) return "";
@@ -174,15 +175,9 @@ std::string describe(const LibraryKernel& kernel, const TunedVariant& variant) {
     facts.push_back(fmt::format("{}={}", name, variant.sizes.at(name)));
   }
   facts.push_back(
-      kernel.gpu ? target_name(kernel, {})
+      kernel.gpu ? Target{.gpu = kernel.gpu}.name()
                  : fmt::format("{} thread{}", variant.threads, variant.threads == 1 ? "" : "s"));
   return join(facts);
-}
-
-std::string target_names(const std::vector<LibraryKernel>& kernels, const Target& target) {
-  std::set<std::string> names;
-  for (const LibraryKernel& kernel : kernels) names.insert(target_name(kernel, target));
-  return join({names.begin(), names.end()});
 }
 
 std::string documentation(const LibraryKernel& kernel) {
@@ -249,14 +244,27 @@ bool takes_weights(const LibraryKernel& kernel) {
   return !kernel.gpu && !constant_inputs(kernel.program).empty();
 }
 
+std::string c_type(Type type) {
+  if (type.is_bool()) return "bool";
+  if (!type.is_float()) return to_string(raw_type(type)) + "_t";
+  if (type.bits == 16) return "uint16_t";
+  return type.bits == 32 ? "float" : "double";
+}
+
 std::string LibraryNames::function(const LibraryKernel& kernel) const {
   if (const GpuConvention* gpu = convention_of(kernel)) return stem(kernel) + gpu->suffix;
   return stem(kernel) + (takes_weights(kernel) ? "_packed" : "");
 }
 
-std::string target_name(const LibraryKernel& kernel, Target target) {
-  target.gpu = kernel.gpu;
-  return target.name();
+std::vector<std::string> target_names(const Library& library) {
+  std::vector<std::string> names;
+  for (const Isa& isa : instruction_sets(library)) names.push_back(Target{isa}.name());
+  for (const LibraryKernel& kernel : library.kernels) {
+    if (!kernel.gpu) continue;
+    const std::string name = Target{.gpu = kernel.gpu}.name();
+    if (std::ranges::count(names, name) == 0) names.push_back(name);
+  }
+  return names;
 }
 
 void check_names(const std::vector<LibraryKernel>& kernels, const LibraryNames& names) {
@@ -266,7 +274,7 @@ void check_names(const std::vector<LibraryKernel>& kernels, const LibraryNames& 
         "underscores, with no digit first",
         names.library);
   }
-  std::set<std::string> reserved{names.set_threads(), names.error_string()};
+  std::set<std::string> reserved{names.set_threads(), names.set_thread_pool(), names.error_string()};
   for (const int code : statuses(kernels)) reserved.insert(status_constant(names, code));
   std::set<std::string> functions;
   for (const LibraryKernel& kernel : kernels) {
@@ -292,8 +300,9 @@ void check_names(const std::vector<LibraryKernel>& kernels, const LibraryNames& 
   }
 }
 
-std::string header_text(const std::vector<LibraryKernel>& kernels, const Target& target,
-                        const LibraryNames& names) {
+std::string header_text(const Library& library) {
+  const std::vector<LibraryKernel>& kernels = library.kernels;
+  const LibraryNames names{library.name};
   std::string functions;
   for (const GpuConvention& convention : kGpuConventions) {
     if (std::ranges::count(kernels, &convention, convention_of) != 0)
@@ -304,9 +313,10 @@ std::string header_text(const std::vector<LibraryKernel>& kernels, const Target&
     functions += "\n" + documentation(kernel) + declaration(kernel, names);
   }
   return fmt::format(kHeader, fmt::arg("library", names.library),
-                     fmt::arg("target", target_names(kernels, target)),
+                     fmt::arg("target", join(target_names(library))),
                      fmt::arg("statuses", status_constants(kernels, names)),
                      fmt::arg("functions", functions), fmt::arg("set_threads", names.set_threads()),
+                     fmt::arg("set_thread_pool", names.set_thread_pool()),
                      fmt::arg("error_string", names.error_string()));
 }
 

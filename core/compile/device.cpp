@@ -96,6 +96,10 @@ DeviceBuffer Device::wrap(void* handle, int64_t bytes) const {
 
 void Device::synchronize() const { driver_->synchronize(); }
 
+int Device::as_current(const std::function<int()>& action) const {
+  return driver_->as_current(action);
+}
+
 double Device::time(const std::function<void()>& enqueue) const {
   const Handle start = driver_->mark();
   enqueue();

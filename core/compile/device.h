@@ -72,6 +72,9 @@ class Device {
   /// Waits for the work in the queue.
   void synchronize() const;
 
+  /// Runs `action` with the device's context as this thread's, and returns its result.
+  int as_current(const std::function<int()>& action) const;
+
   /// The seconds, by the device's clock, of the work that `enqueue` adds to the
   /// queue. It waits.
   double time(const std::function<void()>& enqueue) const;

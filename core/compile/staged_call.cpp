@@ -16,7 +16,11 @@ void StagedCall::add_host(const Parameter& parameter, std::span<std::byte> bytes
 }
 
 int StagedCall::run(const GpuKernel& kernel, std::span<const int64_t> sizes, void* queue) const {
-  const int status = kernel(arguments_, sizes, queue);
+  return run([&](std::span<void* const> arguments) { return kernel(arguments, sizes, queue); });
+}
+
+int StagedCall::run(const std::function<int(std::span<void* const>)>& launch) const {
+  const int status = launch(arguments_);
   if (status != STROP_OK || staged_.empty()) return status;
   device_.synchronize();
   for (const auto& [memory, result] : staged_) memory.read(result);

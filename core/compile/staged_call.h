@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -26,6 +27,9 @@ class StagedCall {
   /// Returns a StropStatus. If a tensor was in host memory it waits, and copies the outputs back;
   /// `queue` must then be null, for the device's own.
   int run(const GpuKernel& kernel, std::span<const int64_t> sizes, void* queue = nullptr) const;
+
+  /// The same for any code that takes the arguments, and returns a StropStatus.
+  int run(const std::function<int(std::span<void* const>)>& launch) const;
 
  private:
   struct Staged {

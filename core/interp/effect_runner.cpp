@@ -205,6 +205,7 @@ void EffectRunner::run_assign(const Assign& assign) {
 }
 
 void EffectRunner::spend_budget() {
+  evaluator_.check_steps();
   if (++statements_ <= deadline_) return;
   throw EndlessLoopError("a loop has not ended after {} statements ({})", budget_,
                          evaluator_.describe_context());

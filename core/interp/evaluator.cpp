@@ -13,15 +13,32 @@ Evaluator::Evaluator(const Program& program, const Sizes& sizes, const NamedArra
       sum_bound_(sum_bound),
       sum_rounding_(sum_rounding),
       variables_(program.var_names.size()) {
-  bind_sizes(sizes);
-  for (const Tensor& tensor : program.tensors) add_storage(tensor);
+  add_program(sizes);
   for (const Parameter& parameter : program.parameters) {
     if (parameter.read) bind_input(parameter, inputs);
   }
-  for (const Stage& stage : program.stages) add_stage(stage);
+}
+
+// Values that repeat do not round like those of a continuum.
+Evaluator::Evaluator(const Program& program, const Sizes& sizes, const DataPatterns& inputs,
+                     SumRounding sum_rounding)
+    : program_(program),
+      sum_bound_(SumBound::Rigorous),
+      sum_rounding_(sum_rounding),
+      variables_(program.var_names.size()) {
+  add_program(sizes);
+  for (const Parameter& parameter : program.parameters) {
+    if (parameter.read) storage(*parameter.read).pattern = &inputs.at(parameter.name);
+  }
 }
 
 Evaluator::~Evaluator() = default;
+
+void Evaluator::add_program(const Sizes& sizes) {
+  bind_sizes(sizes);
+  for (const Tensor& tensor : program_.tensors) add_storage(tensor);
+  for (const Stage& stage : program_.stages) add_stage(stage);
+}
 
 void Evaluator::bind_sizes(const Sizes& sizes) {
   const std::vector<int64_t> values = size_values(program_, sizes);
@@ -74,6 +91,9 @@ Estimate Evaluator::fetch(TensorId tensor, int64_t offset) {
   Storage& source = storage(tensor);
   if (source.array != nullptr) {
     return read_element(source.array->type(), source.array->data(), offset);
+  }
+  if (const DataPattern* pattern = source.pattern) {
+    return read_element(pattern->values.type(), pattern->values.data(), pattern->position(offset));
   }
   if (source.stage == nullptr) throw InternalError("a tensor is read that nothing defines");
 

@@ -13,6 +13,7 @@
 
 #include "core/interp/interpreter.h"
 #include "core/interp/memo.h"
+#include "core/interp/pattern.h"
 
 namespace strop::interp {
 
@@ -22,7 +23,8 @@ class EffectRunner;
 struct Storage {
   std::vector<int64_t> shape;
   int64_t size = 1;
-  const Array* array = nullptr;  ///< For an input or a constant.
+  const Array* array = nullptr;          ///< For an input or a constant.
+  const DataPattern* pattern = nullptr;  ///< For an input that has no array.
   const Stage* stage = nullptr;
   std::optional<TensorId> earlier;  ///< Has the elements that an effect did not assign.
   Memo memo;
@@ -62,6 +64,8 @@ class Evaluator {
  public:
   Evaluator(const Program& program, const Sizes& sizes, const NamedArrays& inputs,
             SumBound sum_bound, SumRounding sum_rounding = SumRounding::Nearest);
+  Evaluator(const Program& program, const Sizes& sizes, const DataPatterns& inputs,
+            SumRounding sum_rounding);
   ~Evaluator();
 
   const Program& program() const { return program_; }
@@ -88,7 +92,7 @@ class Evaluator {
   /// Calls `visitor` with the axes' variables at each point, in row-major order.
   template <typename Visitor>
   void for_each_point(std::span<const Axis> axes, const Visitor& visitor) {
-    if (steps_ > step_limit_) throw OutOfSteps();
+    check_steps();
     if (axes.empty()) return visitor();
     const int64_t extent = value_of(axes.front().extent);
     for (int64_t position = 0; position < extent; ++position) {
@@ -116,9 +120,13 @@ class Evaluator {
   int64_t uncertain_comparisons() const { return uncertain_comparisons_; }
   int64_t steps() const { return steps_; }
   void limit_steps(int64_t steps) { step_limit_ = steps; }
+  void check_steps() const {
+    if (steps_ > step_limit_) throw OutOfSteps();
+  }
 
  private:
   // In evaluator.cpp.
+  void add_program(const Sizes& sizes);
   void bind_sizes(const Sizes& sizes);
   void add_storage(const Tensor& tensor);
   void add_stage(const Stage& stage);

@@ -17,6 +17,7 @@
 #include <unistd.h>
 
 #include "bell.h"
+#include "cgroup.h"
 #include "internal.h"
 #include "runtime.h"
 
@@ -139,23 +140,18 @@ static int ensure_workers(int wanted) {
 
 /// Gives each worker its share of [0, count), and returns where the caller's own share ends.
 static int64_t post_shares(StropTask task, void* closure, int64_t count, int workers) {
-  const int64_t size = count / (workers + 1);
-  const int64_t longer_shares = count % (workers + 1);
-  const int64_t caller_end = size + (longer_shares > 0);
-  int64_t position = caller_end;
   for (int i = 0; i < workers; ++i) {
     struct Mailbox* mailbox = pool.mailboxes[i];
     mailbox->task = task;
     mailbox->closure = closure;
-    mailbox->begin = position;
-    position += size + (i + 1 < longer_shares);
-    mailbox->end = position;
+    mailbox->begin = strop_share_start(count, workers + 1, i + 1);
+    mailbox->end = strop_share_start(count, workers + 1, i + 2);
     atomic_store_explicit(&mailbox->state, kPosted, memory_order_release);
   }
   // One fence for all lets the mailboxes' cache misses overlap.
   atomic_thread_fence(memory_order_seq_cst);
   for (int i = 0; i < workers; ++i) strop_bell_ring(&pool.mailboxes[i]->worker_bell);
-  return caller_end;
+  return strop_share_start(count, workers + 1, 1);
 }
 
 static void take_back_unstarted_shares(int workers) {
@@ -185,10 +181,13 @@ int strop_parallel_for(StropTask task, void* closure, int64_t count) {
 
 int strop_parallel_for_on(int threads, StropTask task, void* closure, int64_t count) {
   if (count <= 0) return STROP_OK;
-  if (threads == 1 || count == 1 || pthread_mutex_trylock(&pool.lock) != 0) {
-    return task(closure, 0, count);
-  }
-  const int workers = ensure_workers((count < threads ? (int)count : threads) - 1);
+  const int shares = count < threads ? (int)count : threads;
+  if (shares == 1) return task(closure, 0, count);
+  const struct HostPool host = strop_host_pool();
+  if (host.run) return strop_run_on_host(host, shares, task, closure, count);
+  if (pthread_mutex_trylock(&pool.lock) != 0) return task(closure, 0, count);
+
+  const int workers = ensure_workers(shares - 1);
   int status = task(closure, 0, post_shares(task, closure, count, workers));
   take_back_unstarted_shares(workers);
   status = join_shares(workers, status);
@@ -205,7 +204,8 @@ int strop_available_cores(void) {
 }
 
 static int usable_thread_count(int requested) {
-  const int count = requested > 0 ? requested : strop_available_cores();
+  const int count =
+      requested > 0 ? requested : strop_cores_within_quota("", strop_available_cores());
   return count < kMaxThreads ? count : kMaxThreads;
 }
 

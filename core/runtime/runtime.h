@@ -13,7 +13,8 @@ extern "C" {
 const struct StropRuntime* strop_runtime(void);
 
 /// Sets how many threads share a parallel loop, the caller included. Zero or less restores the
-/// default, which is `strop_available_cores`. A loop in progress keeps the threads that it has.
+/// default: `strop_available_cores`, or fewer under a CPU quota. A loop in progress keeps the
+/// threads that it has.
 void strop_set_threads(int count);
 int strop_threads(void);
 
@@ -21,6 +22,15 @@ enum { STROP_MOST_THREADS = 1024 };
 
 /// The runtime's `parallel_for`, on 1 to STROP_MOST_THREADS threads whatever the pool is set to.
 int strop_parallel_for_on(int threads, StropTask task, void* closure, int64_t count);
+
+typedef void (*StropShare)(void* job, int index);
+
+/// Calls `share(job, i)` for each i in [0, count), on any threads, and returns when all have.
+typedef void (*StropPoolRun)(void* pool, StropShare share, void* job, int count);
+
+/// Gives later parallel loops to `run`, with a share for each thread, in the place of the runtime's
+/// own workers. Null takes them back.
+void strop_set_thread_pool(StropPoolRun run, void* pool);
 
 /// How many cores the calling thread may use.
 int strop_available_cores(void);

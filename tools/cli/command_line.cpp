@@ -2,14 +2,17 @@
 #include "tools/cli/command_line.h"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cstdlib>
 #include <functional>
+#include <iterator>
 #include <limits>
 #include <map>
 #include <set>
 #include <string>
 #include <utility>
 
+#include "core/compile/verifier.h"
 #include "core/runtime/runtime.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
@@ -25,6 +28,15 @@ constexpr uint64_t kMostThreads = STROP_MOST_THREADS;
 
 /// Takes the text of a flag. Strop reads its own values, to say exactly what is wrong with one.
 using Reader = std::function<void(const std::string&)>;
+
+/// Gives the shapes that one `--size` stands for.
+using ShapeReader = std::vector<Sizes> (*)(const std::string&);
+
+std::vector<Sizes> one_shape(const std::string& text) { return {parse_sizes(text)}; }
+
+std::vector<Sizes> shapes_in_range(const std::string& text) {
+  return bucket_shapes(parse_size_ranges(text));
+}
 
 template <typename Text>
 Reader store_in(Text& variable) {
@@ -89,9 +101,8 @@ class CommandLine {
  private:
   CLI::App& add_command(const std::string& name, const std::string& summary,
                         const std::string& example, std::function<int()> action);
-  void add_kernel(CLI::App& command, const std::string& size_help);
+  void add_kernel(CLI::App& command, const std::string& size_help, ShapeReader read = one_shape);
   void add_selection(CLI::App& command);
-  void add_sizes(CLI::App& command, const std::string& help);
   void add_schedule(CLI::App& command, const std::string& help);
   void add_cache(CLI::App& command, const std::string& help);
   void add_constants(CLI::App& command, const std::string& help);
@@ -164,6 +175,14 @@ CommandLine::CommandLine() {
 
   app_.add_subcommand("worker", "Times candidates for the tuner that started it")->group("");
   actions_["worker"] = [] { return run_worker(); };
+  CLI::App* verifier =
+      app_.add_subcommand("verifier", "Runs a library for the export that started it")->group("");
+  verifier->add_option("MANIFEST")->required();
+  verifier->add_option("SHARED")->required();
+  actions_["verifier"] = [verifier] {
+    return run_verifier(verifier->get_option("MANIFEST")->results().at(0),
+                        verifier->get_option("SHARED")->results().at(0));
+  };
 }
 
 CLI::App& CommandLine::add_command(const std::string& name, const std::string& summary,
@@ -199,7 +218,7 @@ CLI::App& CommandLine::add_command(const std::string& name, const std::string& s
   return command;
 }
 
-void CommandLine::add_kernel(CLI::App& command, const std::string& size_help) {
+void CommandLine::add_kernel(CLI::App& command, const std::string& size_help, ShapeReader read) {
   add_value(command, "KERNEL", "", "A .tc file, or an op that `strop ops` lists",
             store_in(common_.kernel))
       ->required();
@@ -207,7 +226,9 @@ void CommandLine::add_kernel(CLI::App& command, const std::string& size_help) {
             store_in(common_.kernel_name));
   add_assignments(command, "--define", "NAME=VALUE",
                   "Fill {NAME} in the source, or set an op's parameter", common_.defines);
-  add_sizes(command, size_help);
+  add_repeated(command, "--size", "M=128,N=768", size_help, [this, read](const std::string& text) {
+    std::ranges::move(read(text), std::back_inserter(common_.sizes));
+  });
   add_constants(command, "An input that never changes, and so is packed once");
 }
 
@@ -219,17 +240,15 @@ void CommandLine::add_selection(CLI::App& command) {
       [this](const std::string& text) {
         common_.workloads.push_back(static_cast<int64_t>(parse_count("--workload", text, 1)));
       });
-  add_sizes(command, "Only workloads with these sizes; repeat for alternatives");
+  add_repeated(
+      command, "--size", "M=128,N=1..768",
+      "Only workloads with these sizes, or in these ranges; repeat for alternatives",
+      [this](const std::string& text) { common_.size_filters.push_back(parse_size_ranges(text)); });
   add_cache(command, "Only workloads that were timed with this cache");
   add_constants(command, "Only workloads in which this input is constant");
   command.get_option("--target")->description("Only this target");
   command.get_option("--threads")->description("Only this thread count");
   hide(command, {"--seed"});
-}
-
-void CommandLine::add_sizes(CLI::App& command, const std::string& help) {
-  add_repeated(command, "--size", "M=128,N=768", help,
-               [this](const std::string& text) { common_.sizes.push_back(parse_sizes(text)); });
 }
 
 void CommandLine::add_schedule(CLI::App& command, const std::string& help) {
@@ -330,7 +349,7 @@ void CommandLine::add_verify() {
   CLI::App& command = add_command("verify", "Check schedules against the reference interpreter",
                                   "strop verify matmul --size M=17,N=33,K=65 --schedules 50",
                                   [this] { return verify_command(common_, verify_); });
-  add_kernel(command, "A shape to check; repeat for several");
+  add_kernel(command, "A shape to check, or a range as in M=1..512; repeat for several", shapes_in_range);
   add_value(
       command, "--schedules", "N", "How many random schedules (default: 20)",
       [this](const std::string& text) { verify_.schedules = parse_count("--schedules", text, 1); });
@@ -349,7 +368,7 @@ void CommandLine::add_tune() {
                     };
                     return serves_while_tuning_ ? serve_beside(common_, serve_, tune) : tune();
                   });
-  add_kernel(command, "A shape to tune; repeat for several");
+  add_kernel(command, "A shape to tune, or a range as in M=1..512; repeat for several", shapes_in_range);
   command.get_option("KERNEL")->description("A .tc file, an op of `strop ops`, or a .json plan");
   add_budget(command);
   add_slurm(command);
@@ -404,6 +423,13 @@ void CommandLine::add_export() {
   add_value(command, "--name", "LIB", "Names its files and symbols (default: kernels)",
             store_in(export_.name));
   add_selection(command);
+  CLI::Option* from = add_value(command, "--from", "MANIFEST",
+                                "Build an earlier export again, with no database",
+                                store_in(export_.manifest));
+  for (const char* flag : {"NAME", "--kernel", "--workload", "--size", "--cache", "--constant",
+                           "--target", "--threads"}) {
+    from->excludes(flag);
+  }
 }
 
 void CommandLine::add_serve() {

@@ -12,6 +12,7 @@
 
 #include "core/ir/program.h"
 #include "measure/cache_state.h"
+#include "tools/cli/input/size_ranges.h"
 #include "tools/cli/input/values.h"
 
 namespace strop::cli {
@@ -25,7 +26,8 @@ struct CommonOptions {
   std::string kernel;       ///< A file of index notation, or the name of a library op.
   std::string kernel_name;  ///< A def of that file, or a kernel of the database.
   Assignments defines;
-  std::vector<Sizes> sizes;  ///< One for each `--size`.
+  std::vector<Sizes> sizes;  ///< One for each `--size`, or for each bucket of its ranges.
+  std::vector<SizeRanges> size_filters;  ///< Instead, for a command that selects workloads.
   std::optional<std::string> target;
   std::optional<int> threads;
   std::optional<CacheState> cache;
@@ -89,7 +91,8 @@ struct LogOptions {
 
 struct ExportOptions {
   std::string directory = "dist";
-  std::string name = "kernels";
+  std::optional<std::string> name;
+  std::optional<std::string> manifest;  ///< What to build again, in the place of the database.
 };
 
 int check_command(const CommonOptions& common);

@@ -8,11 +8,11 @@
 
 #include "core/compile/gpu_code.h"
 #include "core/frontend/ops.h"
+#include "core/interp/test_data.h"
 #include "core/runtime/abi.h"
 #include "core/schedule/text.h"
 #include "measure/pairing.h"
 #include "measure/stopwatch.h"
-#include "measure/test_data.h"
 #include "tools/cli/input/sizes.h"
 #include "tools/cli/input/values.h"
 #include "tools/gpu_kit/peer.h"

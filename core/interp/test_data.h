@@ -3,8 +3,9 @@
 #include <cstdint>
 #include <string_view>
 
+#include "core/interp/interpreter.h"
+#include "core/interp/pattern.h"
 #include "core/ir/program.h"
-#include "measure/arguments.h"
 
 namespace strop {
 
@@ -21,6 +22,9 @@ std::string_view describe(DataKind kind);
 
 /// An array for each parameter that a fully specialized program reads. One that is plainly a
 /// subscript is spread over its range, but for the extremes. Nothing else makes the data valid.
-Inputs make_test_data(const Program& program, DataKind kind, uint64_t seed);
+NamedArrays make_test_data(const Program& program, DataKind kind, uint64_t seed);
+
+/// Such data, but for the extremes, in about a hundred values for each parameter of any size.
+DataPatterns make_test_patterns(const Program& program, DataKind kind);
 
 }  // namespace strop

@@ -1,4 +1,4 @@
-#include "measure/test_data.h"
+#include "core/interp/test_data.h"
 
 #include <algorithm>
 #include <array>
@@ -9,11 +9,12 @@
 #include <type_traits>
 #include <vector>
 
+#include "core/interp/data_scale.h"
 #include "core/interp/rounding.h"
-#include "measure/data_scale.h"
-#include "measure/split_mix.h"
-#include "measure/steering.h"
-#include "measure/subscript_ranges.h"
+#include "core/interp/split_mix.h"
+#include "core/interp/steering.h"
+#include "core/interp/subscript_ranges.h"
+#include "core/support/integers.h"
 
 namespace strop {
 namespace {
@@ -181,6 +182,16 @@ std::map<TensorId, SubscriptRange> choose_ranges(const Program& program, DataKin
   return ranges;
 }
 
+/// Spreads ascending values over a tensor once, so that it ascends too.
+void stretch(DataPattern& pattern, int64_t elements) {
+  const Array values = pattern.values;
+  const int64_t count = std::clamp<int64_t>(elements, 1, values.size());
+  pattern = {Array(values.type(), {count}), std::max<int64_t>(ceil_div(elements, count), 1)};
+  for (int64_t i = 0; i < count; ++i) {
+    pattern.values.set_number(i, values.number(i * values.size() / count));
+  }
+}
+
 }  // namespace
 
 std::string_view describe(DataKind kind) {
@@ -193,10 +204,10 @@ std::string_view describe(DataKind kind) {
   return "data with extreme values";
 }
 
-Inputs make_test_data(const Program& program, DataKind kind, uint64_t seed) {
+NamedArrays make_test_data(const Program& program, DataKind kind, uint64_t seed) {
   const std::map<TensorId, SubscriptRange> ranges = choose_ranges(program, kind);
   Generator generator(program, kind, seed);
-  Inputs inputs;
+  NamedArrays inputs;
   for (const Parameter& parameter : program.parameters) {
     if (!parameter.read) continue;
     const Tensor& tensor = program.tensor(*parameter.read);
@@ -211,6 +222,27 @@ Inputs make_test_data(const Program& program, DataKind kind, uint64_t seed) {
     if (!parameter.written) generator.soil_spare_bits(array);
   }
   return inputs;
+}
+
+DataPatterns make_test_patterns(const Program& program, DataKind kind) {
+  // Primes, so that neither a tensor's rows nor two tensors repeat in step.
+  constexpr std::array<int64_t, 8> kPeriods{101, 103, 107, 109, 113, 127, 131, 137};
+  const std::map<TensorId, SubscriptRange> ranges = choose_ranges(program, kind);
+  Generator generator(program, kind, 0);
+  DataPatterns patterns;
+  for (const Parameter& parameter : program.parameters) {
+    if (!parameter.read) continue;
+    const Tensor& tensor = program.tensor(*parameter.read);
+    const int64_t period = parameter.scalar ? 1 : kPeriods.at(patterns.size() % kPeriods.size());
+    DataPattern& pattern = patterns[parameter.name] = {Array(tensor.type, {period})};
+    if (const auto range = ranges.find(*parameter.read); range != ranges.end()) {
+      generator.fill_within(pattern.values, range->second);
+      if (range->second.bounds_loop) stretch(pattern, count_elements(tensor));
+    } else {
+      generator.fill_freely(pattern.values);
+    }
+  }
+  return patterns;
 }
 
 }  // namespace strop

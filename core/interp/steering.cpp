@@ -1,4 +1,4 @@
-#include "measure/steering.h"
+#include "core/interp/steering.h"
 
 #include <algorithm>
 #include <ranges>

@@ -1,4 +1,4 @@
-#include "measure/subscript_ranges.h"
+#include "core/interp/subscript_ranges.h"
 
 #include <algorithm>
 #include <optional>

@@ -1,4 +1,4 @@
-#include "measure/data_scale.h"
+#include "core/interp/data_scale.h"
 
 #include <algorithm>
 #include <map>

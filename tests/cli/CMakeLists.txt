@@ -2,6 +2,10 @@ strop_test(cli cli_input db)
 target_link_libraries(cli_test PRIVATE nlohmann_json::nlohmann_json test_devices)
 add_dependencies(cli_test strop)
 set_property(SOURCE checking_test.cpp cli_fixture.cpp constant_test.cpp gpu_test.cpp
-                    kill_test.cpp tuning_test.cpp
+                    kill_test.cpp shipping_test.cpp tuning_test.cpp
              PROPERTY COMPILE_DEFINITIONS
              STROP_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" STROP_C_COMPILER="${CMAKE_C_COMPILER}")
+set_property(SOURCE processors_test.cpp APPEND PROPERTY COMPILE_DEFINITIONS
+             STROP_C_COMPILER="${CMAKE_C_COMPILER}"
+             STROP_CROSS_CC="${STROP_CLANG} --target=aarch64-linux-gnu -fuse-ld=lld"
+             STROP_CROSS_RUN="qemu-aarch64 -L ${STROP_AARCH64_ROOT}")

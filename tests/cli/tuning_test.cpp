@@ -237,18 +237,17 @@ TEST_F(ExportCommand, TakesTheNewestOfTwoProgramsWithOneName) {
   EXPECT_THAT(shell("cat dist/include/kernels.h").out, HasSubstr("const double"));
 }
 
-TEST_F(ExportCommand, TakesOnlyTheRecordsOfItsTarget) {
+TEST_F(ExportCommand, TakesOnlyTheRecordsOfOneArchitecture) {
   strop(kTuneMatmul + std::string("--size M=8,N=8,K=8 --trials 1"));
   const std::string host = strop_json("best").at(0).at("target");
-  const std::string other = host == "cpu:sse2" ? "cpu:avx2" : "cpu:sse2";
+  const std::string other = host.starts_with("cpu:neon") ? "cpu:avx2" : "cpu:neon";
   run_sql(fmt::format("UPDATE workloads SET target = '{}' WHERE id = 2", other));
 
-  const json library = strop_json("export");
-  EXPECT_EQ(library.at("target"), host);
-  const json& variants = library.at("kernels").at(0).at("variants");
+  const Outcome outcome = shell("strop export --json");
+  EXPECT_THAT(outcome.err, HasSubstr(fmt::format("picks the records for `{}`", other)));
+  const json variants = json::parse(outcome.out).at("kernels").at(0).at("variants");
   ASSERT_EQ(variants.size(), 1);
   EXPECT_EQ(variants[0].at("sizes").at("M"), 24);
-  expect_refused("export --size M=24 --target " + other, {"nothing to export"});
 }
 
 #ifdef __x86_64__

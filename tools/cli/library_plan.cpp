@@ -36,6 +36,11 @@ std::optional<Winner> usable_winner(const Database& database, const StoredWorklo
   if (!program) return leave_out("its program is damaged: " + workload.stored->damage);
   if (workload.record.sizes.size() != program->sizes.size())
     return leave_out("its sizes are damaged");
+  try {
+    parse_target(workload.record.target, 1);
+  } catch (const InputError&) {
+    return leave_out(fmt::format("its target `{}` is unknown", workload.record.target));
+  }
   std::optional<Winner> winner = load_winner(database, workload.record, *program);
   return winner ? std::move(winner) : leave_out("it has no good trial");
 }

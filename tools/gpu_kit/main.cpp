@@ -11,6 +11,7 @@
 #include "core/interp/test_data.h"
 #include "core/runtime/abi.h"
 #include "core/schedule/text.h"
+#include "measure/arguments.h"
 #include "measure/pairing.h"
 #include "measure/stopwatch.h"
 #include "tools/cli/input/sizes.h"

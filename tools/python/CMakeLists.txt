@@ -15,9 +15,6 @@ foreach(module IN LISTS modules)
 endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS native/*.cpp native/*.h)
-if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/native/module.cpp)  # TEMPORARY
-  return()  # TEMPORARY
-endif()  # TEMPORARY
 nanobind_add_module(strop_python NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN strop ${sources})
 target_include_directories(strop_python PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(strop_python PRIVATE strop::strop)

@@ -3,6 +3,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <atomic>
+#include <future>
 #include <map>
 #include <set>
 #include <tuple>
@@ -19,6 +21,7 @@
 #include "core/support/error.h"
 #include "core/support/text.h"
 #include "core/target/family.h"
+#include "core/target/host.h"
 #include "core/target/program_isa.h"
 
 namespace strop {
@@ -32,12 +35,37 @@ std::string packing_text(Function function) {
   return to_string(function);
 }
 
-/// What the functions of a library add to it: a processor's code in object files, and a GPU's in
-/// plans.
+/// A processor's kernel, before it becomes machine code.
+struct LoweredKernel {
+  std::string symbol;
+  Function function;
+  Isa isa;
+};
+
+/// What the functions of a library add to it. A GPU's code goes in the interface, as plans.
 struct LibraryParts {
   LibraryInterface interface;
-  std::vector<ObjectFile> objects;
+  std::vector<LoweredKernel> kernels;
 };
+
+/// In the same order. This takes most of an export's time, so every core has a share.
+std::vector<ObjectFile> emit_objects(const std::vector<LoweredKernel>& kernels) {
+  std::vector<ObjectFile> objects(kernels.size());
+  std::atomic<size_t> next = 0;
+  const auto work = [&] {
+    for (size_t i = next++; i < kernels.size(); i = next++) {
+      const auto& [symbol, function, isa] = kernels[i];
+      objects[i] = {symbol + ".o", emit_kernel(function, {isa}, symbol, CodeFormat::Object)};
+    }
+  };
+  std::vector<std::future<void>> helpers;
+  for (size_t count = std::min(host_cores().size(), kernels.size()); count > 1; --count) {
+    helpers.push_back(std::async(std::launch::async | std::launch::deferred, work));
+  }
+  work();
+  for (std::future<void>& helper : helpers) helper.get();
+  return objects;
+}
 
 /// Compiles all the kernels of one function.
 class FunctionCompiler {
@@ -85,8 +113,7 @@ class FunctionCompiler {
     if (target.gpu) {
       parts_.interface.plans[symbol] = compile_for_gpu(function, *target.gpu).object;
     } else {
-      parts_.objects.push_back(
-          {symbol + ".o", emit_kernel(function, target, symbol, CodeFormat::Object)});
+      parts_.kernels.push_back({symbol, function, isa});
     }
     if (function.packing) {
       // A packer is code of its instruction set too, so two sets never share one.
@@ -169,9 +196,7 @@ std::vector<std::pair<Isa, const TunedVariant*>> winners_for(const CpuCode& code
   };
   take(code);
   for (const CpuCode& other : codes) {
-    const bool is_narrow_baseline = other.isa.vector_bytes < code.isa.vector_bytes &&
-                                    other.isa.name == baseline_of(other.isa).name;
-    if (includes(code.isa, other.isa) && !is_narrow_baseline) take(other);
+    if (includes(code.isa, other.isa) && !is_baseline_below(other.isa, code.isa)) take(other);
   }
   return winners;
 }
@@ -186,9 +211,10 @@ LibraryBinaries build_library(const Library& library) {
     check_order(codes, kernel.program.name, library.isa);
     parts.interface.entry_points.push_back(FunctionCompiler(kernel, names, parts).compile(codes));
   }
-  parts.objects.push_back({library.name + ".o", emit_entry_points(parts.interface, library.isa)});
-  return {.shared = link_shared_library(parts.objects, "lib" + library.name + ".so", library.isa),
-          .archive = make_static_library(parts.objects)};
+  std::vector<ObjectFile> objects = emit_objects(parts.kernels);
+  objects.push_back({library.name + ".o", emit_entry_points(parts.interface, library.isa)});
+  return {.shared = link_shared_library(objects, "lib" + library.name + ".so", library.isa),
+          .archive = make_static_library(objects)};
 }
 
 }  // namespace strop

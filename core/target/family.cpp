@@ -21,6 +21,10 @@ Isa baseline_of(const Isa& isa) {
   return *std::ranges::find(isas.rbegin(), isas.rend(), isa.triple, &Isa::triple);
 }
 
+bool is_baseline_below(const Isa& isa, const Isa& other) {
+  return isa.name == baseline_of(isa).name && isa.vector_bytes < other.vector_bytes;
+}
+
 std::vector<Isa> widest_first(std::vector<Isa> isas) {
   const auto rank = [](const Isa& isa) {
     return std::tuple(isa.triple, isa.vector_bytes, isa.extensions);

@@ -17,6 +17,9 @@ bool includes(const Isa& outer, const Isa& inner);
 /// The one that every processor of the architecture has.
 Isa baseline_of(const Isa& isa);
 
+/// Whether `isa` is a baseline with narrower vectors than `other`. Few processors are left to it.
+bool is_baseline_below(const Isa& isa, const Isa& other);
+
 /// Each once, and before all that it includes.
 std::vector<Isa> widest_first(std::vector<Isa> isas);
 

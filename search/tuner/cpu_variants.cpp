@@ -64,11 +64,10 @@ LibraryKernel kernel_for_cpus(const Program& program, const std::vector<CpuCode>
     }
   }
   for (CpuCode& code : codes) {
-    std::set<Sizes> served;
-    for (const auto& [isa, winner] : winners_for(code, codes)) served.insert(winner->sizes);
-    const bool is_last_resort = code.isa.vector_bytes < codes.front().isa.vector_bytes &&
-                                code.isa.name == baseline_of(code.isa).name;
-    add_open_variants(code, program, is_last_resort ? Workloads() : workloads, served, target);
+    std::set<Sizes> borrowed;
+    for (const auto& [isa, winner] : winners_for(code, codes)) borrowed.insert(winner->sizes);
+    const bool is_last_resort = is_baseline_below(code.isa, codes.front().isa);
+    add_open_variants(code, program, is_last_resort ? Workloads() : workloads, borrowed, target);
   }
   CpuCode& first = codes.front();
   return {.program = program,

@@ -8,11 +8,12 @@
 
 namespace strop {
 
-/// A function for the processor, with code for each instruction set in `tuned`, and for each
-/// without extensions of the architecture of `target`. Of `tuned` it reads the instruction sets and
-/// the variants; other architectures, and what a `ceiling` does not include, lend just their
-/// shapes. A set with no winner gets the default schedule of each shape, but for a baseline below
-/// others, which gets one for all.
+/// A function for every processor of the architecture of `target`, up to the `ceiling`. It has code
+/// for each instruction set without extensions, for each in `tuned`, and for the ceiling.
+///
+/// Of `tuned` it reads the instruction sets and the variants; those that it does not serve lend
+/// just their shapes. A set with no winner gets the default schedule of each shape, except that a
+/// baseline below wider sets gets one for all sizes.
 LibraryKernel kernel_for_cpus(const Program& program, const std::vector<CpuCode>& tuned,
                               const Target& target, const std::optional<Isa>& ceiling);
 

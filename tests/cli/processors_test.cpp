@@ -2,11 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <nlohmann/json.hpp>
+
 #include "tests/cli/cli_fixture.h"
 
 namespace strop::cli {
 namespace {
 
+using nlohmann::json;
 using testing::HasSubstr;
 using testing::Not;
 
@@ -63,9 +66,6 @@ TEST_F(OtherProcessors, OfAArch64GetDefaultSchedulesWithAndWithoutDotProducts) {
   build_self_test(STROP_CROSS_CC);
   expect_right(STROP_CROSS_RUN " -cpu cortex-a53");
   expect_right(STROP_CROSS_RUN " -cpu neoverse-n1");
-
-  strop("export --from dist/manifest.json --out again");
-  EXPECT_EQ(shell("diff -r dist again").status, 0);
 }
 
 TEST_F(OtherProcessors, AboveTheTargetGetNoCodeAndLendNoSchedule) {
@@ -76,6 +76,26 @@ TEST_F(OtherProcessors, AboveTheTargetGetNoCodeAndLendNoSchedule) {
   strop("export --target cpu:avx2");
   EXPECT_EQ(instruction_sets(), "avx2 sse2 ");
   EXPECT_THAT(shell("cat dist/manifest.json").out, Not(HasSubstr("0.125")));
+}
+
+TEST_F(OtherProcessors, RunTheWinnersOfANarrowerSetWhereTheyHaveNone) {
+  strop("tune relu --size N=64 --trials 1");
+  run_sql("UPDATE workloads SET target = 'cpu:avx2'");
+  strop("export");
+  // The shape needs no code for AVX-512, and other sizes do.
+  const std::string symbols = shell("nm -j dist/lib/libkernels.a").out;
+  EXPECT_THAT(symbols, AllOf(HasSubstr("relu.avx2.tuned"), HasSubstr("relu.avx512.open")));
+  const json kernel = json::parse(shell("cat dist/manifest.json").out).at("kernels").at(0);
+  for (const json& variant : kernel.at("open_variants")) EXPECT_EQ(variant.at("sizes").size(), 0);
+}
+
+TEST_F(OtherProcessors, AreBuiltAgainFromTheManifestWithTheSameBytes) {
+  strop("tune relu --size N=64 --trials 1");
+  for (const std::string target : {"cpu", "cpu:neon"}) {
+    strop("export --target " + target);
+    strop("export --from dist/manifest.json --out again");
+    EXPECT_EQ(shell("diff -r dist again").status, 0) << target;
+  }
 }
 #endif
 

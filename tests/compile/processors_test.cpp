@@ -16,6 +16,7 @@ using testing::ThrowsMessage;
 /// Checks the answers, and prints the sums that tell which code ran, or a code that was returned.
 constexpr const char* kCaller = R"(
   #include <stdio.h>
+  #include <stdlib.h>
   #include "k.h"
   #define CHECK(claim) if (!(claim)) return printf("not so: %s", #claim), 0
   #define CALL(call) if ((code = call) != 0) return printf("code %d", code), 0
@@ -23,6 +24,7 @@ constexpr const char* kCaller = R"(
 
   int main(void) {
     int code;
+    setenv("STROP_MAX_ISA", "sse2", 1); /* Too late: the library has chosen. */
     static float a[M][K], b[K][N], c[M][N];
     for (int k = 0; k < K; ++k) {
       for (int m = 0; m < M; ++m) a[m][k] = m + 1;

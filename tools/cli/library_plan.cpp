@@ -179,9 +179,17 @@ LibraryKernel plan_for_cpus(const Program& program, const std::vector<Entry>& en
 
 void note_open_variants(const LibraryKernel& kernel, const Isa& isa) {
   for (const CpuCode& code : cpu_codes(kernel, {.isa = isa})) {
-    const LibraryKernel alone{
+    LibraryKernel alone{
         .program = kernel.program, .variants = code.variants, .open_variants = code.open_variants};
-    for (const std::string& line : describe_open_variants(alone)) {
+    const size_t defaults = std::erase_if(
+        alone.open_variants, [](const OpenVariant& each) { return each.sizes == each.tuned; });
+    std::vector<std::string> lines = describe_open_variants(alone);
+    if (defaults > 0) {
+      lines.insert(lines.begin(),
+                   fmt::format("`{}` has no winner, and serves tuned shapes with default schedules",
+                               kernel.program.name));
+    }
+    for (const std::string& line : lines) {
       print_note(fmt::format("on {}, {}{}", Target{.isa = code.isa, .gpu = kernel.gpu}.name(), line,
                              constant_inputs(kernel.program).empty() ? "" : ", once packed"));
     }

@@ -3,9 +3,11 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -43,6 +45,16 @@ using PoolRun = void (*)(void* pool, void (*share)(void* job, int index), void* 
 /// Gives the parallel loops of every `Kernel` in this process to the caller's threads, in the place
 /// of the library's own. Null takes them back.
 void set_thread_pool(PoolRun run, void* pool = nullptr);
+
+/// An argument, or just the address or the handle of a tensor.
+using Slot = std::variant<void*, Argument>;
+using ShapedCall = std::function<void(std::span<const Slot> slots, void* stream)>;
+
+/// Checks a call's shapes and settles its sizes once, and runs nothing. The result is
+/// `kernel.call_on` for arguments that differ from these only in addresses and numbers, for which
+/// its caller vouches. It holds none of these.
+ShapedCall fix_shapes(const Kernel& kernel, const std::vector<Argument>& arguments,
+                      const Sizes& sizes, Where where = Where::current());
 
 /// A function's best schedule for each shape that a database has, chosen as by `--schedule best`.
 /// It reads the database once.

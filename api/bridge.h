@@ -79,6 +79,8 @@ struct Access {
 
   static LibraryKernel library_kernel(const dsl::detail::Winners& winners);
 
+  static const auto& impl(const dsl::Kernel& kernel) { return kernel.impl_; }
+
   /// A kernel whose code was compiled elsewhere.
   static dsl::Kernel kernel(const dsl::Function& function, const dsl::Target& target,
                             std::shared_ptr<const Executable> code);

@@ -208,6 +208,11 @@ void Call::settle_given_sizes() {
   std::ranges::replace(sizes_, kUnknown, 0);
 }
 
+void Call::forget_arguments() {
+  for (Slot& slot : slots_)
+    slot = {.space = slot.space, .number = slot.number, .bytes = slot.bytes};
+}
+
 /// Sets the one unknown size of an extent that is linear in it. A value that does not fit exactly
 /// is left for `check_shape` to report.
 bool Call::solve(const Index& extent, int64_t actual) {

@@ -22,7 +22,7 @@ class Call {
   /// `program` has symbolic sizes, of which `fixed` gives those that the code was built for.
   /// With no target it takes nothing on a device.
   Call(const Program& program, const Sizes& fixed, const dsl::Target* target = nullptr);
-  Call(const Call&) = delete;
+  Call(const Call&) = default;  ///< The copy reads the original's numbers until it is given others.
   Call& operator=(const Call&) = delete;
 
   void give_sizes(const Sizes& sizes);
@@ -41,6 +41,9 @@ class Call {
 
   /// The same for only the sizes in the shapes that were given. The rest become 0.
   void settle_given_sizes();
+
+  /// Lets a settled call outlive its arguments. It is given new ones of the same shapes to run.
+  void forget_arguments();
 
   // These need settled sizes.
   std::vector<int64_t> shape(size_t parameter) const;

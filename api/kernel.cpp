@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "api/bindings.h"
 #include "api/bridge.h"
 #include "api/call.h"
 #include "core/codegen/llvm/emit.h"
@@ -19,6 +20,22 @@ struct Kernel::Impl {
   /// Gives a call the bound inputs, lets `gather` fill in the rest, and runs it.
   template <typename Gather>
   void call(Where where, void* stream, const Gather& gather) const;
+
+  /// Names the kernel in what `launch` throws, and in an error for the status that it returns.
+  template <typename Launch>
+  void run(Where where, const Launch& launch) const;
+
+  void give_bound(api::Call& call) const {
+    api::Access::require_available(target);
+    for (const auto& [parameter, input] : bound) call.give(parameter, input);
+  }
+
+  /// Gives a call all that is left, and settles it.
+  void complete(api::Call& call, const std::vector<Argument>& arguments, const Sizes& sizes) const;
+
+  Error refusal(const strop::Error& cause, Where where) const {
+    return {fmt::format("cannot call `{}`: {}", program.name, cause.what()), where};
+  }
 
   /// Visits the parameters that are `wanted` and not bound, with their places among those, and
   /// first refuses any other `count` of them.
@@ -61,15 +78,21 @@ std::string_view family_of(Code form) {
 
 template <typename Gather>
 void Kernel::Impl::call(Where where, void* stream, const Gather& gather) const {
+  run(where, [&] {
+    api::Call arguments(program, schedule.sizes(), &target);
+    give_bound(arguments);
+    gather(arguments);
+    return arguments.run(*code, stream);
+  });
+}
+
+template <typename Launch>
+void Kernel::Impl::run(Where where, const Launch& launch) const {
   int status = STROP_OK;
   try {
-    api::Access::require_available(target);
-    api::Call arguments(program, schedule.sizes(), &target);
-    for (const auto& [parameter, input] : bound) arguments.give(parameter, input);
-    gather(arguments);
-    status = arguments.run(*code, stream);
+    status = launch();
   } catch (const strop::Error& error) {
-    throw Error(fmt::format("cannot call `{}`: {}", program.name, error.what()), where);
+    throw refusal(error, where);
   }
   if (status == STROP_OK) return;
   throw Error(fmt::format("`{}` failed: {}", program.name, code->describe(status)), where);
@@ -92,6 +115,14 @@ void Kernel::Impl::for_each_open(size_t count, std::string_view noun, Wanted wan
   }
 }
 
+void Kernel::Impl::complete(api::Call& call, const std::vector<Argument>& arguments,
+                            const Sizes& sizes) const {
+  call.give_sizes(sizes);
+  for_each_open(arguments.size(), "arguments", is_any,
+                [&](size_t i, size_t place) { call.give(i, arguments[place]); });
+  call.settle_sizes();
+}
+
 Kernel::Kernel(const Schedule& schedule, const Target& target, Where where) {
   schedule.check();
   auto impl = std::make_shared<Impl>(Impl{schedule, api::to_internal(schedule.function()), target});
@@ -110,12 +141,7 @@ void Kernel::operator()(const std::vector<Argument>& arguments, const Sizes& siz
 
 void Kernel::call_on(void* stream, const std::vector<Argument>& arguments, const Sizes& sizes,
                      Where where) const {
-  impl_->call(where, stream, [&](api::Call& call) {
-    call.give_sizes(sizes);
-    impl_->for_each_open(arguments.size(), "arguments", is_any,
-                         [&](size_t i, size_t place) { call.give(i, arguments[place]); });
-    call.settle_sizes();
-  });
+  impl_->call(where, stream, [&](api::Call& call) { impl_->complete(call, arguments, sizes); });
 }
 
 std::vector<Buffer> Kernel::run(const std::vector<Argument>& inputs, const Sizes& sizes,
@@ -209,6 +235,33 @@ std::string Kernel::source(Code form, Where where) const {
     return emit_kernel(loops, target, "strop_" + loops.name,
                        form == Code::Llvm ? CodeFormat::LlvmIr : CodeFormat::Assembly);
   });
+}
+
+detail::ShapedCall detail::fix_shapes(const Kernel& kernel, const std::vector<Argument>& arguments,
+                                      const Sizes& sizes, Where where) {
+  const auto impl = api::Access::impl(kernel);
+  const auto settled =
+      std::make_shared<api::Call>(impl->program, impl->schedule.sizes(), &impl->target);
+  try {
+    impl->give_bound(*settled);
+    impl->complete(*settled, arguments, sizes);
+  } catch (const strop::Error& error) {
+    throw impl->refusal(error, where);
+  }
+  settled->forget_arguments();
+  return [impl, settled, where](std::span<const Slot> slots, void* stream) {
+    impl->run(where, [&] {
+      api::Call call = *settled;
+      impl->for_each_open(slots.size(), "arguments", is_any, [&](size_t i, size_t place) {
+        if (const auto* address = std::get_if<void*>(&slots[place])) {
+          call.give_address(i, *address);
+        } else {
+          call.give(i, std::get<Argument>(slots[place]));
+        }
+      });
+      return call.run(*impl->code, stream);
+    });
+  };
 }
 
 }  // namespace strop::dsl

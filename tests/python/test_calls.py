@@ -95,7 +95,7 @@ def test_several_outputs_make_a_tuple():
 
 
 def test_sizes_that_no_shape_settles_are_given():
-    k = strop.define("def iota(float by) -> (float(N) Y) { Y(i) = float(i) * by }")
+    k = strop.define("def iota(float by) -> (float(N) Y) { Y(i) = float(i) * by where i in 0:N }")
     assert_same(k(2, sizes={"N": 3}), np.float32([0, 2, 4]))
     assert_same(k(2, sizes={"N": np.int64(2)}), np.float32([0, 2]))
     assert_same(k(2, out=np.empty(3, np.float32)), np.float32([0, 2, 4]))
@@ -277,7 +277,7 @@ def test_options_choose_the_schedule_and_the_target(tmp_path):
         kernel = matmul.with_options(schedule=schedule, threads=2)
         assert_same(kernel(A, B), A @ B)
         texts.append(kernel.source("schedule", A, B))
-    assert texts[0].strip() == ""
+    assert texts[0] == str(strop.Schedule.naive(matmul))
     assert texts[3] == texts[4] == str(by_hand)
     assert len(set(texts)) == 4
     assert "fmla" in matmul.with_options(target="cpu:neon").source("asm", (8, 8), (8, 8))

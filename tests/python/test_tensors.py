@@ -85,6 +85,18 @@ def test_a_pytorch_without_the_exchange_api_works_on_the_cpu():
     assert_equal(matmul(A.as_subclass(Old), B).as_subclass(torch.Tensor), A @ B)
 
 
+def test_results_need_no_private_function_of_pytorch(monkeypatch):
+    monkeypatch.delattr(torch._C._dynamo.guards, "_empty_strided_cpu")
+    with torch.device("meta"):
+        assert_equal(scale.with_options()(A, 2), 2 * A)
+
+
+def test_dense_tensors_are_not_copied():
+    x = A.clone()
+    with refusal("`Y` overlaps `X`"):
+        scale(x, 2, out=x)
+
+
 def test_no_gradient_is_lost():
     weights = torch.nn.Parameter(B.clone())
     with torch.no_grad():
@@ -156,6 +168,19 @@ def test_cuda_calls_join_the_current_stream(driver, monkeypatch):
     assert driver.cuStreamDestroy_v2(stream) == 0
     with refusal("`matmul` failed", "not a handle"):
         matmul(a, b)
+
+
+def test_an_output_that_a_subclass_allocates_is_checked(driver, monkeypatch):
+    kernel, a = scale.with_options(), CudaTensor.of(A)
+    rows = iter([5, 4])
+
+    def new_empty(self, shape, dtype=None):
+        return CudaTensor.of(torch.empty((next(rows), 16) if shape else 0))
+
+    monkeypatch.setattr(CudaTensor, "new_empty", new_empty)
+    assert_equal(kernel(a, 2).cpu(), 2 * A)
+    with refusal("`Y(R, C)` must have the shape [5, 16]"):
+        kernel(a, 2)
 
 
 def test_a_wrong_device_is_named(driver):

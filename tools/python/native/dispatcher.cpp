@@ -19,6 +19,7 @@ namespace {
 
 namespace nb = nanobind;
 
+using dsl::detail::ShapedCall;
 using Kind = dsl::Parameter::Kind;
 using Origin = TensorView::Origin;
 using Objects = std::span<PyObject* const>;
@@ -31,6 +32,11 @@ struct Plan {
   dsl::Kernel kernel;
   dsl::Target target;
   std::vector<nb::object> allocators;  ///< One for each output that is not given.
+
+  /// Made by the first call, which the API checks in full. Its key has the allocated outputs too,
+  /// as a tensor's subclass could allocate anything.
+  std::shared_ptr<const ShapedCall> call;
+  std::string call_key;
 };
 
 struct Request {
@@ -54,31 +60,34 @@ bool is_written(const dsl::Parameter& parameter) {
   return parameter.kind == Kind::Output || parameter.kind == Kind::InOut;
 }
 
-bool take(Operand& operand, nb::object object, const dsl::Parameter& parameter) {
+bool take(Operand& operand, nb::object object, const dsl::Parameter& parameter,
+          bool fresh = false) {
   operand.object = std::move(object);
   if (parameter.shape.empty() && !is_written(parameter)) {
     operand.number = to_number(operand.object);
     if (operand.number || parameter.kind == Kind::Scalar) return operand.number.has_value();
   }
-  return operand.view.look_at(operand.object) &&
+  return operand.view.look_at(operand.object, fresh) &&
          operand.view.suits(parameter.type, is_written(parameter));
+}
+
+void append(std::string& key, std::span<const int64_t> words) {
+  key.append(reinterpret_cast<const char*>(words.data()), words.size_bytes());
+}
+
+void append(std::string& key, const TensorView& view) {
+  append(key, std::array<int64_t, 3>{static_cast<int64_t>(view.origin()), view.device(),
+                                     std::ssize(view.shape())});
+  append(key, view.shape());
 }
 
 /// Equal for the calls that one plan serves.
 std::string key_of(std::span<const Operand> operands, const dsl::Sizes& sizes) {
   std::string key;
   key.reserve(256);
-  const auto add = [&](std::span<const int64_t> words) {
-    key.append(reinterpret_cast<const char*>(words.data()), words.size_bytes());
-  };
-  for (const Operand& operand : operands) {
-    const TensorView& view = operand.view;
-    add(std::array<int64_t, 3>{static_cast<int64_t>(view.origin()), view.device(),
-                               std::ssize(view.shape())});
-    add(view.shape());
-  }
+  for (const Operand& operand : operands) append(key, operand.view);
   for (const auto& [name, value] : sizes) {
-    add(std::array<int64_t, 2>{std::ssize(name), value});
+    append(key, std::array<int64_t, 2>{std::ssize(name), value});
     key += name;
   }
   return key;
@@ -109,12 +118,18 @@ class Dispatcher {
       PyObject* const object = is_output ? request.outputs[output++] : request.inputs[input++];
       if (!take(operands[i], nb::borrow(object), *refused)) return {};
     }
-    const std::shared_ptr<const Plan> plan = find_plan(self, operands, request.sizes);
+    std::string key = key_of(operands, request.sizes);
+    const std::shared_ptr<Plan> plan = find_plan(self, key, operands, request.sizes);
     if (!plan) return {};
     for (size_t i = 0, output = 0; allocates && i < operands.size(); ++i) {
       refused = &parameters_[i];
       if (refused->kind != Kind::Output) continue;
-      if (!take(operands[i], plan->allocators.at(output++)(), *refused)) return {};
+      if (!take(operands[i], plan->allocators.at(output++)(), *refused, true)) return {};
+      append(key, operands[i].view);
+    }
+    if (!plan->call || key != plan->call_key) {
+      plan->call = check_in_full(*plan, operands, request.sizes);
+      plan->call_key = key;
     }
     run(*plan, operands, request);
     return results(operands);
@@ -127,9 +142,8 @@ class Dispatcher {
 
  private:
   /// Null if the outputs would need converting.
-  std::shared_ptr<const Plan> find_plan(nb::handle self, std::span<const Operand> operands,
-                                        const dsl::Sizes& sizes) {
-    std::string key = key_of(operands, sizes);
+  std::shared_ptr<Plan> find_plan(nb::handle self, const std::string& key,
+                                  std::span<const Operand> operands, const dsl::Sizes& sizes) {
     if (const auto found = plans_.find(key); found != plans_.end()) return found->second;
 
     const nb::dict arguments;
@@ -138,31 +152,45 @@ class Dispatcher {
       if (operands[i].view.origin() == Origin::TorchCpu) adopt_openmp_pool();
     }
     const nb::object parts = self.attr("_prepare")(arguments, sizes);
-    std::shared_ptr<const Plan> plan;
+    std::shared_ptr<Plan> plan;
     if (!parts.is_none()) {
-      plan = std::make_shared<const Plan>(Plan{nb::cast<dsl::Kernel>(parts[0]),
-                                               nb::cast<dsl::Target>(parts[1]),
-                                               nb::cast<std::vector<nb::object>>(parts[2])});
+      plan = std::make_shared<Plan>(Plan{nb::cast<dsl::Kernel>(parts[0]),
+                                         nb::cast<dsl::Target>(parts[1]),
+                                         nb::cast<std::vector<nb::object>>(parts[2])});
     }
     if (plans_.size() >= kMostPlans) forget();
-    plans_.emplace(std::move(key), plan);
+    plans_.emplace(key, plan);
     return plan;
   }
 
-  void run(const Plan& plan, std::span<Operand> operands, const Request& request) const {
+  std::shared_ptr<const ShapedCall> check_in_full(const Plan& plan,
+                                                  std::span<const Operand> operands,
+                                                  const dsl::Sizes& sizes) const {
     std::vector<dsl::Argument> arguments;
     arguments.reserve(operands.size());
+    for (size_t i = 0; i < operands.size(); ++i) {
+      const auto& [object, view, number] = operands[i];
+      arguments.push_back(number ? *number : view.to_argument(parameters_[i].type, plan.target));
+    }
+    return std::make_shared<ShapedCall>(dsl::detail::fix_shapes(plan.kernel, arguments, sizes));
+  }
+
+  void run(const Plan& plan, std::span<const Operand> operands, const Request& request) const {
+    // Another thread may replace the plan's as soon as any Python code runs.
+    const std::shared_ptr<const ShapedCall> call = plan.call;
+    std::vector<dsl::detail::Slot> slots;
+    slots.reserve(operands.size());
     void* stream = nullptr;
     for (size_t i = 0; i < operands.size(); ++i) {
-      auto& [object, view, number] = operands[i];
+      const auto& [object, view, number] = operands[i];
       const dsl::Parameter& parameter = parameters_[i];
       if (stream == nullptr && view.origin() == Origin::TorchCuda) stream = view.current_stream();
       const bool is_fresh = parameter.kind == Kind::Output && request.outputs.empty();
       if (is_written(parameter) && !is_fresh) view.mark_written();
-      arguments.push_back(number ? *number : view.to_argument(parameter.type, plan.target));
+      slots.push_back(number ? *number : view.to_slot());
     }
     const nb::gil_scoped_release unlocked;
-    plan.kernel.call_on(stream, arguments, request.sizes);
+    (*call)(slots, stream);
   }
 
   nb::object results(std::span<const Operand> operands) const {
@@ -181,7 +209,7 @@ class Dispatcher {
   std::vector<dsl::Parameter> parameters_;  ///< Without the bound ones.
   size_t input_count_ = 0;
   size_t output_count_ = 0;
-  std::unordered_map<std::string, std::shared_ptr<const Plan>> plans_;
+  std::unordered_map<std::string, std::shared_ptr<Plan>> plans_;
 };
 
 /// False for any keyword but a well-formed `out` or `sizes`. `out` keeps the object that the

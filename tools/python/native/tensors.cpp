@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 #include <string_view>
+#include <vector>
 
 namespace strop::python {
 
@@ -64,6 +65,18 @@ const ExchangeApi* exchange_api_of(nb::handle tensor, const Torch& torch) {
   return api != nullptr && api->major_version == 1 && api->describe != nullptr ? api : nullptr;
 }
 
+/// DLPack tells neither of a gradient nor of a sign that PyTorch has yet to apply.
+bool is_more_than_its_memory(nb::handle tensor, const Torch& torch) {
+  if (nb::getattr(tensor, torch.requires_grad_name).ptr() == Py_True &&
+      torch.is_grad_enabled().ptr() == Py_True) {
+    return true;
+  }
+  const nb::object negated =
+      nb::steal(PyObject_CallMethodNoArgs(tensor.ptr(), torch.is_neg_name.ptr()));
+  if (!negated.is_valid()) throw nb::python_error();
+  return negated.ptr() == Py_True;
+}
+
 std::optional<dsl::Type> make_type(Kind kind, int64_t bits) {
   if (bits < 8 || bits > 64 || !std::has_single_bit(static_cast<uint64_t>(bits))) return {};
   if (kind == Kind::Bool) return bits == 8 ? std::optional(dsl::Bool) : std::nullopt;
@@ -116,14 +129,15 @@ dsl::Type storage_of(dsl::Type type) {
   return is_raw ? dsl::Type(type.kind(), 8 * type.bytes()) : type;
 }
 
-bool TensorView::look_at(nb::handle tensor) {
+bool TensorView::look_at(nb::handle tensor, bool fresh) {
   tensor_ = tensor;
   if (PyObject_CheckBuffer(tensor.ptr()) != 0) return look_at_array();
   const Torch* torch = find_torch();
   auto* const torch_class =
       reinterpret_cast<PyTypeObject*>(torch != nullptr ? torch->tensor_class.ptr() : nullptr);
-  return torch != nullptr && PyObject_TypeCheck(tensor.ptr(), torch_class) != 0 ? look_at_torch()
-                                                                                : look_at_buffer();
+  return torch != nullptr && PyObject_TypeCheck(tensor.ptr(), torch_class) != 0
+             ? look_at_torch(fresh)
+             : look_at_buffer();
 }
 
 /// A stride means nothing where the extent is 1, and libraries put anything there.
@@ -147,23 +161,15 @@ bool TensorView::look_at_array() {
   if (!type) return false;
   origin_ = Origin::Array;
   type_ = *type;
-  shape_.assign(held_.shape, held_.shape + held_.ndim);
+  shape_ = {held_.shape, static_cast<size_t>(held_.ndim)};
   data_ = held_.len > 0 ? held_.buf : nullptr;
   return is_usable(held_.strides, held_.itemsize);
 }
 
-bool TensorView::look_at_torch() {
+bool TensorView::look_at_torch(bool fresh) {
   const Torch& torch = *find_torch();
-  // DLPack tells neither of a gradient nor of a sign that PyTorch has yet to apply.
-  if (nb::getattr(tensor_, torch.requires_grad_name).ptr() == Py_True &&
-      torch.is_grad_enabled().ptr() == Py_True) {
-    return false;
-  }
-  const nb::object negated =
-      nb::steal(PyObject_CallMethodNoArgs(tensor_.ptr(), torch.is_neg_name.ptr()));
-  if (!negated.is_valid()) throw nb::python_error();
   exchange_ = exchange_api_of(tensor_, torch);
-  if (negated.ptr() == Py_True || exchange_ == nullptr) return false;
+  if (exchange_ == nullptr || (!fresh && is_more_than_its_memory(tensor_, torch))) return false;
 
   nb::dlpack::dltensor described;
   if (exchange_->describe(tensor_.ptr(), &described) != 0) {
@@ -180,7 +186,7 @@ bool TensorView::look_at_torch() {
   origin_ = on_cuda ? Origin::TorchCuda : Origin::TorchCpu;
   device_ = on_cuda ? described.device.device_id : 0;
   type_ = *type;
-  shape_.assign(described.shape, described.shape + described.ndim);
+  shape_ = {described.shape, static_cast<size_t>(described.ndim)};
   if (described.data != nullptr && std::ranges::count(shape_, 0) == 0) {
     data_ = static_cast<std::byte*>(described.data) + described.byte_offset;
   }
@@ -204,18 +210,22 @@ bool TensorView::look_at_buffer() {
 }
 
 bool TensorView::suits(dsl::Type type, bool written) const {
-  if (origin_ == Origin::Buffer || origin_ == Origin::DeviceBuffer) return type_ == type;
+  if (is_handle()) return type_ == type;
   return (type_ == type || type_ == storage_of(type)) && !(written && held_.readonly != 0);
 }
 
-dsl::Argument TensorView::to_argument(dsl::Type type, const dsl::Target& target) {
-  if (origin_ == Origin::Buffer || origin_ == Origin::DeviceBuffer) {
-    return python::to_argument(tensor_);
-  }
+dsl::Argument TensorView::to_argument(dsl::Type type, const dsl::Target& target) const {
+  if (is_handle()) return python::to_argument(tensor_);
+  std::vector shape(shape_.begin(), shape_.end());
   if (origin_ == Origin::TorchCuda) {
-    return dsl::DeviceBuffer::view(target, type, data_, std::move(shape_));
+    return dsl::DeviceBuffer::view(target, type, data_, std::move(shape));
   }
-  return dsl::Buffer::view(type, data_, std::move(shape_));
+  return dsl::Buffer::view(type, data_, std::move(shape));
+}
+
+dsl::detail::Slot TensorView::to_slot() const {
+  if (is_handle()) return python::to_argument(tensor_);
+  return data_;
 }
 
 void* TensorView::current_stream() const {
@@ -257,13 +267,16 @@ dsl::Argument to_argument(nb::handle object) {
 dsl::Buffer copy_to_buffer(nb::handle array, std::optional<dsl::Type> type) {
   TensorView view;
   look_at_host_array(view, array, type, false);
-  return dsl::Buffer::view(type.value_or(view.type()), view.data(), view.shape()).clone();
+  const std::vector shape(view.shape().begin(), view.shape().end());
+  return dsl::Buffer::view(type.value_or(view.type()), view.data(), shape).clone();
 }
 
 void copy_from_buffer(const dsl::Buffer& buffer, nb::handle array) {
   TensorView view;
   look_at_host_array(view, array, buffer.type(), true);
-  if (view.shape() != buffer.shape()) throw dsl::Error("the shapes differ", dsl::Where::current());
+  if (!std::ranges::equal(view.shape(), buffer.shape())) {
+    throw dsl::Error("the shapes differ", dsl::Where::current());
+  }
   std::copy_n(static_cast<const std::byte*>(buffer.data()), buffer.size_bytes(),
               static_cast<std::byte*>(view.data()));
 }

@@ -5,9 +5,9 @@
 
 #include <cstdint>
 #include <optional>
-#include <vector>
+#include <span>
 
-#include "strop/kernel.h"
+#include "api/bindings.h"
 
 namespace strop::python {
 
@@ -28,7 +28,8 @@ class TensorView {
 
   /// Once only. False, with no exception, unless a kernel could take it with no copy: it is dense,
   /// row-major and aligned, and no gradient would be lost.
-  bool look_at(nanobind::handle tensor);
+  /// A tensor that is `fresh` from an allocator is spared the questions about its history.
+  bool look_at(nanobind::handle tensor, bool fresh = false);
 
   /// Whether it can stand for a parameter of that type.
   bool suits(dsl::Type type, bool written) const;
@@ -36,11 +37,12 @@ class TensorView {
   Origin origin() const { return origin_; }
   intptr_t device() const { return device_; }  ///< Tells apart the devices of one origin.
   dsl::Type type() const { return type_; }
-  const std::vector<int64_t>& shape() const { return shape_; }
+  std::span<const int64_t> shape() const { return shape_; }
   void* data() const { return data_; }
 
-  /// It takes the shape away. `target` must be that of its device.
-  dsl::Argument to_argument(dsl::Type type, const dsl::Target& target);
+  /// `target` must be that of its device.
+  dsl::Argument to_argument(dsl::Type type, const dsl::Target& target) const;
+  dsl::detail::Slot to_slot() const;
 
   /// For a CUDA tensor: the stream on which its library is now working. It is never null.
   void* current_stream() const;
@@ -49,8 +51,10 @@ class TensorView {
   void mark_written() const;
 
  private:
+  bool is_handle() const { return origin_ == Origin::Buffer || origin_ == Origin::DeviceBuffer; }
+
   bool look_at_array();
-  bool look_at_torch();
+  bool look_at_torch(bool fresh);
   bool look_at_buffer();
 
   template <typename Stride>
@@ -62,7 +66,7 @@ class TensorView {
   Origin origin_ = Origin::None;
   intptr_t device_ = 0;
   dsl::Type type_ = dsl::Bool;
-  std::vector<int64_t> shape_;
+  std::span<const int64_t> shape_;  ///< The tensor's own.
   void* data_ = nullptr;
 };
 

@@ -1,6 +1,7 @@
 """The tensors of NumPy, PyTorch and other libraries, where they cannot pass as they are."""
 
 import functools
+import math
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -200,4 +201,13 @@ def allocator(like: Any, shape: tuple[int, ...], dtype: str) -> Callable[[], Any
     if not is_torch(like):
         return functools.partial(np.empty, shape, np.dtype(dtype))
     torch = sys.modules["torch"]
-    return functools.partial(like.new_empty(0, dtype=getattr(torch, dtype)).new_empty, shape)
+    held = getattr(torch, dtype)
+    if like.device.type != "cpu":
+        return functools.partial(like.new_empty(0, dtype=held).new_empty, shape)
+    try:
+        # What `torch.compile` allocates with. It takes a quarter of the time of `new_empty`.
+        empty = torch._C._dynamo.guards._empty_strided_cpu
+    except AttributeError:
+        return functools.partial(torch.empty, shape, dtype=held, device="cpu")
+    strides = tuple(math.prod(max(n, 1) for n in shape[d + 1 :]) for d in range(len(shape)))
+    return functools.partial(empty, shape, strides, held)

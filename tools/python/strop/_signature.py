@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+import numpy as np
+
 from strop._native import Error, Function, Type
 
 
@@ -104,11 +106,14 @@ def checked_sizes(sizes: object) -> dict[str, int]:
     return {str(name): whole_number(value, f"the size `{name}`") for name, value in sizes.items()}
 
 
-def shape_of(name: str, value: object) -> tuple[int, ...]:
+def shape_of(name: str, value: Any) -> tuple[int, ...]:
     """That of a tensor or a number. A tuple is a shape already."""
     if isinstance(value, int | float):
         return ()
     shape = value if isinstance(value, tuple) else getattr(value, "shape", None)
     if shape is None:
-        raise Error(f"`{name}` must be a tensor or a shape, not of type {type(value).__name__}")
+        try:
+            return np.shape(np.from_dlpack(value) if hasattr(value, "__dlpack__") else memoryview(value))
+        except (BufferError, RuntimeError, TypeError):
+            raise Error(f"`{name}` must be a tensor or a shape, not of type {type(value).__name__}") from None
     return tuple(whole_number(extent, f"an extent of `{name}`") for extent in shape)

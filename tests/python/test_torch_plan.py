@@ -117,12 +117,7 @@ CALLS = {
     "addmm": ("matmul_add", False, torch.addmm, data(3), data(4, 5), data(5, 3)),
     "addmm as linear": ("linear", True, torch.addmm, data(3), data(4, 5), data(3, 5).T),
     "addmv": ("matmul_transposed_add", False, torch.addmv, data(4), data(4, 5), data(5)),
-    "in place": (
-        "matmul_add",
-        False,
-        lambda c, a, b: c.clone().addmm_(a, b),
-        *(data(4, 3), data(4, 5), data(5, 3)),
-    ),
+    "out": ("matmul", True, lambda a, b: torch.mm(a, b, out=data(4, 3)), data(4, 5), data(5, 3)),
     "baddbmm": (
         "batched_matmul_add",
         False,
@@ -159,7 +154,12 @@ CALLS = {
     "conv3d": ("conv3d_bias", False, nn.Conv3d(2, 3, 2, (1, 2, 1), 1), data(1, 2, 3, 4, 5)),
     "layernorm": ("layernorm", True, randomized(nn.LayerNorm((9, 8), eps=0.1)), image),
     "plain layernorm": ("layernorm", False, nn.LayerNorm(8, elementwise_affine=False), image),
-    "mixed layernorm": ("layernorm", False, randomized(nn.LayerNorm(8, bias=False)), image.to(half)),
+    "mixed layernorm": (
+        "layernorm",
+        False,
+        randomized(nn.LayerNorm(8, bias=False)),
+        image.to(half),
+    ),
     "rms_norm": ("rms_norm", True, randomized(nn.RMSNorm(8)), image * 1e-3),
     "plain rms_norm": ("rms_norm", False, lambda x: F.rms_norm(x, [8]), (image * 1e-3).to(half)),
     "softmax": ("softmax", True, nn.Softmax(-1), image),
@@ -173,6 +173,12 @@ def test_a_workload_computes_what_its_call_did(case):
     name, is_library_op, model, *inputs = CALLS[case]
     (entry,) = entries(checked_plan(model, *inputs))
     assert (name_of(entry), "name" not in entry) == (name, is_library_op)
+
+
+def test_a_call_in_place_is_planned_as_its_plain_form():
+    inputs = data(4, 3), data(4, 5), data(5, 3)
+    plain = checked_plan(torch.addmm, *inputs)
+    assert strop.plan(torch.Tensor.addmm_, *inputs).workloads == plain.workloads
 
 
 def test_strop_takes_a_plan_of_every_kind_of_call():

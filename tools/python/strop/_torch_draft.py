@@ -55,7 +55,7 @@ def batch_axes(*shapes: Sequence[int]) -> tuple[Axes, list[Axes]]:
 
 def trailing_axes(tensor: torch.Tensor, axes: Axes) -> Axes:
     """Those of the last `axes` along which a tensor is not broadcast."""
-    pairs = zip(reversed(axes), reversed(tensor.shape), strict=False)
+    pairs = zip(reversed(list(axes)), reversed(tensor.shape), strict=False)
     present = {name for name, extent in pairs if extent == axes[name]}
     return {name: extent for name, extent in axes.items() if name in present}
 

@@ -42,7 +42,7 @@ def _pad(draft: Draft, outer: Sequence[str], windows: Sequence[_Window]) -> None
 
 
 def _window_defines(down: _Window, across: _Window) -> dict[str, int]:
-    defines = {}
+    defines: dict[str, int] = {}
     for name, default, vertical, horizontal in (
         ("stride", 1, ["stride_h"], ["stride_w"]),
         ("dilation", 1, ["dilation_h"], ["dilation_w"]),
@@ -161,7 +161,9 @@ def softmax(x: Tensor, dim: int, half_to_float: bool) -> Draft:
     axes = {"r": math.prod(shape[:dim]), "c": shape[dim]}
     if (inner := math.prod(shape[dim + 1 :])) != 1:
         axes["i"] = inner
-    peak, total = (element(name, *(axis for axis in axes if axis != "c")) for name in ("peak", "sum"))
+    peak, total = (
+        element(name, *(axis for axis in axes if axis != "c")) for name in ("peak", "sum")
+    )
     power = element("E", *axes)
 
     draft = Draft("softmax", torch.float32 if half_to_float else x.dtype)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -102,7 +103,7 @@ def _split_heads(tensor: Tensor, groups: int) -> Tensor:
     """Parts the heads into those of the keys, and those that share each."""
     if tensor.dim() < 3:
         return tensor
-    return tensor.unflatten(-3, (groups, -1)) if tensor.shape[-3] > 1 else tensor.unsqueeze(-3)
+    return torch.unflatten(tensor, -3, (groups if tensor.shape[-3] > 1 else 1, -1))
 
 
 def _masked(draft: Draft, score: str, mask: Tensor, axes: Axes) -> str:
@@ -133,7 +134,7 @@ def attention(
         attn_mask = None if attn_mask is None else _split_heads(attn_mask, groups)
 
     shapes = [key.shape[:-2], value.shape[:-2], () if attn_mask is None else attn_mask.shape[:-2]]
-    query = query.expand(*torch.broadcast_shapes(query.shape[:-2], *shapes), -1, -1)
+    query = query.expand(*np.broadcast_shapes(query.shape[:-2], *shapes), -1, -1)
     batch, (_, of_key, of_value, of_mask) = batch_axes(query.shape[:-2], *shapes)
     if not batch:
         batch = of_key = of_value = {"g": 1}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
@@ -75,7 +76,8 @@ class _Constants:
 
     @staticmethod
     def _storages_of(tensors: Iterable[Tensor]) -> set[StorageWeakRef]:
-        return {StorageWeakRef(tensor.untyped_storage()) for tensor in tensors if _is_plain(tensor)}
+        storages = (tensor.untyped_storage() for tensor in tensors if _is_plain(tensor))
+        return set(map(StorageWeakRef, storages))
 
     def __contains__(self, tensor: Tensor) -> bool:
         storages = self._storages_of([tensor])
@@ -145,7 +147,7 @@ class _Tracer(TorchDispatchMode):
     ) -> Any:
         kwargs = kwargs or {}
         if isinstance(func, torch._ops.HigherOrderOperator):
-            self.skipped[func.name(), "the calls inside are hidden"] += 1
+            self.skipped[func.__name__, "the calls inside are hidden"] += 1
             return func(*args, **kwargs)
         inputs = _tensors((args, kwargs))
         self._constants.note_parameters(inputs)
@@ -216,6 +218,8 @@ def trace(
     tracer = _Tracer(root, watch)
     hooks = nn.modules.module
     with ExitStack() as stack:
+        stack.enter_context(warnings.catch_warnings())
+        warnings.filterwarnings("ignore", ".* when there are global hooks on modules")
         stack.enter_context(hooks.register_module_forward_pre_hook(tracer.enter_module))
         stack.enter_context(
             hooks.register_module_forward_hook(tracer.leave_module, always_call=True)

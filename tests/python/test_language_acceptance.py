@@ -445,7 +445,7 @@ def test_defs_of_one_source_are_picked_by_name(capfd):
     assert_same(strop.define(TWO_DEFS, name="abs", target=TARGET)(a), np.abs(a))
     assert capfd.readouterr().err == ""
     assert_close(strop.define(TWO_DEFS, name="matmul", target=TARGET, debug="source")(a, b), a @ b)
-    entry = {"cpu": "define ", "cuda": "__global__", "opencl": "kernel void"}[TARGET.split(":")[0]]
+    entry = {"cpu": "define ", "cuda": "__global__", "opencl": "__kernel"}[TARGET.split(":")[0]]
     assert entry in capfd.readouterr().err
 
 

@@ -6,9 +6,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from language_kit import FULL
-
 import strop
+from language_kit import FULL
 
 HERE = Path(__file__).parent
 EMULATOR = Path(os.environ.get("STROP_EMULATOR_DIR", HERE.parents[1] / "build/emulator"))
@@ -42,7 +41,9 @@ def run_on(target, *arguments, **variables):
 @pytest.mark.parametrize("target", DEVICES)
 def test_the_language_gives_the_same_on(target):
     if FULL:
-        run_on(target)
-        run_on(target, STROP_TEST_SEED=os.environ.get("STROP_TEST_SEED", "1"))
+        # An emulated device has no clock, so nothing can be tuned on it.
+        chosen = "not when_tuned" if target == "cuda" else ""
+        run_on(target, "-k", chosen)
+        run_on(target, "-k", chosen, STROP_TEST_SEED=os.environ.get("STROP_TEST_SEED", "1"))
     else:
         run_on(target, "-k", " or ".join(SAMPLE[target]))

@@ -14,7 +14,8 @@ bool is_point(const Sweep& sweep) { return sweep.range.low == sweep.range.high; 
 
 /// In size symbols alone, so that it is the same in every iteration of the outer loops.
 Index block_length(const SplitRelation& split, const Index& capacity) {
-  if (split.parts == 0) {
+  // Round a longer formula, these divisions would make each proof take exponential time.
+  if (split.parts == 0 || !(capacity.as_constant() || capacity.as_var())) {
     return std::clamp<int64_t>(capacity.as_constant().value_or(split.factor), 1, split.factor);
   }
   const Index blocks = ceil_div(capacity, split.factor * split.parts) * split.parts;

@@ -62,7 +62,7 @@ Steps with_even_blocks(const Steps& steps, const Program& program, const Sizes& 
       const Index& extent = domain.capacity(split->whole);
       const std::optional<int64_t> unit =
           tile_length(schedule, placements, stage, extent, split->factor);
-      if (extent.as_constant() || !unit || *unit == split->factor) continue;
+      if (!extent.as_var() || !unit || *unit == split->factor) continue;
 
       const int64_t blocks = evaluate(domain.capacity(split->outer),
                                       [&](Var size) { return tuned.at(program.name_of(size)); });

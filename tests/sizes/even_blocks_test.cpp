@@ -36,6 +36,15 @@ TEST(SplitInParts, FollowsTheExtentUpToItsFactor) {
   }
 }
 
+TEST(SplitInParts, KeepsItsFactorForAnExtentThatIsAFormula) {
+  const Program program = kernel("def f(float(N) X, float(K) W) -> (Y) { Y(i) +=! X(i+k) * W(k) }");
+  const Schedule schedule = make_schedule(program, steps_of("Y: split i by 64 into o i parts 2"));
+  const Placements placements = infer_regions(schedule, nonempty_facts(program));
+  const auto& [stage, nest] = *schedule.nests.begin();
+  const Index end = placements.at(stage).domain.bounds(nest.loops[0].var, {}).end;
+  EXPECT_EQ(evaluate(end, [&](Var size) { return program.name_of(size) == "N" ? 40 : 1; }), 1);
+}
+
 TEST(SplitInParts, IsSavedAndChecked) {
   const std::string text = "schedule 1\nC: split m by 12 into o m parts 2 unit 6\n";
   EXPECT_EQ(to_string(steps_of(text)), text);

@@ -47,6 +47,7 @@ Stmt simple_nests(const Schedule& schedule, const Facts& facts, const Target& ta
 
 Stmt shape_for_processor(Stmt body, const Facts& facts, Function& function) {
   body = version_tails(body, facts, Tails::Versioned);
+  body = size_ragged_tiles(body, facts);
   body = transpose_copies(body);
   body = unroll(body);
   body = simplify(body, facts);

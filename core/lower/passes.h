@@ -24,6 +24,11 @@ enum class Tails : uint8_t {
 /// After: in full tiles those ends are constant, and with constant sizes, in the ragged ones too.
 Stmt version_tails(const Stmt& stmt, const Facts& facts, Tails tails);
 
+/// Gives a reduction's tile that is ragged on one side a version for each number of rows or
+/// vectors. Before: tails are versioned. After: such a tile has no guard, and at most one masked
+/// vector a row.
+Stmt size_ragged_tiles(const Stmt& stmt, const Facts& facts);
+
 /// Turns vectorized copies that read down columns into transposes of square blocks.
 /// Before: tails are versioned. After: only the edges of such a copy gather.
 Stmt transpose_copies(const Stmt& stmt);

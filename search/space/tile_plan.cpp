@@ -19,6 +19,9 @@ constexpr int64_t kPanelDepth = 256;
 /// As many as L1 has ways, since rows that are whole pages apart share a set.
 constexpr int64_t kStreamedRows = 8;
 
+/// How far ahead a laid-out panel is fetched: more than memory delivers within its latency.
+constexpr int64_t kPrefetchBytes = 8192;
+
 /// Keeps products of extents in range, and split factors legal.
 constexpr int64_t kHuge = int64_t{1} << 24;
 
@@ -238,6 +241,11 @@ class Planner {
     plan_.prefetch_panels =
         streams_ && (plan_.pack_panels || !shape_.strided_columns) && !shape_.panels.empty() &&
         own_.decide("prefetch_panels", plan_.pack_panels && rows_ < 2 * kManyRows && !panel_stays_);
+    // Hints for a whole block come in bursts, which some processors wait out.
+    if (plan_.prefetch_panels && constant_panels_ && inner_depth_ == 1 &&
+        own_.decide("prefetch_in_steps", rows_ < kManyRows)) {
+      plan_.prefetch_steps = ceil_div(kPrefetchBytes, plan_.tile_columns * bytes_);
+    }
   }
 
   const StageDraft& own_;

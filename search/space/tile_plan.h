@@ -28,6 +28,7 @@ struct TilePlan {
   bool sums_apart = false;  ///< A block of the result is summed in a buffer, tile after tile.
   bool prefetch_result = false;
   bool prefetch_panels = false;
+  int64_t prefetch_steps = 0;  ///< Ahead in a laid-out panel, or 0 to fetch by blocks.
 };
 
 /// Asks the questions about a contraction. With an epilogue, a block of the result has to stay in

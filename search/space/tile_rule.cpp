@@ -145,7 +145,9 @@ class TileRule {
     if (plan_.prefetch_result) own_.add(PrefetchAt{own_.name(), tile, tile, 0});
     if (!plan_.prefetch_panels) return;
     for (const TensorId tensor : shape_.panels) {
-      own_.add(PrefetchAt{name(tensor), plan_.pack_panels ? tile : step, panel, 1});
+      own_.add(plan_.prefetch_steps > 0
+                   ? PrefetchAt{name(tensor), step, step, plan_.prefetch_steps}
+                   : PrefetchAt{name(tensor), plan_.pack_panels ? tile : step, panel, 1});
     }
   }
 

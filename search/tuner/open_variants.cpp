@@ -31,6 +31,9 @@ constexpr int64_t kLeastTypicalSize = 64;
 /// Further off, a winner is a worse guess than a default schedule that knows the real sizes.
 constexpr double kMostDistance = 4;
 
+/// A product with fewer rows or columns than this fits one register tile.
+constexpr int64_t kTallTile = 8;
+
 /// What the default schedule takes a symbolic size for.
 constexpr int64_t kAssumedSize = 1024;
 
@@ -119,6 +122,33 @@ bool spans_tiles(const Program& program, Var size) {
   });
 }
 
+/// A tile that was cut short to fit its shape makes several passes over the other operand for just
+/// a few more rows. A taller one serves both, so it stands in if its winner is near.
+Winners without_short_tiles(const Program& program, const Winners& winners, const Sizes& shared) {
+  const auto least_side = [&](const TunedVariant* winner) {
+    int64_t least = kTallTile;
+    for (const Var size : program.sizes) {
+      const std::string& name = program.name_of(size);
+      if (!shared.contains(name) && spans_tiles(program, size)) {
+        least = std::min(least, winner->sizes.at(name));
+      }
+    }
+    return least;
+  };
+  Winners kept = winners;
+  std::erase_if(kept, [&](const TunedVariant* winner) {
+    const int64_t side = least_side(winner);
+    return side > 1 && side < kTallTile &&
+           std::ranges::any_of(
+               winners,
+               [&](const TunedVariant* other) {
+                 return distance(winner->sizes, other->sizes) <= kTallTile &&
+                        least_side(other) == kTallTile;
+               });
+  });
+  return kept;
+}
+
 /// A GPU also needs the sizes of its blocks and of its shared memory to be constant.
 bool compiles(const Program& program, const Steps& steps, const Target& target) {
   if (!target.gpu) return is_legal(program, steps);
@@ -169,8 +199,8 @@ Sizes raised(Sizes shape, const Sizes& fixed) {
 std::vector<OpenVariant> open_family(const Program& program, const Winners& winners,
                                      const Sizes& shared, Target target) {
   std::vector<OpenVariant> family;
-  const Winners taken =
-      spread_out(program, winners, shared.empty() ? kMostForAnySizes : kMostOfAFamily);
+  const Winners taken = spread_out(program, without_short_tiles(program, winners, shared),
+                                   shared.empty() ? kMostForAnySizes : kMostOfAFamily);
   const TunedVariant& largest = *taken.front();
   target.threads = largest.threads;
   for (const TunedVariant* winner : taken) {

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <regex>
+
 #include "core/ir/print.h"
 #include "core/schedule/text.h"
 #include "tests/kernels.h"
@@ -63,6 +65,17 @@ TEST(Lowering, RaggedTilesOfConstantSizesNeedNoGuards) {
   EXPECT_THAT(text, Not(HasSubstr("if ")));
   EXPECT_THAT(text, Not(HasSubstr("?")));
   EXPECT_THAT(text, Not(HasSubstr("n in 0:min")));
+}
+
+TEST(Lowering, RaggedTilesOfSymbolicSizesCountTheirRowsOutsideTheReduction) {
+  const std::regex guarded_step(R"(for k in .*\n(.*(vector|C\.acc).*\n)* *if )");
+  const Program program = example("matmul", {{"N", 64}, {"K", 32}});
+  for (const std::string sums : {"", "\nC: accumulate_at n.block"}) {
+    const std::string text = loops(program, kPackedTiles + sums);
+    EXPECT_FALSE(std::regex_search(text, guarded_step)) << text;
+    const std::regex reduction("for k in 0:32\n *vector<8> n in 0:8\n *C");
+    EXPECT_EQ(std::distance(std::sregex_iterator(text.begin(), text.end(), reduction), {}), 6);
+  }
 }
 
 TEST(Lowering, PacksATransposedOperandThroughRegisters) {

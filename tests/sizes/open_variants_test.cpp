@@ -85,10 +85,19 @@ TEST(OpenVariants, PackedWeightsKeepTheirSizesAndShareTheTunedLayout) {
 TEST(OpenVariants, TheDefaultServesWhatIsFarAboveSmallWinners) {
   const LibraryKernel kernel =
       tuned_at(example("matmul"), {product(2, 96, 96), product(8, 96, 96)});
-  EXPECT_THAT(family(kernel, {{"N", 96}, {"K", 96}}), UnorderedElementsAre(2, 8, 64));
+  EXPECT_THAT(family(kernel, {{"N", 96}, {"K", 96}}), UnorderedElementsAre(8, 64));
   EXPECT_THAT(describe_open_variants(kernel),
               Contains("`matmul` serves sizes near M=64,K=96,N=96 that have K=96,N=96 with the "
                        "default schedule"));
+}
+
+TEST(OpenVariants, ATileOfFewRowsGivesWayToATallerOneNearby) {
+  const auto serving = [](int64_t larger) {
+    const std::vector shapes{product(4, 96, 96), product(larger, 96, 96), product(512, 96, 96)};
+    return family(tuned_at(example("matmul"), shapes), {{"N", 96}, {"K", 96}});
+  };
+  EXPECT_THAT(serving(16), UnorderedElementsAre(16, 512));
+  EXPECT_THAT(serving(64), UnorderedElementsAre(4, 64, 512));
 }
 
 TEST(OpenVariants, ASizeThatTheScheduleNeedsStaysConstant) {
@@ -103,6 +112,13 @@ TEST(OpenVariants, AKernelWithNoUsefulWinnerHasOnlyItsFallback) {
   const LibraryKernel kernel = tuned_at(example("matmul"), {product(0, 8, 8)});
   EXPECT_THAT(kernel.open_variants, IsEmpty());
   EXPECT_THAT(kernel.fallback, testing::Not(IsEmpty()));
+}
+
+TEST(OpenVariants, EveryOpsFallbackLowers) {
+  for (const std::string& name : op_names()) {
+    const LibraryKernel kernel = tuned_at(op_program(name), {});
+    EXPECT_NO_THROW(lower(kernel.program, kernel.fallback, processor())) << name;
+  }
 }
 
 TEST(OpenVariants, AGpusWinnersServeOtherSizesToo) {

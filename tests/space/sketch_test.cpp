@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "core/frontend/ops.h"
+#include "core/ir/constant_inputs.h"
 #include "core/ir/print.h"
 #include "core/lower/lower.h"
 #include "core/schedule/schedule.h"
@@ -227,6 +228,12 @@ TEST(DefaultSchedule, SharesALinearLayersResultsAmongThreadsForOneRow) {
   const std::string schedule = untuned(op("linear", {}, {{"M", 1}, {"N", 768}, {"K", 768}}), 2);
   EXPECT_THAT(schedule, HasSubstr("Y: fuse m n.tile into m.fused\nY: parallel m.fused"));
   EXPECT_THAT(schedule, HasSubstr("product: compute_at Y m.fused"));
+}
+
+TEST(DefaultSchedule, FetchesConstantWeightsAheadInEachStepForFewRows) {
+  const Program linear = op("linear", {}, {{"M", 16}, {"N", 3072}, {"K", 768}});
+  EXPECT_THAT(untuned(with_constant_inputs(linear, {"W"})),
+              HasSubstr("prefetch W at k ahead k by"));
 }
 
 TEST(DefaultSchedule, SharesALongSumAmongThreads) {

@@ -116,6 +116,8 @@ def test_a_scalar_must_fit_its_type():
     for bad in (-1, 2**64, 0.5):
         with refusal("`k` is of type uint64, which cannot hold"):
             add(x, bad)
+    with refusal("`k` is too large"):
+        add(x, 10**400)
 
 
 def test_dense_arrays_are_not_copied():
@@ -233,6 +235,7 @@ SQUARE = whole(4, 4)
         (lambda: matmul(A, B, out=whole(3, 6)), ["`C(M, N)` must have the shape [3, 5]"]),
         (lambda: matmul(A, B, out=np.broadcast_to(C, C.shape)), ["`C` is written", "read-only"]),
         (lambda: matmul(A, B, out=(C, C)), ["`out` is for `C`, but it was given 2"]),
+        (lambda: matmul(A, B, out=()), ["`out` is for `C`, but it was given 0"]),
         (lambda: matmul(A, B, sizes={"M": 9}), ["`A(M, K)` must have the shape [9, 4]"]),
         (lambda: matmul(A, B, sizes={"Q": 9}), ["there is no size `Q`"]),
         (lambda: matmul(A, B, sizes=[3]), ["`sizes` must be like"]),

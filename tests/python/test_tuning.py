@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -178,6 +179,16 @@ def test_scalars_of_every_kind_reach_a_library():
     strop.define(source, schedule="naive").export("dist")
     expected = sum(value * (i + 1) for i, value in enumerate(values))
     assert_same(strop.load("dist").total(np.zeros(2), *values), np.full(2, expected))
+
+
+def test_a_library_serves_the_processors_up_to_its_target():
+    def served(**options):
+        strop.define(SCALE, **options).export("dist")
+        return re.findall(r"cpu:(\w+)", Path("dist/include/kernels.h").read_text().splitlines()[0])
+
+    assert served(target="cpu:avx512") == ["avx512", "avx2", "sse2"]
+    assert served(target="cpu:avx2", schedule="naive") == ["avx2", "sse2"]
+    assert served(target="cpu:neon") == ["neon"]
 
 
 def test_a_library_that_was_exported_again_is_loaded_anew():

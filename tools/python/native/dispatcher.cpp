@@ -220,7 +220,9 @@ bool read_keywords(nb::handle keywords, PyObject*& out, Request& request) {
   for (Py_ssize_t position = 0; PyDict_Next(keywords.ptr(), &position, &name, &value) != 0;) {
     if (PyUnicode_CompareWithASCIIString(name, "out") == 0) {
       out = value;
-      if (out != Py_None) request.outputs = PyTuple_Check(out) ? items_of(out) : Objects(&out, 1);
+      if (out == Py_None) continue;
+      request.outputs = PyTuple_Check(out) ? items_of(out) : Objects(&out, 1);
+      if (request.outputs.empty()) return false;
     } else if (PyUnicode_CompareWithASCIIString(name, "sizes") != 0 ||
                (value != Py_None && !nb::try_cast(nb::handle(value), request.sizes, false))) {
       return false;

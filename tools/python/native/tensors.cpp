@@ -253,7 +253,10 @@ std::optional<dsl::Argument> to_number(nb::handle object) {
   if (PyErr_Occurred() == nullptr) return large;
   PyErr_Clear();
   const double real = PyLong_AsDouble(object.ptr());
-  if (PyErr_Occurred() != nullptr) throw nb::python_error();
+  if (PyErr_Occurred() != nullptr) {
+    PyErr_Clear();
+    return {};
+  }
   // Rounding must not bring it back within an integer type.
   return real == -0x1p63 ? std::nextafter(real, -INFINITY) : real;
 }

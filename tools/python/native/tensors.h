@@ -70,7 +70,7 @@ class TensorView {
   void* data_ = nullptr;
 };
 
-/// Empty unless it is a `bool`, an `int` or a `float`.
+/// Empty unless it is a `bool`, a `float`, or an `int` within the range of one.
 std::optional<dsl::Argument> to_number(nanobind::handle object);
 
 /// Takes a number, a `Buffer` or a `DeviceBuffer`.

@@ -114,6 +114,8 @@ def to_number(value: Any, name: str) -> int | float:
     )
     if not isinstance(number, int | float):
         raise Error(f"{name} must be a number, not of type {type(value).__name__}")
+    if isinstance(number, int) and abs(number) > sys.float_info.max:
+        raise Error(f"{name} is too large for any type")
     return number
 
 

@@ -1,4 +1,4 @@
-#include "tools/cli/input/located_json.h"
+#include "core/support/located_json.h"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

@@ -1,4 +1,4 @@
-#include "tools/cli/input/spelling.h"
+#include "core/support/spelling.h"
 
 #include <fmt/core.h>
 

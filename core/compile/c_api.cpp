@@ -274,7 +274,8 @@ void check_names(const std::vector<LibraryKernel>& kernels, const LibraryNames& 
         "underscores, with no digit first",
         names.library);
   }
-  std::set<std::string> reserved{names.set_threads(), names.set_thread_pool(), names.error_string()};
+  std::set<std::string> reserved{names.set_threads(), names.set_thread_pool(),
+                                 names.error_string()};
   for (const int code : statuses(kernels)) reserved.insert(status_constant(names, code));
   std::set<std::string> functions;
   for (const LibraryKernel& kernel : kernels) {

@@ -113,6 +113,7 @@ class Signature {
   void (*function_)();
   std::vector<std::pair<From, size_t>> sources_;
   std::vector<ffi_type*> types_;
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): `finish` fills it in.
   mutable ffi_cif interface_{};  ///< `ffi_call` only reads it.
 };
 

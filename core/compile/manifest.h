@@ -1,4 +1,5 @@
-// An export's lock file: JSON for people to read, with all that it takes to build the library again.
+// An export's lock file: JSON for people to read, with all that it takes to build the library
+// again.
 #pragma once
 
 #include <map>
@@ -29,7 +30,8 @@ Manifest read_manifest(const std::string& path);
 /// Whether some version of Strop wrote this text. Many tools have a `manifest.json`.
 bool is_manifest(std::string_view text);
 
-/// Calls `visit(key, field)` for each of a GPU's properties that a manifest holds beside its target.
+/// Calls `visit(key, field)` for each of a GPU's properties that a manifest holds beside its
+/// target.
 void visit_gpu_properties(auto& gpu, const auto& visit) {
   visit("most_threads", gpu.most_threads);
   visit("most_block", gpu.most_block);

@@ -37,8 +37,8 @@ class ManifestReader {
       fail(*format, "a newer Strop wrote this manifest: upgrade to read it");
     }
     check_keys(root, {kManifestFormatKey, "name", "target", "made_by", "sha256", "kernels"});
-    Manifest manifest{.library = {.name = text(member(root, "name")),
-                                  .isa = processor(member(root, "target"))}};
+    Manifest manifest{
+        .library = {.name = text(member(root, "name")), .isa = processor(member(root, "target"))}};
     if (const JsonNode* made_by = find_member(root, "made_by")) manifest.made_by = text(*made_by);
     for (const JsonNode& file : optional_items(root, "sha256", Kind::Object)) {
       manifest.files[file.key] = text(file);
@@ -65,7 +65,8 @@ class ManifestReader {
   }
 
   std::span<const JsonNode> items(const JsonNode& node, Kind kind) const {
-    if (node.kind != kind) fail(node, kind == Kind::List ? "expected a list" : "expected an object");
+    if (node.kind != kind)
+      fail(node, kind == Kind::List ? "expected a list" : "expected an object");
     return node.items;
   }
 
@@ -99,15 +100,17 @@ class ManifestReader {
     Number value = 0;
     const std::string_view typed = node.text;
     const auto [end, error] = std::from_chars(typed.begin(), typed.end(), value);
-    if (node.kind != Kind::Number || error != std::errc() || end != typed.end()) return std::nullopt;
+    if (node.kind != Kind::Number || error != std::errc() || end != typed.end())
+      return std::nullopt;
     return value;
   }
 
   int64_t whole_number(const JsonNode& node, int64_t least, int64_t most = INT64_MAX) const {
     const std::optional<int64_t> value = number<int64_t>(node);
     if (value && *value >= least && *value <= most) return *value;
-    fail(node, most == INT64_MAX ? fmt::format("expected a whole number, {} or more", least)
-                                 : fmt::format("expected a whole number from {} to {}", least, most));
+    fail(node, most == INT64_MAX
+                   ? fmt::format("expected a whole number, {} or more", least)
+                   : fmt::format("expected a whole number from {} to {}", least, most));
   }
 
   int threads(const JsonNode& variant) const {

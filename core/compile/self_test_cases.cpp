@@ -39,11 +39,19 @@ std::optional<double> work_at(const Program& program, const Sizes& sizes) {
 /// Sizes that fill no vector and differ from each other, if the program allows that.
 std::optional<Sizes> small_shape(const Program& program) {
   constexpr double kMostWork = 1e7;
-  for (const auto& [first, step] : {std::pair(37, -2), {13, -2}, {7, -1}, {37, 2}, {3, 0}, {37, 0},
-                                    {64, 0}, {1000, 0}, {1, 0}}) {
+  for (const auto& [first, step] : {std::pair(37, -2),
+                                    {13, -2},
+                                    {7, -1},
+                                    {37, 2},
+                                    {3, 0},
+                                    {37, 0},
+                                    {64, 0},
+                                    {1000, 0},
+                                    {1, 0}}) {
     Sizes sizes;
     for (const Var size : program.sizes) {
-      sizes.emplace(program.name_of(size), std::max<int64_t>(first + (step * std::ssize(sizes)), 1));
+      sizes.emplace(program.name_of(size),
+                    std::max<int64_t>(first + (step * std::ssize(sizes)), 1));
     }
     if (work_at(program, sizes).value_or(INFINITY) <= kMostWork) return sizes;
   }
@@ -175,7 +183,8 @@ void CaseTable::add_round(const Program& program, const SpotCheck& check) {
     data.samples = samples.data();
     data.sample_count = static_cast<int>(samples.size());
   }
-  rounds_.push_back({describe(check.kind).data(), check.may_fail, all.data()});  // A literal.
+  const std::string& name = round_names_.emplace_back(describe(check.kind));
+  rounds_.push_back({name.c_str(), check.may_fail, all.data()});
 }
 
 }  // namespace strop

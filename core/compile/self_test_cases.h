@@ -56,6 +56,7 @@ class CaseTable {
   std::list<SpotCheck> checks_;
   std::list<std::vector<TestSample>> samples_;
   std::list<std::vector<TestData>> data_;
+  std::list<std::string> round_names_;
   std::vector<TestRound> rounds_;
   TestCase test_{};
 };

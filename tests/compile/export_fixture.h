@@ -10,7 +10,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "core/compile/library.h"
+#include "core/compile/export.h"
 #include "core/frontend/notation.h"
 #include "core/schedule/text.h"
 #include "core/support/files.h"
@@ -64,9 +64,13 @@ class ExportTest : public testing::Test {
  protected:
   std::string path(const std::string& relative) const { return directory_ / relative; }
 
-  void export_as(const std::string& name, const std::vector<LibraryKernel>& kernels,
-                 const char* target = "cpu") const {
-    export_library(kernels, parse_target(target, 2), path("dist"), name);
+  ExportReport export_as(const std::string& name, std::vector<LibraryKernel> kernels,
+                         const char* target = "cpu") const {
+    const Target parsed = parse_target(target, 2);
+    for (LibraryKernel& kernel : kernels) {
+      if (!kernel.gpu) kernel.gpu = parsed.gpu;
+    }
+    return export_library({name, parsed.isa, std::move(kernels)}, path("dist"), "");
   }
 
   SharedLibrary load(const std::vector<LibraryKernel>& kernels, const char* target = "cpu") const {

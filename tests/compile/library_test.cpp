@@ -97,7 +97,7 @@ TEST_F(Library, SharesAProcessWithAnotherOfEitherKind) {
 TEST_F(Library, ShowsItsOwnFunctionsAndNeedsLibcAndLibmAlone) {
   export_as("k", {{program_of("def f(float(N) X) -> (Y) { Y(i) = tgamma(X(i)) }")}});
   EXPECT_EQ(shell("nm -Dj --defined-only dist/lib/libk.so"),
-            "k_error_string\nk_f\nk_set_threads\n");
+            "k_error_string\nk_f\nk_set_thread_pool\nk_set_threads\n");
   EXPECT_EQ(shell("nm -gj --defined-only dist/lib/libk.a | sed '/^k_/d; /^$/d'"), "");
   EXPECT_EQ(shell("objdump -p dist/lib/libk.so | sed -n 's/ *NEEDED *//p'"),
             "libm.so.6\nlibc.so.6\n");
@@ -108,7 +108,7 @@ TEST_F(Library, IsNotLinkedWithASymbolThatNothingDefines) {
   write_file(path("stray.c"), "void __truncsfbf2(void); void f(void) { __truncsfbf2(); }");
   shell(STROP_CC " -fPIC -c stray.c");
   const std::vector<ObjectFile> objects{{"stray.o", read_file(path("stray.o"))}};
-  EXPECT_THAT([&] { link_shared_library(objects, "libstray.so"); },
+  EXPECT_THAT([&] { link_shared_library(objects, "libstray.so", parse_target("cpu", 1).isa); },
               ThrowsMessage<Error>(HasSubstr("undefined symbol: __truncsfbf2")));
   EXPECT_NO_THROW(export_as("k", {copy_named("copy")}));
 }
@@ -144,7 +144,7 @@ TEST_F(Library, RefusesNamesThatCCannotHaveAndWritesNothing) {
   for (const char* name : {"", "my-kernels", "2fast", "../up"}) {
     EXPECT_THAT([&] { export_as(name, {copy_named("f")}); }, refuses("letters, digits"));
   }
-  for (const char* name : {"set_threads", "error_string", "OK"}) {
+  for (const char* name : {"set_threads", "set_thread_pool", "error_string", "OK"}) {
     EXPECT_THAT([&] { export_as("K", {copy_named(name)}); }, refuses("rename the kernel"));
   }
   EXPECT_THAT([&] { export_as("k", {copy_named("f"), copy_named("f")}); }, refuses("two kernels"));

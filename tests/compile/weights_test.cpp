@@ -89,7 +89,7 @@ TEST_F(Weights, AreRefusedWithOtherSizesOrByAnotherLibrary) {
 
   LibraryKernel retuned = packed_matmul();
   retuned.variants[0].steps = panels_of(4);
-  export_library({retuned}, parse_target("cpu", 2), path("later"), "k");
+  export_library({"k", parse_target("cpu", 2).isa, {retuned}}, path("later"), "");
   EXPECT_EQ(multiply(SharedLibrary(path("later/lib/libk.so")), weights, 4, 30, 20),
             STROP_WRONG_WEIGHTS);
   library.call<void>("k_matmul_free", weights);

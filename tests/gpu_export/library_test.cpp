@@ -96,7 +96,8 @@ TEST_F(GpuLibrary, ChecksArgumentsAndRunsOnTheProcessorWithNoDriver) {
 TEST_F(GpuLibrary, ShowsOnlyItsOwnSymbolsAndLinksToNoDriver) {
   export_for_all();
   EXPECT_EQ(shell("nm -Dj --defined-only dist/lib/libk.so"),
-            "k_error_string\nk_matmul\nk_matmul_cuda\nk_matmul_opencl\nk_set_threads\n");
+            "k_error_string\nk_matmul\nk_matmul_cuda\nk_matmul_opencl\nk_set_thread_pool\nk_set_"
+            "threads\n");
   EXPECT_EQ(shell("nm -gj --defined-only dist/lib/libk.a | sed '/^k_/d; /^$/d; /:$/d'"), "");
   EXPECT_EQ(shell("objdump -p dist/lib/libk.so | sed -n 's/ *NEEDED *//p'"), "libc.so.6\n");
 }
@@ -113,9 +114,14 @@ TEST_F(GpuLibrary, HasAHeaderThatNeedsNoToolkitAndAManifestWithTargets) {
   EXPECT_EQ(kernels[2]["target"], "opencl");
 }
 
-TEST_F(GpuLibrary, TakesTheGpuOfItsTarget) {
-  export_as("k", {{parallel_matmul().program}}, "opencl");
-  EXPECT_EQ(shell("nm -Dj --defined-only dist/lib/libk.so | grep matmul"), "k_matmul_opencl\n");
+TEST_F(GpuLibrary, IsCheckedByTheExportAndByItsSelfTest) {
+  std::vector kernels{gpu_matmul("cuda"), gpu_matmul("opencl")};
+  for (LibraryKernel& kernel : kernels) kernel.gpu->most_grid = {64, 8, 8};
+  EXPECT_EQ(export_as("k", kernels).checks.right, 4);
+  EXPECT_EQ(shell(STROP_CC " -std=c99 -Wall -Wextra -Werror dist/test/k_test.c dist/lib/libk.a -lm "
+                           "-Wl,--no-as-needed " STROP_CUDA_DOUBLE " " STROP_SANITIZE_FLAG
+                           " && ./a.out --check | tail -1"),
+            "4 right, 0 failed, 0 unchecked\n");
 }
 
 TEST_F(GpuLibrary, RefusesANameThatASuffixWouldRepeat) {

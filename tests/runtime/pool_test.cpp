@@ -14,6 +14,7 @@
 #include <thread>
 #include <vector>
 
+#include "core/runtime/cgroup.h"
 #include "core/runtime/runtime.h"
 
 namespace strop {
@@ -210,7 +211,7 @@ TEST_F(Pool, DefaultsToTheCoresOfTheAffinityMask) {
   strop_set_threads(5);
   EXPECT_EQ(strop_threads(), 5);
   strop_set_threads(-1);
-  EXPECT_EQ(strop_threads(), CPU_COUNT(&cores));
+  EXPECT_EQ(strop_threads(), strop_cores_within_quota("", CPU_COUNT(&cores)));
 }
 
 TEST_F(Pool, PinsOldAndNewWorkersAndReleasesThem) {

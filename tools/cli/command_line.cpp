@@ -38,6 +38,15 @@ std::vector<Sizes> shapes_in_range(const std::string& text) {
   return bucket_shapes(parse_size_ranges(text));
 }
 
+/// A manifest is built whole.
+void refuse_selection(const CLI::App& command) {
+  for (const char* flag : {"NAME", "--kernel", "--workload", "--size", "--cache", "--constant",
+                           "--target", "--threads"}) {
+    if (command.count(flag) == 0) continue;
+    throw InputError("{} selects from the database, which --from does not read", flag);
+  }
+}
+
 template <typename Text>
 Reader store_in(Text& variable) {
   return [&variable](const std::string& text) { variable = text; };
@@ -349,7 +358,8 @@ void CommandLine::add_verify() {
   CLI::App& command = add_command("verify", "Check schedules against the reference interpreter",
                                   "strop verify matmul --size M=17,N=33,K=65 --schedules 50",
                                   [this] { return verify_command(common_, verify_); });
-  add_kernel(command, "A shape to check, or a range as in M=1..512; repeat for several", shapes_in_range);
+  add_kernel(command, "A shape to check, or a range as in M=1..512; repeat for several",
+             shapes_in_range);
   add_value(
       command, "--schedules", "N", "How many random schedules (default: 20)",
       [this](const std::string& text) { verify_.schedules = parse_count("--schedules", text, 1); });
@@ -368,7 +378,8 @@ void CommandLine::add_tune() {
                     };
                     return serves_while_tuning_ ? serve_beside(common_, serve_, tune) : tune();
                   });
-  add_kernel(command, "A shape to tune, or a range as in M=1..512; repeat for several", shapes_in_range);
+  add_kernel(command, "A shape to tune, or a range as in M=1..512; repeat for several",
+             shapes_in_range);
   command.get_option("KERNEL")->description("A .tc file, an op of `strop ops`, or a .json plan");
   add_budget(command);
   add_slurm(command);
@@ -416,20 +427,18 @@ void CommandLine::add_explain() {
 
 void CommandLine::add_export() {
   CLI::App& command = add_command("export", "Write a C library of the best schedules",
-                                  "strop export --out dist --name kernels",
-                                  [this] { return export_command(common_, export_); });
+                                  "strop export --out dist --name kernels", [this] {
+                                    if (export_.manifest)
+                                      refuse_selection(*app_.get_subcommand("export"));
+                                    return export_command(common_, export_);
+                                  });
   add_value(command, "--out", "DIR", "Where to write it (default: dist)",
             store_in(export_.directory));
   add_value(command, "--name", "LIB", "Names its files and symbols (default: kernels)",
             store_in(export_.name));
   add_selection(command);
-  CLI::Option* from = add_value(command, "--from", "MANIFEST",
-                                "Build an earlier export again, with no database",
-                                store_in(export_.manifest));
-  for (const char* flag : {"NAME", "--kernel", "--workload", "--size", "--cache", "--constant",
-                           "--target", "--threads"}) {
-    from->excludes(flag);
-  }
+  add_value(command, "--from", "MANIFEST", "Build an earlier export again, with no database",
+            store_in(export_.manifest));
 }
 
 void CommandLine::add_serve() {

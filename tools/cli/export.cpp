@@ -63,7 +63,8 @@ Json library_json(const Library& library, const std::string& directory, const Ex
                   std::optional<bool> reproduced) {
   std::vector<Json> kernels;
   kernels.reserve(library.kernels.size());
-  for (const LibraryKernel& kernel : library.kernels) kernels.push_back(kernel_json(kernel, library));
+  for (const LibraryKernel& kernel : library.kernels)
+    kernels.push_back(kernel_json(kernel, library));
   const std::vector<std::string> targets = target_names(library);
   return Json::object({{"name", library.name},
                        {"directory", directory},
@@ -98,7 +99,8 @@ void print_checks(const Verification& checks) {
   std::map<std::string, std::vector<std::string>> by_reason;
   for (const auto& [call, reason] : checks.unchecked) by_reason[reason].push_back(call);
   for (const auto& [reason, calls] : by_reason) {
-    const std::string others = calls.size() > 1 ? fmt::format(" and {} more", calls.size() - 1) : "";
+    const std::string others =
+        calls.size() > 1 ? fmt::format(" and {} more", calls.size() - 1) : "";
     fmt::print("Did not check {}{}: {}.\n", calls.front(), others, reason);
   }
 }
@@ -127,7 +129,8 @@ bool reproduces(const Manifest& manifest, const FileDigests& files) {
           : fmt::format("it was made by {}, and this is {}",
                         manifest.made_by.empty() ? "an earlier Strop" : manifest.made_by,
                         strop_version());
-  print_note(fmt::format("the manifest records other bytes for {}: {}", quoted_list(changed), cause));
+  print_note(
+      fmt::format("the manifest records other bytes for {}: {}", quoted_list(changed), cause));
   return false;
 }
 
@@ -156,7 +159,8 @@ int export_command(const CommonOptions& common, const ExportOptions& options) {
   }
   print_variants(library);
   print_checks(report.checks);
-  if (reproduced.value_or(false)) fmt::print("Every file has the bytes that the manifest records.\n");
+  if (reproduced.value_or(false))
+    fmt::print("Every file has the bytes that the manifest records.\n");
   print_usage(library, options.directory);
   return kExitDone;
 }

@@ -16,12 +16,13 @@ using testing::Not;
 #ifdef __x86_64__
 class OtherProcessors : public CliTest {
  protected:
+  /// Smaller shapes would get a second schedule for large sizes, which takes time to compile.
   void tune_a_model() const {
     write("product.tc", R"(def product(int8(M,K) A, int8(N,K) B) -> (C) {
                              C(m,n) +=! int32(A(m,k)) * int32(B(n,k)) })");
-    strop("tune product.tc --size M=6,K=32,N=20 --trials 1");
-    strop("tune matmul --constant B --size M=7,K=24,N=40 --trials 1");
-    strop("tune softmax --size R=3,C=37 --trials 1");
+    strop("tune product.tc --size M=65,K=64,N=66 --trials 1");
+    strop("tune matmul --size M=65,K=64,N=66 --trials 1");
+    strop("tune softmax --size R=64,C=67 --trials 1");
   }
 
   void build_self_test(const std::string& compiler) const {

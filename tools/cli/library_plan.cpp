@@ -92,7 +92,7 @@ void keep_one_platform(std::vector<Entry>& entries, const Target& preferred) {
 std::vector<Entry> entries_up_to(const Isa& ceiling, const Database& database,
                                  CommonOptions common) {
   common.target = "cpu";
-  const std::vector<Entry> all = usable_entries(database, common);
+  std::vector<Entry> all = usable_entries(database, common);
   std::vector<Entry> entries = all;
   std::erase_if(entries, [&](const Entry& entry) { return !includes(ceiling, isa_of(entry)); });
   if (!entries.empty() || all.empty()) return entries;

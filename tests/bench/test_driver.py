@@ -6,10 +6,10 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from driver import ratios
+from driver import ratios, untuned
 from driver.cases import Case, Group
 from driver.median import Count, median_count
-from driver.programs import Timing
+from driver.programs import BenchmarkError, Timing
 from driver.results import saved
 
 
@@ -62,6 +62,18 @@ class Tables(unittest.TestCase):
         table = ratios.carry_over_table("Held out", held_out, suite)
         self.assertIn("| near | 1.90 | Large, 2 measured: 2.00 | 0.95 | yes |", table)
         self.assertIn("| far | 1.70 | Large, 2 measured: 2.00 | 0.85 | **no** |", table)
+
+
+class UntunedShapes(unittest.TestCase):
+    def test_a_series_misses_by_its_worst_shape(self):
+        timings = [row(None, MKL=ratio, oneDNN=4).timing for ratio in (0.8, 3.2)]
+        table = untuned.series_table([untuned.Result("rows", {"M": 7}, each) for each in timings])
+        self.assertIn("| rows | 1.60 | 0.80 | 0.85 | **no** |", table)
+
+    def test_a_shape_that_was_tuned_is_refused(self):
+        tuned = [{"sizes": {"M": 4, "N": 768}}, {"sizes": {"M": 16, "N": 768}}]
+        untuned.require_untuned({"M": 7}, tuned)
+        self.assertRaises(BenchmarkError, untuned.require_untuned, {"M": 16}, tuned)
 
 
 class SavedResults(unittest.TestCase):

@@ -28,7 +28,7 @@ namespace {
 constexpr const char* kUsage = R"(usage: strop_bench --list
        strop_bench --pool --threads N
        strop_bench --case NAME [--target cpu:ISA] [--threads N] [--seconds S] [--check] CONTENDER...
-       strop_bench --db PATH --workload ID [--define NAME=VALUE]... and the same
+       strop_bench --db PATH --workload ID [--define NAME=VALUE]... [--size NAME=VALUE]... and the same
 The others' times are given as ratios to the first contender's. --check only compares the answers.
   --export NAME=LIBRARY     what `strop export --name bench` wrote
   --schedule NAME=FILE      a schedule, or `default`
@@ -50,6 +50,7 @@ struct Options {
   std::string database;
   RecordId workload = 0;
   Defines defines;
+  Sizes sizes;  ///< They replace the workload's.
   std::string target = "cpu";
   int threads = 1;
   double seconds = 3;
@@ -60,6 +61,11 @@ std::pair<std::string, std::string> split_assignment(const std::string& text) {
   const size_t split = text.find('=');
   if (split == std::string::npos) throw InputError("`{}` is not NAME=VALUE", text);
   return {text.substr(0, split), text.substr(split + 1)};
+}
+
+Sizes::value_type parse_size(const std::string& text) {
+  const auto [name, value] = split_assignment(text);
+  return {name, std::strtol(value.c_str(), nullptr, 10)};
 }
 
 Options parse_options(int argc, char** argv) {
@@ -74,6 +80,7 @@ Options parse_options(int argc, char** argv) {
       {"--workload",
        [&](const char* value) { options.workload = std::strtol(value, nullptr, 10); }},
       {"--define", [&](const char* value) { options.defines.insert(split_assignment(value)); }},
+      {"--size", [&](const char* value) { options.sizes.insert(parse_size(value)); }},
       {"--target", [&](const char* value) { options.target = value; }},
       {"--threads", [&](const char* value) { options.threads = std::strtol(value, nullptr, 10); }},
       {"--seconds", [&](const char* value) { options.seconds = std::strtod(value, nullptr); }},
@@ -129,8 +136,9 @@ Problem load_problem(const Options& options, const Target& target) {
   if (!database) throw InputError("there is no database {}", options.database);
   const WorkloadRecord workload = database->workload(options.workload);
   const Program program = deserialize_program(database->program(workload.program).text);
-  return {with_constant_inputs(program, workload.constants), workload.sizes, options.defines,
-          target};
+  Sizes sizes = options.sizes;
+  sizes.insert(workload.sizes.begin(), workload.sizes.end());
+  return {with_constant_inputs(program, workload.constants), sizes, options.defines, target};
 }
 
 /// Describes each in the report's context, and returns those that can solve the problem.
@@ -197,7 +205,7 @@ void run_case(const Options& options, const Cores& cores) {
   }
   benchmark::AddCustomContext("processor", host_cpu_name() + ", " + problem.target().name());
   run_benchmark(problem.operation(), [&](benchmark::UserCounters& counters) {
-    if (options.peers) add_limits(problem, counters);
+    if (options.peers && options.database.empty()) add_limits(problem, counters);
     const Comparison result = compare(contenders, cores, options.seconds);
     for (const Standing& each : result.standings) {
       counters[fmt::format("ratio/{}/{}", each.contender, each.route)] = each.ratio;

@@ -12,7 +12,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from . import quick
+from . import quick, untuned
 from .cases import Case
 from .plan import PlanBenchmark
 from .programs import ROOT, BenchmarkError, Programs, note
@@ -117,6 +117,18 @@ def run_plan(options: Options, programs: Programs, _cases: Sequence[Case]) -> It
     return benchmark.report()
 
 
+def run_untuned(options: Options, programs: Programs, _cases: Sequence[Case]) -> Iterator[str]:
+    """tune ranges of sizes, and compare the export with the peers at shapes between the tuned"""
+    benchmark = untuned.Benchmark(programs, options.out / "untuned", options.time)
+    series = [each for each in untuned.SERIES if options.filter.search(each.name)]
+    if not series:
+        raise BenchmarkError(f"no series matches `{options.filter.pattern}`")
+    start_over(options, programs, [benchmark.folder(each) for each in series])
+    for each in series if options.retime else []:
+        benchmark.forget_timings(each)
+    return benchmark.report(series)
+
+
 class CommandParser:
     """One command, which starts with the flags that all of them have."""
 
@@ -195,6 +207,11 @@ def parse_options() -> Options:
     command.with_tuning("30m", "peers")
     command.option("--plan", absolute, str(ROOT / "examples/bert-base.json"), "of ops with peers")
 
+    command = add("untuned", run_untuned, threads="1" if CORES == 1 else f"1,{CORES}", seconds="1s")
+    command.parser.set_defaults(tiers=set())
+    command.with_tuning("2m", "peers")
+    command.switch("--retime", "keep the winners, and compare them again")
+
     return parser.parse_args()
 
 
@@ -211,7 +228,7 @@ def main(options: Options) -> None:
         for case in Programs(options.bin).cases()
         if case.tier in options.tiers and case.matches(options.filter)
     ]
-    if not cases:
+    if options.tiers and not cases:
         raise BenchmarkError(f"no case matches `{options.filter.pattern}`")
     for threads in options.threads:
         programs = Programs(options.bin, options.target, threads, options.seconds)

@@ -16,7 +16,7 @@ namespace {
 using Address = std::array<int, 4>;
 
 std::optional<Address> cuda_address(int ordinal) {
-  constexpr std::array kAttributes{50, 33, 34};  // CU_DEVICE_ATTRIBUTE_PCI_{DOMAIN,BUS,DEVICE}_ID.
+  constexpr std::array kAttributes{kCudaPciDomain, kCudaPciBus, kCudaPciDevice};
   const StropCudaDriver& cuda = *strop_cuda_driver();
   int device = 0;
   if (cuda.missing != nullptr || cuda.get_device(&device, ordinal) != 0) return std::nullopt;
@@ -30,7 +30,6 @@ std::optional<Address> cuda_address(int ordinal) {
 }
 
 std::optional<Address> opencl_address(int ordinal) {
-  constexpr uint32_t kPciBusInfo = 0x410F;  // From cl_khr_pci_bus_info.
   const Device opened(GpuApi::OpenCl, ordinal);
   const StropOpenClDriver& cl = *strop_opencl_driver();
   void* device = nullptr;
@@ -38,7 +37,7 @@ std::optional<Address> opencl_address(int ordinal) {
   const bool answered =
       cl.queue_info(opened.queue(), kClQueueDevice, sizeof device, static_cast<void*>(&device),
                     nullptr) == kClSuccess &&
-      cl.device_info(device, kPciBusInfo, sizeof address, address.data(), nullptr) == kClSuccess;
+      cl.device_info(device, kClPciBusInfo, sizeof address, address.data(), nullptr) == kClSuccess;
   return answered ? std::optional(address) : std::nullopt;
 }
 

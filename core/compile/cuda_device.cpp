@@ -8,24 +8,6 @@
 namespace strop {
 namespace {
 
-/// `CUdevice_attribute`.
-enum class Attribute : uint8_t {
-  MostThreads = 1,
-  MostBlockX = 2,
-  MostBlockY = 3,
-  MostBlockZ = 4,
-  MostGridX = 5,
-  MostGridY = 6,
-  MostGridZ = 7,
-  Multiprocessors = 16,
-  CacheBytes = 38,
-  ResidentThreads = 39,
-  MajorCapability = 75,
-  MinorCapability = 76,
-  Registers = 82,
-  SharedBytesOnRequest = 97,
-};
-
 const StropCudaDriver& cuda() { return *strop_cuda_driver(); }
 
 void check(int result, std::string_view action) {
@@ -54,22 +36,23 @@ int count_devices() {
   return count;
 }
 
-int ask(int device, Attribute attribute) {
+int ask(int device, int attribute) {
   int value = 0;
-  check(cuda().device_attribute(&value, static_cast<int>(attribute), device), "read a limit");
+  check(cuda().device_attribute(&value, attribute, device), "read a limit");
   return value;
 }
 
 Gpu limits_of(int device) {
-  using enum Attribute;
-  Gpu gpu = cuda_gpu((10 * ask(device, MajorCapability)) + ask(device, MinorCapability));
-  gpu.most_threads = ask(device, MostThreads);
-  gpu.most_block = {ask(device, MostBlockX), ask(device, MostBlockY), ask(device, MostBlockZ)};
-  gpu.most_grid = {ask(device, MostGridX), ask(device, MostGridY), ask(device, MostGridZ)};
-  gpu.shared_bytes = ask(device, SharedBytesOnRequest);
-  gpu.multiprocessors = ask(device, Multiprocessors);
-  gpu.registers = ask(device, Registers);
-  gpu.resident_threads = ask(device, ResidentThreads);
+  Gpu gpu = cuda_gpu((10 * ask(device, kCudaMajorCapability)) + ask(device, kCudaMinorCapability));
+  gpu.most_threads = ask(device, kCudaMostThreads);
+  gpu.most_block = {ask(device, kCudaMostBlockX), ask(device, kCudaMostBlockY),
+                    ask(device, kCudaMostBlockZ)};
+  gpu.most_grid = {ask(device, kCudaMostGridX), ask(device, kCudaMostGridY),
+                   ask(device, kCudaMostGridZ)};
+  gpu.shared_bytes = ask(device, kCudaSharedBytesOnRequest);
+  gpu.multiprocessors = ask(device, kCudaMultiprocessors);
+  gpu.registers = ask(device, kCudaRegisters);
+  gpu.resident_threads = ask(device, kCudaResidentThreads);
   return gpu;
 }
 
@@ -86,7 +69,7 @@ DeviceInfo describe(int ordinal) {
                   .name = name.data(),
                   .driver = fmt::format("CUDA {}.{}", version / 1000, version % 1000 / 10),
                   .memory_bytes = static_cast<int64_t>(memory),
-                  .cache_bytes = ask(device, Attribute::CacheBytes)};
+                  .cache_bytes = ask(device, kCudaCacheBytes)};
   info.gpu.ordinal = ordinal;
   return info;
 }

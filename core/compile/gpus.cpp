@@ -58,7 +58,10 @@ GpuSurvey survey_gpus(GpuApi api) {
     survey.missing.emplace_back(error.what());
   }
   try {
-    if (api == GpuApi::Cuda) require_nvrtc();
+    if (api == GpuApi::Cuda) {
+      require_nvrtc();
+      for (const DeviceInfo& device : survey.devices) require_nvrtc_to_run(device.gpu.architecture);
+    }
   } catch (const Error& error) {
     survey.missing.emplace_back(error.what());
   }

@@ -10,14 +10,15 @@
 #include <utility>
 #include <vector>
 
+#include "core/runtime/cuda_driver.h"
 #include "core/support/error.h"
 
 namespace strop {
 namespace {
 
 constexpr int kSuccess = 0;
-constexpr int kInvalidOption = 5;
 constexpr int kCompilationFailed = 6;
+constexpr int kOldestMajor = 12;
 
 std::string environment(const char* name) {
   const char* value = std::getenv(name);
@@ -66,17 +67,39 @@ void* open_library(const std::string& path) {
   return library;
 }
 
+/// Major and minor, or zeros.
+std::pair<int, int> version_of(void* library) {
+  std::pair<int, int> version;
+  auto* function = reinterpret_cast<int (*)(int*, int*)>(dlsym(library, "nvrtcVersion"));
+  if (function != nullptr) function(&version.first, &version.second);
+  return version;
+}
+
+/// A driver loads the cubins of every NVRTC up to its own major version. With no driver, any will
+/// do.
+bool suits_driver(int major) {
+  const int release = strop_cuda_release();
+  return release == 0 || major <= release / 1000;
+}
+
+/// The first that suits the driver. Failing that, any can still compile for another machine.
 void* find_library() {
   if (const std::string chosen = environment("STROP_NVRTC"); !chosen.empty()) {
     if (void* library = open_library(chosen)) return library;
     throw InputError("cannot open NVRTC where STROP_NVRTC says it is: {}", dlerror());
   }
+  void* too_new = nullptr;
   for (const std::string& place : usual_places()) {
-    if (void* library = open_library(place)) return library;
+    void* library = open_library(place);
+    const int major = library != nullptr ? version_of(library).first : 0;
+    if (major < kOldestMajor) continue;
+    if (suits_driver(major)) return library;
+    if (too_new == nullptr) too_new = library;
   }
+  if (too_new != nullptr) return too_new;
   throw InputError(
-      "cannot find NVRTC, which compiles CUDA: install CUDA's toolkit, conda's `cuda-nvrtc` or "
-      "pip's `nvidia-cuda-nvrtc`, or set STROP_NVRTC to the path of libnvrtc.so");
+      "cannot find NVRTC 12 or later, which compiles CUDA: install CUDA's toolkit, conda's "
+      "`cuda-nvrtc` or pip's `nvidia-cuda-nvrtc`, or set STROP_NVRTC to the path of libnvrtc.so");
 }
 
 /// The library stays open for good.
@@ -89,8 +112,11 @@ class Nvrtc {
   };
 
   Nvrtc() : library_(find_library()) {
+    version = version_of(library_);
+    if (version.first < kOldestMajor) throw InputError("STROP_NVRTC must name NVRTC 12 or later");
     bind(error_text, "nvrtcGetErrorString");
-    bind(version, "nvrtcVersion");
+    bind(count_architectures, "nvrtcGetNumSupportedArchs");
+    bind(list_architectures, "nvrtcGetSupportedArchs");
     bind(create, "nvrtcCreateProgram");
     bind(destroy, "nvrtcDestroyProgram");
     bind(compile, "nvrtcCompileProgram");
@@ -99,8 +125,10 @@ class Nvrtc {
     bind(ptx, "nvrtcGetPTX");
   }
 
+  std::pair<int, int> version;
   const char* (*error_text)(int result) = nullptr;
-  int (*version)(int* major, int* minor) = nullptr;
+  int (*count_architectures)(int* count) = nullptr;
+  int (*list_architectures)(int* architectures) = nullptr;
   int (*create)(void** program, const char* source, const char* name, int header_count,
                 const char* const* headers, const char* const* header_names) = nullptr;
   int (*destroy)(void** program) = nullptr;
@@ -113,7 +141,7 @@ class Nvrtc {
   template <typename Function>
   void bind(Function*& function, const std::string& symbol) {
     function = reinterpret_cast<Function*>(dlsym(library_, symbol.c_str()));
-    if (function == nullptr) throw InputError("NVRTC must be of CUDA 12 or later: {}", dlerror());
+    if (function == nullptr) throw InputError("cannot use NVRTC: {}", dlerror());
   }
 
   void bind(Getter& getter, const std::string& symbol) {
@@ -131,6 +159,18 @@ const Nvrtc& nvrtc() {
 
 void check(int result) {
   if (result != kSuccess) throw Error("NVRTC failed: {}", nvrtc().error_text(result));
+}
+
+void require_architecture(int architecture) {
+  int count = 0;
+  check(nvrtc().count_architectures(&count));
+  std::vector<int> known(count);
+  check(nvrtc().list_architectures(known.data()));
+  if (std::ranges::find(known, architecture) != known.end()) return;
+  throw InputError(
+      "NVRTC {}.{} cannot compile for sm_{}: install a later one, or name an architecture that it "
+      "has, of which `cuda:sm_{}` is the latest",
+      nvrtc().version.first, nvrtc().version.second, architecture, std::ranges::max(known));
 }
 
 std::string bytes_of(void* program, const Nvrtc::Getter& getter) {
@@ -162,13 +202,21 @@ int64_t number_before(const std::string& text, std::string_view unit) {
 
 void require_nvrtc() { nvrtc(); }
 
-std::pair<int, int> nvrtc_version() {
-  std::pair<int, int> version;
-  check(nvrtc().version(&version.first, &version.second));
-  return version;
+void require_nvrtc_to_run(int architecture) {
+  const auto [major, minor] = nvrtc_version();
+  if (!suits_driver(major)) {
+    throw InputError(
+        "NVRTC {0}.{1} is too new for NVIDIA's driver, which is of CUDA {2}: update the driver, or "
+        "install NVRTC {2}, which is pip's `nvidia-cuda-nvrtc-cu{2}`",
+        major, minor, strop_cuda_release() / 1000);
+  }
+  require_architecture(architecture);
 }
 
+std::pair<int, int> nvrtc_version() { return nvrtc().version; }
+
 CudaBinary compile_cuda(const std::string& source, int architecture) {
+  require_architecture(architecture);
   void* program = nullptr;
   check(nvrtc().create(&program, source.c_str(), "kernel.cu", 0, nullptr, nullptr));
   const std::unique_ptr<void*, int (*)(void**)> owner(&program, nvrtc().destroy);
@@ -180,7 +228,6 @@ CudaBinary compile_cuda(const std::string& source, int architecture) {
   if (has_cache()) options.push_back("--no-cache");
   const int result = nvrtc().compile(program, static_cast<int>(options.size()), options.data());
   std::string log = text_of(program, nvrtc().log);
-  if (result == kInvalidOption) throw InputError("NVRTC cannot compile for sm_{}", architecture);
   if (result == kCompilationFailed) throw InternalError("NVRTC refuses the kernel:\n{}", log);
   if (result != kSuccess) throw Error("NVRTC failed: {}\n{}", nvrtc().error_text(result), log);
   return {bytes_of(program, nvrtc().cubin), text_of(program, nvrtc().ptx), std::move(log)};

@@ -13,6 +13,9 @@ namespace strop {
 /// here.
 void require_nvrtc();
 
+/// Also unless it knows the architecture, and the driver, if there is one, can load its code.
+void require_nvrtc_to_run(int architecture);
+
 /// Major and minor. Throws as `require_nvrtc` does.
 std::pair<int, int> nvrtc_version();
 

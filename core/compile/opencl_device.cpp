@@ -10,31 +10,7 @@
 namespace strop {
 namespace {
 
-/// What the `clGet...Info` functions are asked.
-enum Query : uint32_t {
-  kPlatformName = 0x0902,
-  kDeviceType = 0x1000,
-  kComputeUnits = 0x1002,
-  kMostThreads = 0x1004,
-  kMostBlock = 0x1005,
-  kAlignmentBits = 0x1019,
-  kCacheBytes = 0x101E,
-  kMemoryBytes = 0x101F,
-  kSharedBytes = 0x1023,
-  kDeviceName = 0x102B,
-  kDriverVersion = 0x102D,
-  kDevicePlatform = 0x1031,
-  kFloat64Features = 0x1032,
-  kParentDevice = 0x1042,
-  kParentBuffer = 0x1107,
-  kBufferOffset = 0x1108,
-  kCommandEnd = 0x1283,
-};
-
-constexpr uint64_t kProcessorType = 1 << 1;
 constexpr uint64_t kAllTypes = 0xFFFFFFFF;
-constexpr uint64_t kProfiling = 1 << 1;
-constexpr uint32_t kRegion = 0x1220;
 
 const StropOpenClDriver& cl() { return *strop_opencl_driver(); }
 
@@ -95,7 +71,7 @@ std::vector<void*> enumerate(const std::function<int(uint32_t, void**, uint32_t*
 }
 
 bool is_processor(void* device) {
-  return (ask<uint64_t>(cl().device_info, device, kDeviceType) & kProcessorType) != 0;
+  return (ask<uint64_t>(cl().device_info, device, kClDeviceType) & kClProcessorType) != 0;
 }
 
 /// By ordinal. Processors come last, so that plain `opencl` is a GPU if there
@@ -113,34 +89,45 @@ std::vector<void*> all_devices() {
 }
 
 template <typename Value>
-int64_t number(void* device, Query query) {
+int64_t number(void* device, uint32_t query) {
   return static_cast<int64_t>(ask<Value>(cl().device_info, device, query));
 }
 
 Gpu limits_of(void* device, int ordinal) {
   Gpu gpu{.api = GpuApi::OpenCl, .ordinal = ordinal};
-  gpu.most_threads = number<size_t>(device, kMostThreads);
-  const std::vector<int64_t> block = ask_list<int64_t>(cl().device_info, device, kMostBlock);
+  gpu.most_threads = number<size_t>(device, kClMostThreads);
+  const std::vector<int64_t> block = ask_list<int64_t>(cl().device_info, device, kClMostBlock);
   for (size_t axis = 0; axis < 3; ++axis) {
     gpu.most_block.at(axis) = axis < block.size() ? block[axis] : 1;
   }
-  gpu.shared_bytes = number<uint64_t>(device, kSharedBytes);
-  gpu.float64 = number<uint64_t>(device, kFloat64Features) != 0;
-  gpu.multiprocessors = static_cast<int>(number<uint32_t>(device, kComputeUnits));
+  gpu.shared_bytes = number<uint64_t>(device, kClSharedBytes);
+  gpu.float64 = number<uint64_t>(device, kClFloat64Features) != 0;
+  gpu.multiprocessors = static_cast<int>(number<uint32_t>(device, kClComputeUnits));
   gpu.resident_threads = std::max(gpu.resident_threads, gpu.most_threads);
   gpu.is_processor = is_processor(device);
   return gpu;
 }
 
+/// Older devices are still listed, as Mesa's are, and lack calls that the loader then makes
+/// blindly.
+void require_usable(void* device) {
+  const std::string version = ask_text(cl().device_info, device, kClDeviceVersion);
+  if (version.starts_with("OpenCL 1.0") || version.starts_with("OpenCL 1.1")) {
+    throw InputError("the device has {}, and Strop needs 1.2", version);
+  }
+  if (number<uint32_t>(device, kClHasCompiler) == 0) throw InputError("the device has no compiler");
+}
+
 DeviceInfo describe(void* device, int ordinal) {
-  void* platform = ask<void*>(cl().device_info, device, kDevicePlatform);
+  require_usable(device);
+  void* platform = ask<void*>(cl().device_info, device, kClDevicePlatform);
   return {.gpu = limits_of(device, ordinal),
-          .name = ask_text(cl().device_info, device, kDeviceName),
-          .driver = ask_text(cl().platform_info, platform, kPlatformName) + " " +
-                    ask_text(cl().device_info, device, kDriverVersion),
-          .memory_bytes = number<uint64_t>(device, kMemoryBytes),
-          .cache_bytes = number<uint64_t>(device, kCacheBytes),
-          .alignment = std::max<int64_t>(1, number<uint32_t>(device, kAlignmentBits) / 8)};
+          .name = ask_text(cl().device_info, device, kClDeviceName),
+          .driver = ask_text(cl().platform_info, platform, kClPlatformName) + " " +
+                    ask_text(cl().device_info, device, kClDriverVersion),
+          .memory_bytes = number<uint64_t>(device, kClMemoryBytes),
+          .cache_bytes = number<uint64_t>(device, kClCacheBytes),
+          .alignment = std::max<int64_t>(1, number<uint32_t>(device, kClAlignmentBits) / 8)};
 }
 
 class OpenClDriver final : public Driver {
@@ -159,11 +146,11 @@ class OpenClDriver final : public Driver {
 
   /// A sub-buffer keeps its parent alive, and cannot be a parent itself.
   Handle slice(const Handle& memory, size_t offset, size_t bytes) const override {
-    void* parent = ask<void*>(cl().buffer_info, memory.get(), kParentBuffer);
-    if (parent != nullptr) offset += ask<size_t>(cl().buffer_info, memory.get(), kBufferOffset);
+    void* parent = ask<void*>(cl().buffer_info, memory.get(), kClParentBuffer);
+    if (parent != nullptr) offset += ask<size_t>(cl().buffer_info, memory.get(), kClBufferOffset);
     const std::array region{offset, bytes};
     return create("slice a buffer", cl().release_buffer, cl().create_sub_buffer,
-                  parent != nullptr ? parent : memory.get(), 0, kRegion, region.data());
+                  parent != nullptr ? parent : memory.get(), 0, kClRegion, region.data());
   }
 
   void write(void* memory, size_t offset, std::span<const std::byte> from) const override {
@@ -194,8 +181,8 @@ class OpenClDriver final : public Driver {
 
   double seconds_between(void* start, void* end) const override {
     synchronize();
-    const int64_t nanoseconds = ask<int64_t>(cl().event_time, end, kCommandEnd) -
-                                ask<int64_t>(cl().event_time, start, kCommandEnd);
+    const int64_t nanoseconds = ask<int64_t>(cl().event_time, end, kClCommandEnd) -
+                                ask<int64_t>(cl().event_time, start, kClCommandEnd);
     return static_cast<double>(nanoseconds) / 1e9;
   }
 
@@ -215,10 +202,15 @@ class OpenClDriver final : public Driver {
 GpuSurvey survey() {
   require_loader();
   GpuSurvey found;
-  for (void* device : all_devices()) {
-    found.devices.push_back(describe(device, static_cast<int>(found.devices.size())));
+  const std::vector<void*> devices = all_devices();
+  for (int ordinal = 0; ordinal < std::ssize(devices); ++ordinal) {
+    try {
+      found.devices.push_back(describe(devices[ordinal], ordinal));
+    } catch (const Error& error) {
+      found.missing.push_back(fmt::format("cannot use opencl:{}: {}", ordinal, error.what()));
+    }
   }
-  if (found.devices.empty()) {
+  if (devices.empty()) {
     throw InputError(
         "OpenCL finds no device: install the ICD of your GPU's maker, or `pocl-opencl-icd` to run "
         "on the processor");
@@ -231,14 +223,14 @@ std::shared_ptr<Driver> open(const DeviceInfo& info) {
   Handle context = create("open the device", cl().release_context, cl().create_context, nullptr, 1,
                           &device, nullptr, nullptr);
   Handle queue = create("make a queue", cl().release_queue, cl().create_queue, context.get(),
-                        device, kProfiling);
+                        device, kClProfiling);
   return std::make_shared<OpenClDriver>(info, std::move(context), std::move(queue));
 }
 
 /// Part of a device has the ordinal of the whole.
 int ordinal_of(void* device) {
   const std::vector<void*> devices = all_devices();
-  for (; device != nullptr; device = ask<void*>(cl().device_info, device, kParentDevice)) {
+  for (; device != nullptr; device = ask<void*>(cl().device_info, device, kClParentDevice)) {
     const auto found = std::ranges::find(devices, device);
     if (found != devices.end()) return static_cast<int>(found - devices.begin());
   }

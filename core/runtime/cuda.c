@@ -3,13 +3,11 @@
 
 enum {
   kLastDefaultStream = 2,  // After null come the legacy stream and the thread's own.
-  kMostDynamicSharedBytes = 8,
   kSharedBytesWithoutAsking = 48 << 10,
-  kPinnedAllocation = 1,
-  kDeviceLocation = 1,
-  kPoolReleaseThreshold = 4,
   kMostDevices = 256,
 };
+
+static const char kLibrary[] = "libcuda.so.1";
 
 static struct StropCudaDriver cuda;
 
@@ -17,7 +15,7 @@ static void open_driver(void) {
 #define STROP_NAME(name, symbol, ...) #symbol,
   static const char* const symbols[] = {STROP_CUDA_FUNCTIONS(STROP_NAME) NULL};
 #undef STROP_NAME
-  cuda.missing = strop_open_driver("libcuda.so.1", symbols, &cuda);
+  cuda.missing = strop_open_driver(kLibrary, symbols, &cuda);
   if (cuda.missing == NULL) cuda.started = cuda.init(0);
 }
 
@@ -27,7 +25,19 @@ const struct StropCudaDriver* strop_cuda_driver(void) {
   return &cuda;
 }
 
+int strop_cuda_release(void) {
+  static const char* const symbols[] = {"cuDriverGetVersion", NULL};
+  int (*version)(int*) = NULL;
+  int release = 0;
+  if (strop_open_driver(kLibrary, symbols, (void*)&version) != NULL) return 0;
+  return version(&release) == kCudaSuccess ? release : 0;
+}
+
 const char* strop_cuda_error(int result) {
+  // The stub describes no error, not even its own.
+  if (result == kCudaStubLibrary)
+    return "the libcuda.so.1 on the loader's path is the toolkit's stub";
+  if (result == kCudaPtxTooNew) return "the driver is older than the NVRTC that compiled it";
   const char* text = NULL;
   return cuda.error_text(result, &text) == kCudaSuccess && text != NULL ? text : "unknown error";
 }
@@ -49,6 +59,11 @@ static int check(const struct StropQueue* queue, int result, int status, const c
                         "CUDA cannot %s: %s", action, strop_cuda_error(result));
 }
 
+static void pop_context(void) {
+  void* context = NULL;
+  cuda.pop_context(&context);
+}
+
 static int enter(struct StropQueue* queue) {
   if (strop_cuda_driver()->missing != NULL) {
     return strop_complain(queue, STROP_NO_DEVICE, "cannot find %s", cuda.missing);
@@ -58,20 +73,30 @@ static int enter(struct StropQueue* queue) {
   if (result != kCudaSuccess) return check(queue, result, STROP_NO_DEVICE, "find a context");
   result = cuda.context_number(queue->context, &queue->identity);
   if (result == kCudaSuccess) result = cuda.push_context(queue->context);
-  return check(queue, result, STROP_DEVICE_ERROR, "enter the context");
+  if (result != kCudaSuccess) return check(queue, result, STROP_DEVICE_ERROR, "enter the context");
+
+  int capture = kCudaNotCapturing;
+  result = cuda.capture_status(queue->handle, &capture);
+  queue->captures = capture != kCudaNotCapturing;
+  // In any other mode, making a pool or waiting would spoil a capture, even another thread's.
+  queue->capture_mode = kCudaRelaxedCapture;
+  if (result == kCudaSuccess) result = cuda.swap_capture_mode(&queue->capture_mode);
+  if (result != kCudaSuccess) pop_context();
+  return check(queue, result, STROP_DEVICE_ERROR, "use the stream");
 }
 
 static void leave(const struct StropQueue* queue) {
-  (void)queue;
-  void* context = NULL;
-  cuda.pop_context(&context);
+  int mode = queue->capture_mode;
+  cuda.swap_capture_mode(&mode);
+  pop_context();
 }
 
 static int load_function(const struct StropPlan* plan, const struct StropLaunch* launch, void* code,
                          void** function) {
   const int result = cuda.get_function(function, code, strop_part(plan, launch->symbol));
   if (result != kCudaSuccess || launch->shared_bytes <= kSharedBytesWithoutAsking) return result;
-  return cuda.set_function_attribute(*function, kMostDynamicSharedBytes, (int)launch->shared_bytes);
+  return cuda.set_function_attribute(*function, kCudaMostDynamicSharedBytes,
+                                     (int)launch->shared_bytes);
 }
 
 static int load(const struct StropQueue* queue, const struct StropPlan* plan,
@@ -85,7 +110,9 @@ static int load(const struct StropQueue* queue, const struct StropPlan* plan,
   for (int64_t i = 0; i < plan->launches.count && result == kCudaSuccess; ++i) {
     result = load_function(plan, &launches[i], code, &module->functions[i]);
   }
-  return check(queue, result, STROP_UNSUPPORTED_GPU, "load the kernel");
+  // From this number on, errors tell of the device's state, such as an earlier kernel's fault.
+  const int status = result < kCudaIllegalAddress ? STROP_UNSUPPORTED_GPU : STROP_DEVICE_ERROR;
+  return check(queue, result, status, "load the kernel");
 }
 
 /// Resetting a device frees its modules, and gives the primary context a new number.
@@ -99,44 +126,67 @@ static void unload(const struct StropPlan* plan, const struct StropModule* modul
   if (!is_alive(module) || cuda.push_context(module->context) != kCudaSuccess) return;
   cuda.synchronize_context();
   for (int64_t i = 0; i < plan->operands.count; ++i) {
-    if (module->constants[i] != NULL) cuda.release_in_order(module->constants[i], NULL);
+    if (module->constants[i] != NULL) cuda.release(module->constants[i]);
   }
   cuda.unload_module(module->code);
-  leave(NULL);
+  pop_context();
 }
 
 /// The default pool gives all its memory back at each synchronization, and is not ours to change.
 static int create_pool(int device, void** pool) {
-  const struct StropCudaPool properties = {
-      .allocation_type = kPinnedAllocation, .location_type = kDeviceLocation, .device = device};
+  const struct StropCudaPool properties = {.allocation_type = kCudaPinnedAllocation,
+                                           .location_type = kCudaDeviceLocation,
+                                           .device = device};
   uint64_t kept_bytes = UINT64_C(1) << 30;
   void* created = NULL;
   const int result = cuda.create_pool(&created, &properties);
   if (result != kCudaSuccess) return result;
   *pool = created;
-  return cuda.set_pool_attribute(created, kPoolReleaseThreshold, &kept_bytes);
+  return cuda.set_pool_attribute(created, kCudaPoolReleaseThreshold, &kept_bytes);
 }
 
-static int allocate(const struct StropQueue* queue, int64_t bytes, void** memory) {
+/// The current device's pool. It is null if the device has none, as many virtual GPUs have not.
+static int find_pool(void** pool) {
   static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
   static void* pools[kMostDevices];
 
   int device = 0;
+  int has_pools = 0;
   int result = cuda.current_device(&device);
-  if (device < 0 || device >= kMostDevices) return STROP_NO_DEVICE;
+  if (result == kCudaSuccess) result = cuda.device_attribute(&has_pools, kCudaHasPools, device);
+  *pool = NULL;
+  if (has_pools == 0 || device < 0 || device >= kMostDevices) return result;
   pthread_mutex_lock(&mutex);
-  if (result == kCudaSuccess && pools[device] == NULL) result = create_pool(device, &pools[device]);
-  void* pool = pools[device];
+  if (pools[device] == NULL) result = create_pool(device, &pools[device]);
+  *pool = pools[device];
   pthread_mutex_unlock(&mutex);
+  return result;
+}
 
+static int allocate(const struct StropQueue* queue, int64_t bytes, void** memory) {
+  void* pool = NULL;
+  int result = find_pool(&pool);
+  if (result == kCudaSuccess && pool == NULL && queue->captures) {
+    return strop_refuse_capture(queue, "it has temporaries, and this device has no memory pools");
+  }
   void* taken = NULL;
-  if (result == kCudaSuccess) result = cuda.allocate_in_order(&taken, bytes, pool, queue->handle);
+  if (result == kCudaSuccess) {
+    result = pool != NULL ? cuda.allocate_in_order(&taken, bytes, pool, queue->handle)
+                          : cuda.allocate(&taken, bytes);
+  }
   if (result == kCudaSuccess) *memory = taken;
   return check(queue, result, STROP_DEVICE_ERROR, "allocate memory");
 }
 
 static void release(const struct StropQueue* queue, void* memory) {
-  cuda.release_in_order(memory, queue->handle);
+  void* pool = NULL;
+  find_pool(&pool);
+  if (pool != NULL) {
+    cuda.release_in_order(memory, queue->handle);
+  } else {
+    cuda.synchronize_stream(queue->handle);
+    cuda.release(memory);
+  }
 }
 
 static int clear(const struct StropQueue* queue, void* memory, int64_t bytes) {

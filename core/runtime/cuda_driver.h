@@ -9,8 +9,6 @@
 extern "C" {
 #endif
 
-enum { kCudaSuccess = 0, kCudaOutOfMemory = 2, kCudaLaunchOutOfResources = 701 };
-
 /// `CUmemPoolProps`.
 struct StropCudaPool {
   int allocation_type;
@@ -21,6 +19,38 @@ struct StropCudaPool {
 };
 
 // clang-format off
+#define STROP_CUDA_CONSTANTS(C)                                                                    \
+  C(kCudaSuccess, CUDA_SUCCESS, 0)                                                                 \
+  C(kCudaOutOfMemory, CUDA_ERROR_OUT_OF_MEMORY, 2)                                                 \
+  C(kCudaStubLibrary, CUDA_ERROR_STUB_LIBRARY, 34)                                                 \
+  C(kCudaPtxTooNew, CUDA_ERROR_UNSUPPORTED_PTX_VERSION, 222)                                       \
+  C(kCudaIllegalAddress, CUDA_ERROR_ILLEGAL_ADDRESS, 700)                                          \
+  C(kCudaLaunchOutOfResources, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, 701)                            \
+  C(kCudaMostThreads, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1)                                \
+  C(kCudaMostBlockX, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, 2)                                       \
+  C(kCudaMostBlockY, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y, 3)                                       \
+  C(kCudaMostBlockZ, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z, 4)                                       \
+  C(kCudaMostGridX, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, 5)                                         \
+  C(kCudaMostGridY, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, 6)                                         \
+  C(kCudaMostGridZ, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, 7)                                         \
+  C(kCudaMultiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                            \
+  C(kCudaPciBus, CU_DEVICE_ATTRIBUTE_PCI_BUS_ID, 33)                                               \
+  C(kCudaPciDevice, CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID, 34)                                         \
+  C(kCudaCacheBytes, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, 38)                                        \
+  C(kCudaResidentThreads, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, 39)                  \
+  C(kCudaPciDomain, CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID, 50)                                         \
+  C(kCudaMajorCapability, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                        \
+  C(kCudaMinorCapability, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                        \
+  C(kCudaRegisters, CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR, 82)                      \
+  C(kCudaSharedBytesOnRequest, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)          \
+  C(kCudaHasPools, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, 115)                                \
+  C(kCudaMostDynamicSharedBytes, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)               \
+  C(kCudaPinnedAllocation, CU_MEM_ALLOCATION_TYPE_PINNED, 1)                                       \
+  C(kCudaDeviceLocation, CU_MEM_LOCATION_TYPE_DEVICE, 1)                                           \
+  C(kCudaPoolReleaseThreshold, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, 4)                               \
+  C(kCudaNotCapturing, CU_STREAM_CAPTURE_STATUS_NONE, 0)                                           \
+  C(kCudaRelaxedCapture, CU_STREAM_CAPTURE_MODE_RELAXED, 2)
+
 #define STROP_CUDA_FUNCTIONS(F)                                                                    \
   F(init, cuInit, unsigned flags)                                                                  \
   F(version, cuDriverGetVersion, int* version)                                                     \
@@ -41,6 +71,8 @@ struct StropCudaPool {
   F(destroy_stream, cuStreamDestroy_v2, void* stream)                                              \
   F(stream_context, cuStreamGetCtx, void* stream, void** context)                                  \
   F(synchronize_stream, cuStreamSynchronize, void* stream)                                         \
+  F(capture_status, cuStreamIsCapturing, void* stream, int* status)                                \
+  F(swap_capture_mode, cuThreadExchangeStreamCaptureMode, int* mode)                               \
   F(load_module, cuModuleLoadData, void** module, const void* image)                               \
   F(unload_module, cuModuleUnload, void* module)                                                   \
   F(get_function, cuModuleGetFunction, void** function, void* module, const char* name)            \
@@ -66,6 +98,12 @@ struct StropCudaPool {
   F(destroy_event, cuEventDestroy_v2, void* event)
 // clang-format on
 
+enum {
+#define STROP_DECLARE(name, official_name, value) name = (value),
+  STROP_CUDA_CONSTANTS(STROP_DECLARE)
+#undef STROP_DECLARE
+};
+
 struct StropCudaDriver {
 #define STROP_DECLARE(name, symbol, ...) int (*name)(__VA_ARGS__);
   STROP_CUDA_FUNCTIONS(STROP_DECLARE)
@@ -77,6 +115,9 @@ struct StropCudaDriver {
 
 /// Opens and starts the driver, the first time.
 const struct StropCudaDriver* strop_cuda_driver(void);
+
+/// The CUDA release of the driver, as 12040 for 12.4, or 0 if there is none. It does not start it.
+int strop_cuda_release(void);
 
 /// Describes a `CUresult`. It is never null.
 const char* strop_cuda_error(int result);

@@ -41,7 +41,18 @@ static int upload_constants(const struct Call* call, struct StropModule* module)
   return status;
 }
 
+static bool has_constants(const struct Call* call) {
+  for (int64_t i = 0; i < call->plan->operands.count; ++i) {
+    if (operand_at(call, i)->contents.count != 0) return true;
+  }
+  return false;
+}
+
 static int add_module(struct Call* call, struct StropGpuKernel* kernel) {
+  if (call->queue.captures && has_constants(call)) {
+    return strop_refuse_capture(&call->queue,
+                                "its first call uploads constants, so make one before");
+  }
   const struct StropPlan* plan = call->plan;
   const int64_t handles = plan->launches.count + plan->operands.count;
   struct StropModule* module = calloc(1, sizeof *module + (handles * sizeof(void*)));
@@ -89,6 +100,9 @@ static int allocate_operand(const struct Call* call, int64_t number) {
   const int64_t bytes = call->bytes[number];
   if (bytes <= 0 || (kind != STROP_TEMPORARY_OPERAND && kind != STROP_FAULT_OPERAND)) {
     return STROP_OK;
+  }
+  if (kind == STROP_FAULT_OPERAND && call->queue.captures) {
+    return strop_refuse_capture(&call->queue, "it waits to tell if a subscript was out of range");
   }
   const int status = call->api->allocate(&call->queue, bytes, &call->allocated[number]);
   if (status != STROP_OK || kind != STROP_FAULT_OPERAND) return status;

@@ -14,6 +14,10 @@ int strop_complain(const struct StropQueue* queue, int status, const char* forma
   return status;
 }
 
+int strop_refuse_capture(const struct StropQueue* queue, const char* reason) {
+  return strop_complain(queue, STROP_NO_DEVICE, "a graph cannot capture the kernel: %s", reason);
+}
+
 const char* strop_open_driver(const char* library, const char* const* symbols, void* functions) {
   void* handle = dlopen(library, RTLD_NOW | RTLD_LOCAL);
   if (handle == NULL) return library;

@@ -16,6 +16,8 @@ struct StropQueue {
   void* context;
   uint64_t identity;  ///< CUDA's number for the context, whose address may recur. OpenCL's device.
   bool out_of_order;
+  bool captures;     ///< Its work goes into a graph, so waiting for it is an error.
+  int capture_mode;  ///< The calling thread's, for `leave` to put back.
 };
 
 /// A plan's code and constants in one context.
@@ -48,7 +50,7 @@ struct StropGpuApi {
               struct StropModule* module);
   void (*unload)(const struct StropPlan* plan, const struct StropModule* module);
 
-  // These keep to the queue's order, and only the copies wait.
+  // These keep to the queue's order. The copies wait, and `release` may.
   int (*allocate)(const struct StropQueue* queue, int64_t bytes, void** memory);
   void (*release)(const struct StropQueue* queue, void* memory);
   int (*clear)(const struct StropQueue* queue, void* memory, int64_t bytes);
@@ -61,6 +63,9 @@ struct StropGpuApi {
 /// Writes the queue's complaint, if it has one, and returns `status`.
 __attribute__((format(printf, 3, 4))) int strop_complain(const struct StropQueue* queue, int status,
                                                          const char* format, ...);
+
+/// Complains that the kernel cannot go into a graph, and returns a StropStatus.
+int strop_refuse_capture(const struct StropQueue* queue, const char* reason);
 
 /// Opens a library for good, and fills a struct of pointers to its functions, in the order of
 /// `symbols`, which ends with null. Returns the library or the symbol that is missing, or null.

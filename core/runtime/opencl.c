@@ -3,19 +3,6 @@
 #include "gpu_api.h"
 #include "opencl_driver.h"
 
-enum {
-  kAllocationFailure = -4,
-  kOutOfHostMemory = -6,
-  kInvalidWorkGroupSize = -54,
-  kInvalidWorkItemSize = -55,
-  kInvalidBufferSize = -61,
-  kQueueProperties = 0x1093,
-  kOutOfOrder = 1,
-  kFloat32Features = 0x101B,
-  kRoundsDivision = 1 << 7,
-  kBuildLog = 0x1183,
-};
-
 static struct StropOpenClDriver cl;
 
 static void open_driver(void) {
@@ -35,7 +22,7 @@ const struct StropOpenClDriver* strop_opencl_driver(void) {
 static int check(const struct StropQueue* queue, int error, int status, const char* action) {
   if (error == kClSuccess) return STROP_OK;
   const bool is_memory =
-      error == kAllocationFailure || error == kOutOfHostMemory || error == kInvalidBufferSize;
+      error == kClAllocationFailure || error == kClOutOfHostMemory || error == kClInvalidBufferSize;
   return strop_complain(queue, is_memory ? STROP_OUT_OF_MEMORY : status,
                         "OpenCL cannot %s: error %d", action, error);
 }
@@ -59,9 +46,9 @@ static int enter(struct StropQueue* queue) {
   uint64_t properties = 0;
   int error = ask_queue(queue, kClQueueContext, (void*)&queue->context);
   if (error == kClSuccess) error = ask_queue(queue, kClQueueDevice, &queue->identity);
-  if (error == kClSuccess) error = ask_queue(queue, kQueueProperties, &properties);
+  if (error == kClSuccess) error = ask_queue(queue, kClQueueProperties, &properties);
   if (error != kClSuccess) return check(queue, error, STROP_NO_DEVICE, "use the queue");
-  queue->out_of_order = (properties & kOutOfOrder) != 0;
+  queue->out_of_order = (properties & kClOutOfOrder) != 0;
   return keep_order(queue);
 }
 
@@ -69,18 +56,18 @@ static void leave(const struct StropQueue* queue) { (void)queue; }
 
 static const char* build_options(void* device) {
   uint64_t features = 0;
-  cl.device_info(device, kFloat32Features, sizeof features, &features, NULL);
-  return (features & kRoundsDivision) != 0
+  cl.device_info(device, kClFloat32Features, sizeof features, &features, NULL);
+  return (features & kClRoundsDivision) != 0
              ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
              : "-cl-std=CL1.2 -w";
 }
 
 static int complain_of_build(const struct StropQueue* queue, void* program, void* device) {
   size_t size = 0;
-  cl.build_info(program, device, kBuildLog, 0, NULL, &size);
+  cl.build_info(program, device, kClBuildLog, 0, NULL, &size);
   char* log = calloc(size + 1, 1);
   if (log == NULL) return STROP_OUT_OF_MEMORY;
-  cl.build_info(program, device, kBuildLog, size, log, NULL);
+  cl.build_info(program, device, kClBuildLog, size, log, NULL);
   strop_complain(queue, STROP_UNSUPPORTED_GPU, "OpenCL cannot build the kernel: %s", log);
   free(log);
   return STROP_UNSUPPORTED_GPU;
@@ -166,7 +153,9 @@ static int launch(const struct StropQueue* queue, struct StropModule* module,
   pthread_mutex_unlock(&module->launching);
 
   if (error == kClSuccess) return keep_order(queue);
-  const bool is_too_wide = error == kInvalidWorkGroupSize || error == kInvalidWorkItemSize;
+  // The last is how a driver says that a block's registers or local memory do not fit.
+  const bool is_too_wide = error == kClInvalidWorkGroupSize || error == kClInvalidWorkItemSize ||
+                           error == kClOutOfResources;
   return check(queue, error, is_too_wide ? STROP_UNSUPPORTED_GPU : STROP_DEVICE_ERROR,
                "launch the kernel");
 }

@@ -9,15 +9,48 @@
 extern "C" {
 #endif
 
-enum {
-  kClSuccess = 0,
-  kClReadWrite = 1,
-  kClBlocking = 1,
-  kClQueueContext = 0x1090,
-  kClQueueDevice = 0x1091,
-};
-
 // clang-format off
+#define STROP_OPENCL_CONSTANTS(C)                                                                  \
+  C(kClSuccess, CL_SUCCESS, 0)                                                                     \
+  C(kClAllocationFailure, CL_MEM_OBJECT_ALLOCATION_FAILURE, -4)                                    \
+  C(kClOutOfResources, CL_OUT_OF_RESOURCES, -5)                                                    \
+  C(kClOutOfHostMemory, CL_OUT_OF_HOST_MEMORY, -6)                                                 \
+  C(kClInvalidWorkGroupSize, CL_INVALID_WORK_GROUP_SIZE, -54)                                      \
+  C(kClInvalidWorkItemSize, CL_INVALID_WORK_ITEM_SIZE, -55)                                        \
+  C(kClInvalidBufferSize, CL_INVALID_BUFFER_SIZE, -61)                                             \
+  C(kClBlocking, CL_BLOCKING, 1)                                                                   \
+  C(kClReadWrite, CL_MEM_READ_WRITE, 1)                                                            \
+  C(kClProcessorType, CL_DEVICE_TYPE_CPU, 1 << 1)                                                  \
+  C(kClOutOfOrder, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 1)                                      \
+  C(kClProfiling, CL_QUEUE_PROFILING_ENABLE, 1 << 1)                                               \
+  C(kClRoundsDivision, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, 1 << 7)                                \
+  C(kClPlatformName, CL_PLATFORM_NAME, 0x0902)                                                     \
+  C(kClDeviceType, CL_DEVICE_TYPE, 0x1000)                                                         \
+  C(kClComputeUnits, CL_DEVICE_MAX_COMPUTE_UNITS, 0x1002)                                          \
+  C(kClMostThreads, CL_DEVICE_MAX_WORK_GROUP_SIZE, 0x1004)                                         \
+  C(kClMostBlock, CL_DEVICE_MAX_WORK_ITEM_SIZES, 0x1005)                                           \
+  C(kClAlignmentBits, CL_DEVICE_MEM_BASE_ADDR_ALIGN, 0x1019)                                       \
+  C(kClFloat32Features, CL_DEVICE_SINGLE_FP_CONFIG, 0x101B)                                        \
+  C(kClCacheBytes, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, 0x101E)                                        \
+  C(kClMemoryBytes, CL_DEVICE_GLOBAL_MEM_SIZE, 0x101F)                                             \
+  C(kClSharedBytes, CL_DEVICE_LOCAL_MEM_SIZE, 0x1023)                                              \
+  C(kClHasCompiler, CL_DEVICE_COMPILER_AVAILABLE, 0x1028)                                          \
+  C(kClDeviceName, CL_DEVICE_NAME, 0x102B)                                                         \
+  C(kClDriverVersion, CL_DRIVER_VERSION, 0x102D)                                                   \
+  C(kClDeviceVersion, CL_DEVICE_VERSION, 0x102F)                                                   \
+  C(kClDevicePlatform, CL_DEVICE_PLATFORM, 0x1031)                                                 \
+  C(kClFloat64Features, CL_DEVICE_DOUBLE_FP_CONFIG, 0x1032)                                        \
+  C(kClParentDevice, CL_DEVICE_PARENT_DEVICE, 0x1042)                                              \
+  C(kClQueueContext, CL_QUEUE_CONTEXT, 0x1090)                                                     \
+  C(kClQueueDevice, CL_QUEUE_DEVICE, 0x1091)                                                       \
+  C(kClQueueProperties, CL_QUEUE_PROPERTIES, 0x1093)                                               \
+  C(kClParentBuffer, CL_MEM_ASSOCIATED_MEMOBJECT, 0x1107)                                          \
+  C(kClBufferOffset, CL_MEM_OFFSET, 0x1108)                                                        \
+  C(kClBuildLog, CL_PROGRAM_BUILD_LOG, 0x1183)                                                     \
+  C(kClRegion, CL_BUFFER_CREATE_TYPE_REGION, 0x1220)                                               \
+  C(kClCommandEnd, CL_PROFILING_COMMAND_END, 0x1283)                                               \
+  C(kClPciBusInfo, CL_DEVICE_PCI_BUS_INFO_KHR, 0x410F)
+
 /// The end of a command's parameters: the events that it waits for, and its own.
 #define STROP_EVENTS uint32_t wait_count, void* const* wait_for, void** event
 /// The end of a query's parameters.
@@ -68,6 +101,12 @@ enum {
   F(int, event_time, clGetEventProfilingInfo, void* event, STROP_QUERY)                            \
   F(int, release_event, clReleaseEvent, void* event)
 // clang-format on
+
+enum {
+#define STROP_DECLARE(name, official_name, value) name = (value),
+  STROP_OPENCL_CONSTANTS(STROP_DECLARE)
+#undef STROP_DECLARE
+};
 
 struct StropOpenClDriver {
 #define STROP_DECLARE(Result, name, symbol, ...) Result (*name)(__VA_ARGS__);

@@ -13,7 +13,9 @@ Program tunable_program(const TuneRequest& request) {
   if (!host_runs(request.target.isa)) {
     throw InputError("cannot tune for {}: this machine cannot run its code", request.target.name());
   }
-  if (request.target.gpu && request.target.gpu->api == GpuApi::Cuda) require_nvrtc();
+  if (const auto& gpu = request.target.gpu; gpu && gpu->api == GpuApi::Cuda) {
+    require_nvrtc_to_run(gpu->architecture);
+  }
   Program program = specialize(request.program, request.sizes);
   size_values(request.program, request.sizes);  // Names any that are missing.
   return program;

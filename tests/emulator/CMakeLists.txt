@@ -20,6 +20,7 @@ target_link_options(emulated_driver PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,
 set_target_properties(emulated_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1
                       LIBRARY_OUTPUT_DIRECTORY ${doubles} CXX_VISIBILITY_PRESET hidden)
 add_library(emulated_nvrtc SHARED nvrtc.cpp)
+target_link_libraries(emulated_nvrtc PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(emulated_nvrtc PROPERTIES OUTPUT_NAME nvrtc SOVERSION 13
                       LIBRARY_OUTPUT_DIRECTORY ${doubles})
 

@@ -18,15 +18,19 @@ enum class Result : int {
   InvalidValue = 1,
   OutOfMemory = 2,
   NotInitialized = 3,
+  StubLibrary = 34,
   InvalidDevice = 101,
   InvalidImage = 200,
   InvalidContext = 201,
   NoBinaryForGpu = 209,
   InvalidPtx = 218,
+  UnsupportedPtxVersion = 222,
   InvalidHandle = 400,
   NotFound = 500,
   LaunchFailed = 719,
   NotSupported = 801,
+  CaptureUnsupported = 900,
+  CaptureInvalidated = 901,
 };
 
 /// Thrown by a call that the driver would fail.

@@ -9,7 +9,8 @@
 
 namespace strop {
 
-/// The doubles of CUDA's driver and of NVRTC. `cuda:0` is an sm_80, and `cuda:1` an sm_90.
+/// The doubles of CUDA's driver and of NVRTC. `cuda:0` is an sm_80, and `cuda:1` an sm_90
+/// with no memory pools.
 void use_emulated_cuda();
 
 /// NVIDIA's compiler: the one that `tools/setup` fetched, or else the machine's.

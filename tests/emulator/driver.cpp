@@ -1,11 +1,16 @@
 // The test double of CUDA's driver library: two emulated devices, sm_80 and sm_90. It has no clock.
+// Like many virtual GPUs, the second has no memory pools. A capture makes no graph: its work is
+// done at once, and only its rules are kept.
 
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <map>
 #include <mutex>
 #include <set>
+#include <utility>
 
 #include "tests/emulator/context.h"
 
@@ -19,7 +24,8 @@ struct Driver {
   std::mutex mutex;
   pid_t process = 0;  ///< That called cuInit. A driver does not survive a fork.
   std::array<Context, 2> contexts{Context(0, 80), Context(1, 90)};
-  std::set<std::string> messages;  ///< They live for ever.
+  std::set<std::string> messages;        ///< They live for ever.
+  std::map<const void*, bool> captures;  ///< By stream: whether it is still valid.
 };
 
 /// Never destroyed, as libraries call it while the process exits.
@@ -32,6 +38,30 @@ thread_local std::array<Context*, 16> context_stack;
 thread_local size_t stack_depth = 0;
 thread_local Result last_result = Result::Success;
 thread_local const char* last_message = nullptr;
+
+constexpr int kRelaxedCapture = 2;
+thread_local int capture_mode = 0;
+
+/// That of the double of NVRTC.
+constexpr int kLatestRelease = 13000;
+
+/// A test may set an earlier one, or 0 for the toolkit's stub.
+int release() {
+  const char* chosen = std::getenv("STROP_EMULATED_RELEASE");
+  return chosen != nullptr ? std::stoi(chosen) : kLatestRelease;
+}
+
+void forbid_in_capture() {
+  for (auto& [stream, is_valid] : driver().captures) is_valid = false;
+  require(driver().captures.empty(), Result::CaptureUnsupported, "a stream is capturing");
+}
+
+/// What the driver's manual calls potentially unsafe.
+void forbid_in_strict_capture() {
+  if (capture_mode != kRelaxedCapture) forbid_in_capture();
+}
+
+bool has_pools(const Context& context) { return context.device() == 0; }
 
 Result answer(const std::function<void()>& work) {
   const std::scoped_lock lock(driver().mutex);
@@ -115,6 +145,7 @@ int attribute_of(const Context& context, int attribute) {
     case 76: return context.architecture() % 10;
     case 82: return 64 << 10;  // Registers in a multiprocessor.
     case 97: return static_cast<int>(context.most_shared_bytes());
+    case 115: return has_pools(context) ? 1 : 0;
     default: throw Refusal{Result::InvalidValue, "the double lacks that attribute"};
   }
 }
@@ -134,14 +165,15 @@ struct PoolProperties {
 extern "C" {
 
 Result cuInit(unsigned flags) {
+  if (release() == 0) return Result::StubLibrary;
   static std::once_flag once;
   std::call_once(once, [] { driver().process = getpid(); });
   return answer([&] { require(flags == 0, Result::InvalidValue, "the flags must be 0"); });
 }
 
 Result cuDriverGetVersion(int* version) {
-  *version = 13000;
-  return Result::Success;
+  *version = release();
+  return *version != 0 ? Result::Success : Result::StubLibrary;
 }
 
 /// For this thread's latest failure, it tells the cause.
@@ -210,7 +242,10 @@ Result cuCtxGetId(Context* context, unsigned long long* id) {
 }
 
 Result cuCtxSynchronize() {
-  return answer([&] { synchronize(current()); });
+  return answer([&] {
+    forbid_in_capture();
+    synchronize(current());
+  });
 }
 
 Result cuStreamCreate(void** stream, unsigned flags) {
@@ -229,11 +264,45 @@ Result cuStreamGetCtx(void* stream, Context** context) {
 }
 
 Result cuStreamSynchronize(void* stream) {
-  return answer([&] { synchronize(context_of_stream(stream)); });
+  return answer([&] {
+    if (driver().captures.contains(stream)) forbid_in_capture();
+    forbid_in_strict_capture();
+    synchronize(context_of_stream(stream));
+  });
+}
+
+Result cuStreamBeginCapture_v2(void* stream, int mode) {
+  return answer([&] {
+    require(mode == 0, Result::NotSupported, "the double captures only in the global mode");
+    owner_of(stream, Kind::Stream);
+    driver().captures[stream] = true;
+  });
+}
+
+Result cuStreamEndCapture(void* stream, void** /*graph*/) {
+  return answer([&] {
+    const auto capture = driver().captures.extract(stream);
+    require(capture && capture.mapped(), Result::CaptureInvalidated, "the capture was spoiled");
+  });
+}
+
+Result cuStreamIsCapturing(void* stream, int* status) {
+  return answer([&] {
+    context_of_stream(stream);
+    *status = driver().captures.contains(stream) ? 1 : 0;
+  });
+}
+
+Result cuThreadExchangeStreamCaptureMode(int* mode) {
+  return answer([&] { std::swap(*mode, capture_mode); });
 }
 
 Result cuModuleLoadData(void** module, const char* image) {
-  return in_context([&](Context& context) { *module = context.load(image); });
+  return in_context([&](Context& context) {
+    forbid_in_strict_capture();
+    require(release() >= kLatestRelease, Result::UnsupportedPtxVersion, "an unsupported toolchain");
+    *module = context.load(image);
+  });
 }
 
 Result cuModuleUnload(void* module) {
@@ -264,7 +333,10 @@ Result cuLaunchKernel(void* function, unsigned grid_x, unsigned grid_y, unsigned
 }
 
 Result cuMemAlloc_v2(uintptr_t* address, size_t size) {
-  return in_context([&](Context& context) { *address = context.allocate(size); });
+  return in_context([&](Context& context) {
+    forbid_in_strict_capture();
+    *address = context.allocate(size);
+  });
 }
 
 Result cuMemFree_v2(uintptr_t address) {
@@ -301,6 +373,8 @@ Result cuMemPoolCreate(void** pool, const PoolProperties* properties) {
   return answer([&] {
     require(properties->allocation_type == 1 && properties->location_type == 1,
             Result::InvalidValue, "a pool is of pinned memory on a device");
+    require(has_pools(context_of(properties->device)), Result::NotSupported, "it has no pools");
+    forbid_in_strict_capture();
     *pool = context_of(properties->device).create(Kind::Pool);
   });
 }
@@ -322,7 +396,10 @@ Result cuMemAllocFromPoolAsync(uintptr_t* address, size_t size, void* pool, void
 }
 
 Result cuMemFreeAsync(uintptr_t address, void* stream) {
-  return on_stream(stream, [&](Context& context) { context.free(address); });
+  return on_stream(stream, [&](Context& context) {
+    require(has_pools(context), Result::NotSupported, "it has no pools");
+    context.free(address);
+  });
 }
 
 Result cuEventCreate(void** event, unsigned /*flags*/) {

@@ -1,7 +1,10 @@
 // The test double of NVRTC. It compiles nothing: its results carry the source to the driver's.
 
+#include <dlfcn.h>
+
 #include <algorithm>
-#include <cstdlib>
+#include <array>
+#include <cstring>
 #include <span>
 #include <string_view>
 
@@ -12,6 +15,8 @@ namespace {
 using strop::emulator::Image;
 
 enum Result { kSuccess = 0, kInvalidInput = 3, kInvalidProgram = 4, kInvalidOption = 5 };
+
+constexpr std::array kArchitectures{75, 80, 86, 89, 90, 100, 120};
 
 Result size_of(const Image* program, const char* format, size_t* size) {
   if (program == nullptr || program->architecture == 0) return kInvalidProgram;
@@ -34,9 +39,22 @@ const char* nvrtcGetErrorString(Result result) {
   return result == kSuccess ? "NVRTC_SUCCESS" : "NVRTC_ERROR_INVALID_INPUT";
 }
 
+/// A copy of the library has the major version that its name ends in.
 Result nvrtcVersion(int* major, int* minor) {
-  *major = 13;
+  Dl_info library{};
+  dladdr(kArchitectures.data(), &library);
+  *major = std::stoi(std::strrchr(library.dli_fname, '.') + 1);
   *minor = 0;
+  return kSuccess;
+}
+
+Result nvrtcGetNumSupportedArchs(int* count) {
+  *count = kArchitectures.size();
+  return kSuccess;
+}
+
+Result nvrtcGetSupportedArchs(int* architectures) {
+  std::ranges::copy(kArchitectures, architectures);
   return kSuccess;
 }
 
@@ -61,7 +79,7 @@ Result nvrtcCompileProgram(Image* program, int count, const char* const* options
     if (!std::string_view(option).starts_with(kArchitecture)) continue;
     program->architecture = std::stoi(option + kArchitecture.size());
   }
-  return program->architecture >= 75 ? kSuccess : kInvalidOption;
+  return std::ranges::count(kArchitectures, program->architecture) != 0 ? kSuccess : kInvalidOption;
 }
 
 Result nvrtcGetProgramLogSize(const Image* /*program*/, size_t* size) {

@@ -7,7 +7,7 @@
 
 #include "core/compile/kernel.h"
 #include "core/ir/array.h"
-#include "core/runtime/abi.h"
+#include "core/runtime/gpu.h"
 #include "tests/compile/export_fixture.h"
 #include "tests/emulator/devices.h"
 
@@ -16,6 +16,7 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
+using testing::MatchesRegex;
 using testing::ThrowsMessage;
 
 using Integers = std::vector<int32_t>;
@@ -174,6 +175,68 @@ TEST_F(Devices, OptInToLargeSharedMemory) {
   const int status = kernel(std::array{in.handle(), out.handle()}, std::array<int64_t, 1>{kCount});
   ASSERT_EQ(status, STROP_OK) << describe_gpu_status(status);
   EXPECT_EQ(download(out), Integers(32, kCount));
+}
+
+/// Whether a capture of the device's stream is still valid after `work`.
+bool capture_survives(const Device& device, const std::function<void()>& work) {
+  const SharedLibrary driver("libcuda.so.1");
+  EXPECT_EQ(driver.call("cuStreamBeginCapture_v2", device.queue(), 0), 0);
+  work();
+  int mode = 0;
+  driver.call("cuThreadExchangeStreamCaptureMode", &mode);
+  EXPECT_EQ(mode, 0) << "the thread's capture mode was not put back";
+  void* graph = nullptr;
+  return driver.call("cuStreamEndCapture", device.queue(), &graph) == 0;
+}
+
+/// What a first and a second call say, each in a capture, and then Y. The kernel takes I, a scalar
+/// and Y. A plain call comes between the two.
+std::string capture_twice(const Program& program, int ordinal) {
+  const Device device(GpuApi::Cuda, ordinal);
+  const std::string object = compile_object(program, {}, resolve_target("cuda", 1));
+  const DeviceBuffer in = upload(device, {2, 0, 1});
+  const DeviceBuffer out = upload(device, {0, 0, 0});
+  int32_t scale = 2;
+  const std::array<void*, 3> arguments{in.handle(), &scale, out.handle()};
+  const int64_t count = 3;
+
+  // As in an exported library, it is the first call that loads the kernel.
+  StropGpuKernel kernel{reinterpret_cast<const StropPlan*>(object.data())};
+  std::string said;
+  const auto call = [&] {
+    StropComplaint complaint{"ran"};
+    strop_gpu_run(strop_cuda(), &kernel, device.queue(), arguments.data(), &count, &complaint);
+    said += complaint.text + std::string("; ");
+  };
+  EXPECT_TRUE(capture_survives(device, call));
+  call();
+  EXPECT_TRUE(capture_survives(device, call));
+  strop_gpu_unload(strop_cuda(), &kernel);
+  return said + testing::PrintToString(download(out));
+}
+
+TEST_F(Devices, JoinAGraphsCaptureOrLeaveItValid) {
+  const Program summing =
+      program_of("def f(int32(N) I, int32 a) -> (Y) { S() +=! I(j) \n Y(i) = a * I(i) + S() }");
+  EXPECT_EQ(capture_twice(summing, 0), "ran; ran; ran; { 7, 3, 5 }");
+  EXPECT_THAT(capture_twice(summing, 1),
+              MatchesRegex("a graph .* no memory pools; ran; a graph .* pools; . 7, 3, 5 ."));
+  EXPECT_THAT(capture_twice(lookup(), 0),
+              MatchesRegex("a graph .* constants.*; ran; a graph .* out of range; . 63, 23, 43 ."));
+}
+
+TEST_F(Devices, WaitWithoutSpoilingTheCaptureOfAnotherStream) {
+  const Device device(GpuApi::Cuda, 0);
+  const GpuKernel kernel(compile_object(lookup(), {}, resolve_target("cuda", 1)), device);
+  const DeviceBuffer in = upload(device, {1});
+  const DeviceBuffer out = upload(device, {0});
+  int32_t scale = 2;
+  EXPECT_TRUE(capture_survives(Device(GpuApi::Cuda, 0), [&] {
+    EXPECT_EQ(
+        kernel(std::array<void*, 3>{in.handle(), &scale, out.handle()}, std::array<int64_t, 1>{1}),
+        STROP_OK);
+  }));
+  EXPECT_THAT(download(out), ElementsAre(41));
 }
 
 TEST_F(Devices, TimeWorkByTheirOwnClock) {

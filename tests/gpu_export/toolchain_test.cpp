@@ -1,12 +1,16 @@
 // What needs no device: launch plans, the real NVRTC, and saying what a machine lacks.
 
 #include <cstring>
+#include <map>
 
+#include "core/compile/device.h"
 #include "core/compile/gpu_code.h"
 #include "core/compile/gpus.h"
 #include "core/compile/launch_plan.h"
 #include "core/compile/nvrtc.h"
 #include "core/runtime/gpu.h"
+#include "core/runtime/runtime.h"
+#include "core/support/process.h"
 #include "core/support/text.h"
 #include "tests/compile/export_fixture.h"
 #include "tests/emulator/devices.h"
@@ -94,6 +98,147 @@ TEST_F(NewProcess, SaysWhatIsMissing) {
               ExitedWithCode(0), "where STROP_NVRTC says it is: /no/libnvrtc.so");
   EXPECT_EXIT(finish(missing_with(GpuApi::OpenCl, "OCL_ICD_VENDORS", "/no/vendors")),
               ExitedWithCode(0), "no device.*pocl-opencl-icd");
+}
+
+/// With the double of the driver at that CUDA release, and the double of NVRTC 13.
+std::string missing_beside_driver(const char* release) {
+  use_emulated_cuda();
+  return missing_with(GpuApi::Cuda, "STROP_EMULATED_RELEASE", release);
+}
+
+TEST_F(NewProcess, NamesADriverThatIsAStubOrTooOldForNvrtc) {
+  EXPECT_EXIT(finish(missing_beside_driver("0")), ExitedWithCode(0), "the toolkit's stub$");
+  EXPECT_EXIT(finish(missing_beside_driver("12080")), ExitedWithCode(0),
+              "NVRTC 13.0 is too new .* of CUDA 12.*nvidia-cuda-nvrtc-cu12");
+}
+
+/// The major version of the NVRTC that is chosen, when a toolkit holds 11, 12 and 13.
+std::string nvrtc_beside_driver(const char* release) {
+  use_emulated_cuda();
+  const TempFolder toolkit;
+  std::filesystem::create_directory(toolkit / "lib64");
+  for (const int major : {11, 12, 13}) {
+    std::filesystem::copy_file(std::getenv("STROP_NVRTC"),
+                               toolkit / fmt::format("lib64/libnvrtc.so.{}", major));
+  }
+  unsetenv("STROP_NVRTC");
+  setenv("CUDA_HOME", toolkit.path().c_str(), 1);
+  setenv("STROP_EMULATED_RELEASE", release, 1);
+  return fmt::format("NVRTC {}", nvrtc_version().first);
+}
+
+TEST_F(NewProcess, ChoosesAnNvrtcWhoseCodeTheDriverLoads) {
+  EXPECT_EXIT(finish(nvrtc_beside_driver("12040")), ExitedWithCode(0), "NVRTC 12");
+  EXPECT_EXIT(finish(nvrtc_beside_driver("11080")), ExitedWithCode(0), "NVRTC 1[23]");
+}
+
+std::string copy_of_one_float(const char* target) {
+  const Program program = program_of("def f(float(1) X) -> (Y) { Y(i) = X(i) }");
+  return compile_for_gpu(program, {}, parse_target(target, 1)).object;
+}
+
+/// Why a kernel does not load, after `trouble`.
+std::string load_after(void (*trouble)(const GpuKernel&)) {
+  use_emulated_cuda();
+  const std::string object = copy_of_one_float("cuda");
+  const Device device(GpuApi::Cuda, 0);
+  try {
+    const GpuKernel first(object, device);
+    trouble(first);
+    const GpuKernel second(object, device);
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "it loaded";
+}
+
+void age_the_driver(const GpuKernel& /*kernel*/) { setenv("STROP_EMULATED_RELEASE", "12080", 1); }
+
+void fault_the_context(const GpuKernel& kernel) {
+  const Mishap fault(Mishap::Fault);
+  fault.arm();
+  kernel(std::array<void*, 2>{}, {});
+}
+
+TEST_F(NewProcess, TellsAnOldDriverFromAFaultedContext) {
+  EXPECT_EXIT(finish(load_after(age_the_driver)), ExitedWithCode(0),
+              "cannot run the kernel's code .*older than the NVRTC");
+  EXPECT_EXIT(finish(load_after(fault_the_context)), ExitedWithCode(0),
+              "driver reported an error .*a fault that the test ordered");
+}
+
+std::string refusal_of_architecture(int architecture) {
+  use_real_nvrtc();
+  try {
+    compile_cuda("", architecture);
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "it compiled";
+}
+
+TEST_F(NewProcess, NamesTheLatestArchitectureOfTheRealNvrtc) {
+  EXPECT_EXIT(finish(refusal_of_architecture(990)), ExitedWithCode(0),
+              "cannot compile for sm_990: .*`cuda:sm_[0-9]+` is the latest");
+}
+
+/// Oclgrind in place of the loader, behind a library that lists its device twice. The first time
+/// that a device's version is read, it is 1.1. No launch finds the resources that it needs.
+constexpr const char* kAwkwardOpenCl = R"(
+  #define _GNU_SOURCE
+  #include <CL/cl.h>
+  #include <dlfcn.h>
+  #include <string.h>
+  #define REAL(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
+
+  cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room,
+                        cl_device_id* devices, cl_uint* count) {
+    for (cl_uint i = 0; i < room; ++i) REAL(clGetDeviceIDs)(platform, type, 1, devices + i, NULL);
+    if (count) *count = 2;
+    return CL_SUCCESS;
+  }
+
+  cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, void* value,
+                         size_t* size) {
+    static int reads;
+    const cl_int error = REAL(clGetDeviceInfo)(device, name, room, value, size);
+    if (name == CL_DEVICE_VERSION && value && reads++ == 0) strcpy(value, "OpenCL 1.1");
+    return error;
+  }
+
+  cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint rank,
+                                const size_t* offset, const size_t* threads, const size_t* block,
+                                cl_uint count, const cl_event* earlier, cl_event* event) {
+    return CL_OUT_OF_RESOURCES;
+  })";
+
+/// What is missing, and then what comes of a launch on the second device.
+std::string try_awkward_opencl() {
+  const TempFolder folder;
+  write_file(folder / "loader.c", kAwkwardOpenCl);
+  run_process({STROP_CC, "-w", "-shared", "-fPIC", folder / "loader.c", "-o", folder / "loader.so",
+               "-Wl,-soname,libOpenCL.so.1,--no-as-needed", STROP_OCLGRIND_RUNTIME},
+              [] { return false; });
+  if (dlopen((folder / "loader.so").c_str(), RTLD_NOW) == nullptr) return dlerror();
+  const std::string missing = join(survey_gpus(GpuApi::OpenCl).missing);
+  const Device device(GpuApi::OpenCl, 1);
+  const DeviceBuffer memory = device.allocate(sizeof(float));
+  const GpuKernel kernel(copy_of_one_float("opencl"), device);
+  return missing + "; " +
+         strop_error_string(kernel(std::array{memory.handle(), memory.handle()}, {}));
+}
+
+TEST_F(NewProcess, PassesOverAnOldOpenClDeviceAndRefusesABlockThatDoesNotFit) {
+  EXPECT_EXIT(finish(try_awkward_opencl()), ExitedWithCode(0),
+              "^cannot use opencl:0: the device has OpenCL 1.1, .*; this GPU .* cannot run");
+}
+
+TEST(CudaTargets, HaveTheSharedMemoryOfTheirArchitecture) {
+  const std::map<int, int> kibibytes{{75, 64},  {80, 163},  {86, 99},   {87, 163},  {89, 99},
+                                     {90, 227}, {100, 227}, {103, 227}, {110, 227}, {120, 99}};
+  for (const auto [architecture, most] : kibibytes) {
+    EXPECT_EQ(cuda_gpu(architecture).shared_bytes, most << 10) << architecture;
+  }
 }
 
 /// The registers and stack that NVRTC gives two kernels, of which one cannot keep its array.

@@ -13,10 +13,11 @@ namespace {
 constexpr int kBusyTimeoutMs = 60'000;
 constexpr int kRetryMs = 5;
 
-/// Every path goes to SQLite as a URI, so that no name of a file can be mistaken for one.
+/// Every path goes to SQLite as a URI with a folder in it, so that no name of a file can be
+/// mistaken for a URI or for `:memory:`.
 std::string uri_of(const std::string& path, Access access) {
   if (access == Access::Temporary) return "";
-  std::string uri = path.starts_with('/') ? "file://" : "file:";
+  std::string uri = path.starts_with('/') ? "file://" : "file:./";
   for (const char letter : path) {
     const bool special = letter == '%' || letter == '?' || letter == '#';
     uri += special ? fmt::format("%{:02X}", static_cast<int>(letter)) : std::string(1, letter);

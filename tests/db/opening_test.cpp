@@ -134,6 +134,14 @@ TEST_F(Opening, ANameIsNeverReadAsAUri) {
   EXPECT_TRUE(std::filesystem::exists(odd));
 }
 
+TEST_F(Opening, ANameIsNeverReadAsMemory) {
+  const std::filesystem::path start = std::filesystem::current_path();
+  std::filesystem::current_path(folder.path());
+  Database::open(":memory:").add_device({.name = "Chip"});
+  std::filesystem::current_path(start);
+  EXPECT_EQ(Database::open(folder / ":memory:").devices().size(), 1);
+}
+
 TEST_F(Opening, SeveralWritersMayCreateOneFileAtOnce) {
   {
     std::vector<std::jthread> writers(8);

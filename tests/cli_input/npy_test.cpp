@@ -116,6 +116,7 @@ TEST(Npy, SaysWhatIsOddAboutAFile) {
   expect_refused(npy_file(header_of("[('a', '<f4')]", "()"), "1234"), "records");
   expect_refused(npy_file(header_of("'<f4'", "(-1,)"), ""), "no size");
   expect_refused(npy_file(header_of("'<f4'", "(4294967296, 4294967296)"), ""), "cut short");
+  expect_refused(npy_file(header_of("'<f4'", "(4294967296, 4294967296, 0)"), ""), "too large");
   expect_refused(npy_file("{'descr': '<f4'}", ""), "lacks");
   expect_refused(npy_file("{'descr", ""), "damaged");
 }

@@ -153,7 +153,13 @@ std::string dtype_name(const std::string& descr) {
 /// Checked before anything is allocated, as a damaged shape can ask for any amount.
 void require_data(const Header& header, Type type, size_t available, const std::string& name) {
   double needed = type.bytes();
-  for (const int64_t extent : header.shape) needed *= static_cast<double>(extent);
+  for (const int64_t extent : header.shape)
+    needed *= static_cast<double>(std::max<int64_t>(extent, 1));
+  if (std::ranges::count(header.shape, 0) > 0) {
+    // As in NumPy: an empty array's strides must still fit.
+    if (needed < 0x1p63) return;
+    throw InputError("{} has the shape {}, which is too large", name, format_shape(header.shape));
+  }
   if (needed > static_cast<double>(available)) {
     throw InputError("{} is cut short: {} of shape {} takes {:.0f} bytes, and it has {}", name,
                      to_string(type), format_shape(header.shape), needed, available);

@@ -72,7 +72,7 @@ bool is_tile(const Stmt& stmt) {
 
 /// For a side that needs just `count` rows or vectors.
 Stmt with_count(const Stmt& stmt, const Side& side, int64_t count) {
-  const Stmt inner =
+  Stmt inner =
       map_children(stmt, [&](const Stmt& child) { return with_count(child, side, count); });
   const auto* loop = as<For>(inner);
   if (loop == nullptr || ragged_side(*loop) != side) return inner;
@@ -87,8 +87,7 @@ Stmt with_count(const Stmt& stmt, const Side& side, int64_t count) {
 
 /// Ragged tiles are many, and each runs seldom: they are not worth as much code as a full one.
 Stmt unrolled_at_most(const Stmt& stmt, int64_t most) {
-  const Stmt inner =
-      map_children(stmt, [&](const Stmt& child) { return unrolled_at_most(child, most); });
+  Stmt inner = map_children(stmt, [&](const Stmt& child) { return unrolled_at_most(child, most); });
   const auto* loop = as<For>(inner);
   if (loop == nullptr || loop->kind != LoopKind::Serial) return inner;
   For smaller = *loop;

@@ -64,11 +64,12 @@ TEST_F(Dispatch, PackedWeightsOfAnyShapeServeAnyNumberOfRows) {
     return values;
   };
   using Weights = std::pair<int64_t, int64_t>;
-  for (const auto& [depth, columns] : {Weights{96, 160}, {37, 411}, {300, 3}, {0, 5}, {5, 0}}) {
+  for (const auto& [depth, columns] :
+       {Weights{96, 160}, {37, 411}, {300, 3}, {9, 17}, {9, 48}, {9, 63}, {0, 5}, {5, 0}}) {
     const Floats b = whole_numbers(depth * columns, 7);
     void* weights = nullptr;
     ASSERT_EQ(library.call("k_matmul_pack", b.data(), depth, columns, &weights), 0);
-    for (const int64_t rows : {0, 1, 2, 47}) {
+    for (const int64_t rows : {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 47}) {
       const Floats a = whole_numbers(rows * depth, 5);
       Floats expected(rows * columns);
       for (int64_t i = 0; i < rows * columns; ++i) {

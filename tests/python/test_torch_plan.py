@@ -212,17 +212,24 @@ def test_attention_that_returns_its_weights_is_planned_in_parts():
     assert weights(plan) == {"linear": 2, **parts}
 
 
-def test_a_tuned_and_exported_plan_computes_the_models_calls():
-    model = nn.Sequential(
+TWO_FORMS = {"layernorm": randomized(nn.Sequential(nn.LayerNorm(8, 0.1), nn.LayerNorm(8, 0.5)))}
+if os.environ.get("STROP_FULL_TESTS"):  # Convolutions for any sizes take a minute to compile.
+    TWO_FORMS["conv2d"] = nn.Sequential(
         nn.Conv2d(4, 4, 3, padding=1, bias=False), nn.Conv2d(4, 2, 3, stride=2, bias=False)
     )
+
+
+@pytest.mark.parametrize("op", TWO_FORMS)
+def test_a_tuned_and_exported_plan_computes_the_models_calls(op):
+    model = TWO_FORMS[op]
     plan = checked_plan(model, image)
-    assert weights(plan) == {"conv2d": 1, "conv2d_2": 1}
+    assert weights(plan) == {op: 1, f"{op}_2": 1}
     command("tune", plan.path, "--trials", 1)
     command("export", "--out", "dist")
     library = strop.load("dist")
     for name, _, arguments, expected in calls_of(model, image):
-        assert_same(library[name].bind(filters=arguments["filters"])(arguments["X"]), expected)
+        x = arguments.pop("X")
+        assert_same(library[name].bind(**arguments)(x), expected)
 
 
 class Weights(nn.Module):

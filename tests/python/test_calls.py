@@ -173,6 +173,21 @@ def test_a_broadcast_input_and_a_strided_output_leave_the_gaps_alone():
     assert (room[:, 1::2] == 7).all()
 
 
+def test_strided_outputs_may_interleave_but_not_overlap():
+    both = strop.define(
+        "def both(float(R,C) X) -> (Y, Z) { Y(r,c) = X(r,c)\n Z(r,c) = -X(r,c) }", schedule="naive"
+    )
+    x, room = whole(2, 3), np.zeros((2, 6), np.float32)
+    windows = np.lib.stride_tricks.as_strided(room, (2, 3), (4, 4))
+    with refusal("`Y` is written", "share memory"):
+        both(x, out=(windows, x.copy()))
+    with refusal("`Y` overlaps `Z`"):
+        both(x, out=(room[:, ::2], room[:, :3]))
+    assert not room.any()
+    both(x, out=(room[:, ::2], room[:, 1::2]))
+    assert_same(room, np.stack([x, -x], axis=-1).reshape(2, 6))
+
+
 def test_empty_tensors():
     naive = matmul.with_options(schedule="naive")
     assert_same(naive(whole(2, 0), whole(0, 3)), np.zeros((2, 3), np.float32))

@@ -132,6 +132,7 @@ def test_inference_mode():
         (lambda: matmul(A, B.to("meta")), ["`B` is on the device meta"]),
         (lambda: matmul(A, B.to_sparse()), ["`B` is sparse"]),
         (lambda: matmul(A, B, out=C[:1].expand(5, 19)), ["`C` is written", "share memory"]),
+        (lambda: matmul(A, B, out=C.as_strided((5, 19), (2, 1))), ["`C` is written", "share"]),
         (lambda: torch.vmap(matmul, (0, None))(A[None], B), ["`A` has no dense memory"]),
     ],
 )

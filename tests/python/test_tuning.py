@@ -70,6 +70,11 @@ def test_tuning_leaves_the_callers_data_alone(monkeypatch):
     assert "\r[####################] 100%" in terminal.getvalue()
 
 
+def test_tuning_needs_no_console(monkeypatch):
+    monkeypatch.setattr(sys, "stderr", None)
+    assert strop.define(SCALE, threads=1).tune(A, 2, trials=1).trials == 1
+
+
 def test_ctrl_c_stops_the_search_and_keeps_its_trials():
     script = f"""
 import io, os, signal, sys, strop

@@ -29,6 +29,15 @@ namespace {
 
 using Kind = dsl::Type::Kind;
 
+const ExchangeApi* exchange_api_of(nb::handle tensor_class) {
+  static const nb::handle kName = PyUnicode_InternFromString("__dlpack_c_exchange_api__");
+  const nb::object capsule = nb::getattr(tensor_class, kName, nb::none());
+  const auto* api =
+      static_cast<ExchangeApi*>(PyCapsule_GetPointer(capsule.ptr(), "dlpack_exchange_api"));
+  if (api == nullptr) PyErr_Clear();
+  return api != nullptr && api->major_version == 1 && api->describe != nullptr ? api : nullptr;
+}
+
 /// What is asked of PyTorch on each call. It is never released, as it outlives the interpreter.
 struct Torch {
   explicit Torch(nb::handle module)
@@ -41,7 +50,7 @@ struct Torch {
   nb::handle tensor_class;
   nb::handle is_grad_enabled;
   nb::handle increment_version;
-  nb::handle exchange_name = PyUnicode_InternFromString("__dlpack_c_exchange_api__");
+  const ExchangeApi* exchange = exchange_api_of(tensor_class);  ///< A subclass may have another.
   nb::handle requires_grad_name = PyUnicode_InternFromString("requires_grad");
   nb::handle is_neg_name = PyUnicode_InternFromString("is_neg");
 };
@@ -55,14 +64,6 @@ const Torch* find_torch() {
     torch = Torch(module);
   }
   return &*torch;
-}
-
-const ExchangeApi* exchange_api_of(nb::handle tensor, const Torch& torch) {
-  const nb::object capsule = nb::getattr(tensor.type(), torch.exchange_name, nb::none());
-  const auto* api =
-      static_cast<ExchangeApi*>(PyCapsule_GetPointer(capsule.ptr(), "dlpack_exchange_api"));
-  if (api == nullptr) PyErr_Clear();
-  return api != nullptr && api->major_version == 1 && api->describe != nullptr ? api : nullptr;
 }
 
 /// DLPack tells neither of a gradient nor of a sign that PyTorch has yet to apply.
@@ -168,7 +169,8 @@ bool TensorView::look_at_array() {
 
 bool TensorView::look_at_torch(bool fresh) {
   const Torch& torch = *find_torch();
-  exchange_ = exchange_api_of(tensor_, torch);
+  const nb::handle own_class = tensor_.type();
+  exchange_ = own_class.is(torch.tensor_class) ? torch.exchange : exchange_api_of(own_class);
   if (exchange_ == nullptr || (!fresh && is_more_than_its_memory(tensor_, torch))) return false;
 
   nb::dlpack::dltensor described;

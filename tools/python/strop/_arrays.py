@@ -3,8 +3,9 @@
 import functools
 import math
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from strop import _native
 from strop._native import Buffer, Error, Type
-from strop._signature import Parameter
+from strop._signature import Parameter, shape_of
 
 _PLAIN_TYPES = {
     str(plain): plain
@@ -174,9 +175,6 @@ def _stage_torch(tensor: Any, parameter: Parameter, name: str) -> Staged:
         raise Error(f"{name} is sparse or nested, but kernels take plain tensors")
     on_host = tensor.device.type == "cpu"
     check_type(tensor, parameter.type, name, converts=on_host)
-    repeats = any(n > 1 and s == 0 for n, s in zip(tensor.shape, tensor.stride(), strict=True))
-    if parameter.is_written and repeats and tensor.numel() > 0:
-        raise Error(f"{name} is written, but its elements share memory")
 
     exchanges = getattr(type(tensor), "__dlpack_c_exchange_api__", None) is not None
     if exchanges and _dtype_name(tensor) == parameter.type.storage:
@@ -189,6 +187,46 @@ def _stage_torch(tensor: Any, parameter: Parameter, name: str) -> Staged:
     if not on_host:
         raise Error(f"{name} is on a GPU, which needs a PyTorch with DLPack's C exchange API")
     return _stage_on_host(tensor, parameter, name, lambda array: tensor.copy_(torch.tensor(array)))
+
+
+def _addresses(tensor: Any, name: str) -> NDArray[Any]:
+    """An array that lies where the tensor does, which may be on a GPU. It must not be read."""
+    if not is_torch(tensor):
+        return _view_on_host(tensor, name)
+    size = tensor.element_size()
+    layout = {
+        "version": 3,
+        "data": (tensor.data_ptr(), True),
+        "typestr": f"|V{size}",
+        "shape": tuple(tensor.shape),
+        "strides": tuple(size * stride for stride in tensor.stride()),
+    }
+    return np.asarray(SimpleNamespace(__array_interface__=layout))
+
+
+def _may_overlap_itself(array: NDArray[Any]) -> bool:
+    """False for whatever slices and transposes make of a dense array."""
+    span = array.itemsize
+    for stride, extent in sorted(zip(map(abs, array.strides), array.shape, strict=True)):
+        if extent > 1 and stride < span:
+            return True
+        span += stride * (extent - 1)
+    return False
+
+
+def check_apart(outputs: Mapping[str, Any]) -> None:
+    """Raises if two elements of these share memory, which their dense copies would hide."""
+    seen: dict[str, NDArray[Any]] = {}
+    for name, tensor in outputs.items():
+        if isinstance(tensor, _native.DeviceBuffer) or 0 in shape_of(name, tensor):
+            continue
+        array = _addresses(tensor, f"`{name}`")
+        if _may_overlap_itself(array):
+            raise Error(f"`{name}` is written, but its elements share memory")
+        for other, earlier in seen.items():
+            if np.shares_memory(array, earlier):
+                raise Error(f"the output `{other}` overlaps `{name}` in memory")
+        seen[name] = array
 
 
 def result_dtype(held: Type, like: Any) -> str:

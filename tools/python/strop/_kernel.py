@@ -236,6 +236,7 @@ class Kernel(_native.Dispatcher):
             values = {name: each.value for name, each in staged.items()}
             tensors = {name: given[name] for name in tensors_among(values)}
             self._target(tensors)
+            _arrays.check_apart({p.name: given[p.name] for p in self.outputs if p.name in given})
             _, shapes = self._infer(values, sizes)
             like = next(iter(tensors.values()), None)
             for output in self.outputs:

@@ -113,7 +113,11 @@ def shape_of(name: str, value: Any) -> tuple[int, ...]:
     shape = value if isinstance(value, tuple) else getattr(value, "shape", None)
     if shape is None:
         try:
-            return np.shape(np.from_dlpack(value) if hasattr(value, "__dlpack__") else memoryview(value))
+            return np.shape(
+                np.from_dlpack(value) if hasattr(value, "__dlpack__") else memoryview(value)
+            )
         except (BufferError, RuntimeError, TypeError):
-            raise Error(f"`{name}` must be a tensor or a shape, not of type {type(value).__name__}") from None
+            raise Error(
+                f"`{name}` must be a tensor or a shape, not of type {type(value).__name__}"
+            ) from None
     return tuple(whole_number(extent, f"an extent of `{name}`") for extent in shape)

@@ -1,6 +1,7 @@
 """Runs a search beside the caller's thread, which shows its progress and takes Ctrl-C."""
 
 import datetime
+import io
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -62,7 +63,8 @@ class _ProgressBar:
 
     def __init__(self, title: str, shown: bool) -> None:
         self._shown = shown
-        self._in_place = sys.stderr.isatty() or "ipykernel" in sys.modules
+        self._stream = sys.stderr or io.StringIO()  # A program with no console has none.
+        self._in_place = self._stream.isatty() or "ipykernel" in sys.modules
         self._width = 0
         self._logged = time.monotonic()
         self._elapsed = -1.0
@@ -94,7 +96,7 @@ class _ProgressBar:
 
     def _draw(self, line: str, end: str) -> None:
         start = "\r" if self._width else ""
-        print(start + line.ljust(self._width), end=end, file=sys.stderr, flush=True)
+        print(start + line.ljust(self._width), end=end, file=self._stream, flush=True)
         self._width = 0 if end else len(line)
 
 

@@ -248,6 +248,7 @@ class Slurm(unittest.TestCase):
             (["--slurm", "--partiton=main"], {}, 2, "--partiton"),
             (["--slurm", "main"], {}, 2, "--partition=main"),
             (["--slurm", "--array=1-4"], {}, 2, "--slurm-jobs"),
+            (["--slurm", "--test"], {}, 2, "cannot take --test-only"),
             (["--slurm", "--cluster=test"], {}, 2, "SLURM_CLUSTERS"),
             (["--slurm", ""], {"SBATCH_CLUSTERS": "test"}, 2, "SLURM_CLUSTERS"),
             (["--slurm", ""], {"SBATCH_WAIT": "1"}, 2, "SBATCH_WAIT"),

@@ -25,13 +25,12 @@ struct ReservedOption {
   std::string_view why;
 };
 
-constexpr std::array<ReservedOption, 10> kReserved{{
+constexpr std::array<ReservedOption, 9> kReserved{{
     {"--array", "-a", "--slurm-jobs sets the size of the array"},
     {"--job-name", "-J", "Strop finds its jobs by their name"},
     {"--output", "-o", "Strop keeps the logs beside the database"},
     {"--error", "-e", "Strop keeps the logs beside the database"},
     {"--clusters", "-M", "set SLURM_CLUSTERS, which squeue reads too"},
-    {"--cluster", "", "set SLURM_CLUSTERS, which squeue reads too"},
     {"--chdir", "-D", "the jobs run in this folder"},
     {"--wait", "-W", "Strop waits for the jobs itself"},
     {"--wrap", "", "Strop writes the script"},
@@ -106,8 +105,11 @@ std::vector<std::string> sbatch_options(const std::string& text) {
                      words.front(), words.front());
   }
   for (const std::string& word : words) {
+    // sbatch takes the start of a name for the whole.
+    const std::string start = word.substr(0, word.find('='));
     for (const auto& [name, letter, why] : kReserved) {
-      if (word.substr(0, word.find('=')) == name || (!letter.empty() && word.starts_with(letter))) {
+      if ((start.size() > 2 && name.starts_with(start)) ||
+          (!letter.empty() && word.starts_with(letter))) {
         throw InputError("--slurm cannot take {}: {}", name, why);
       }
     }

@@ -155,11 +155,11 @@ TEST_F(TunerTest, GivesFourFailuresAmongThirtyTheirOwnReasonsAndGoesOn) {
 }
 
 TEST_F(TunerTest, RecordsTheFirstElementThatACandidateLeftToTheOneBefore) {
-  set_kernel("def scale(float(N) X) -> (Y) { Y(i) = 2 * X(i) + 1 }", {{"N", 100}});
+  set_kernel("def scale(float(N) X) -> (Y) { Y(i) = 2 * X(i) + 1 }", {{"N", 1000}});
   script_.set("ok skip_tail idle kernel_memory");
   tune_for({.trials = 4});
   ASSERT_THAT(statuses(), testing::ElementsAre("ok", "wrong", "wrong", "out_of_memory"));
-  EXPECT_THAT(trials_[1].message, HasSubstr("Y[92]"));
+  EXPECT_THAT(trials_[1].message, HasSubstr("Y[992]"));
   EXPECT_THAT(trials_[2].message, HasSubstr("Y[0]"));
 }
 

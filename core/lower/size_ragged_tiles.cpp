@@ -14,6 +14,7 @@ namespace {
 
 /// A longer side keeps its guards, as its code would grow with the square of its length.
 constexpr int64_t kMostVersions = 16;
+constexpr int64_t kMostStoresInAStep = 32;
 
 /// The rows or the columns of a tile: unrolled or vector loops that have the same end.
 struct Side {
@@ -70,6 +71,28 @@ bool is_tile(const Stmt& stmt) {
          !any_nested(sums->body, [](const Stmt& each) { return as<Allocate>(each) != nullptr; });
 }
 
+/// The stores that the statement has once its unrolled and vector loops are written out.
+int64_t written_stores(const Stmt& stmt) {
+  int64_t stores = as<Store>(stmt) != nullptr ? 1 : 0;
+  for_each_child(stmt, [&](const Stmt& child) { stores += written_stores(child); });
+  const auto* loop = as<For>(stmt);
+  if (loop == nullptr || !is_static(loop->kind)) return stores;
+  return stores * ceil_div(loop->capacity, loop->kind == LoopKind::Vector ? loop->width : 1);
+}
+
+/// Whether a reduction has a window, in loops or written out. Versions of that take LLVM seconds.
+bool has_long_steps(const Stmt& tile) {
+  const auto is_reduction = [](const Stmt& stmt) {
+    const auto* loop = as<For>(stmt);
+    return loop != nullptr && accumulates(*loop);
+  };
+  return any_nested(tile, [&](const Stmt& stmt) {
+    if (!is_reduction(stmt)) return false;
+    const Stmt& step = as<For>(stmt)->body;
+    return written_stores(step) > kMostStoresInAStep || any_nested(step, is_reduction);
+  });
+}
+
 /// For a side that needs just `count` rows or vectors.
 Stmt with_count(const Stmt& stmt, const Side& side, int64_t count) {
   Stmt inner =
@@ -114,7 +137,7 @@ Stmt size_ragged_tiles(const Stmt& stmt, const Facts& facts) {
   if (const std::vector sides = is_tile(stmt) ? ragged_sides(stmt) : std::vector<Side>();
       !sides.empty()) {
     const Side& side = sides.front();
-    if (sides.size() > 1 || side.capacity > kMostVersions * side.step) {
+    if (sides.size() > 1 || side.capacity > kMostVersions * side.step || has_long_steps(stmt)) {
       return unrolled_at_most(stmt, 1);
     }
     // With few rows, their ragged tile may be the only one.

@@ -274,6 +274,9 @@ void check_names(const std::vector<LibraryKernel>& kernels, const LibraryNames& 
         "underscores, with no digit first",
         names.library);
   }
+  if (names.library == "c" || names.library == "m") {
+    throw InputError("a library named `{0}` would hide the system's lib{0}", names.library);
+  }
   std::set<std::string> reserved{names.set_threads(), names.set_thread_pool(),
                                  names.error_string()};
   for (const int code : statuses(kernels)) reserved.insert(status_constant(names, code));

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "core/compile/c_api.h"
 #include "core/compile/manifest.h"
 #include "core/ir/constant_inputs.h"
 #include "core/ir/serialize.h"
@@ -39,6 +40,7 @@ class ManifestReader {
     check_keys(root, {kManifestFormatKey, "name", "target", "made_by", "sha256", "kernels"});
     Manifest manifest{
         .library = {.name = text(member(root, "name")), .isa = processor(member(root, "target"))}};
+    blaming(member(root, "name"), [&] { check_names({}, {manifest.library.name}); });
     if (const JsonNode* made_by = find_member(root, "made_by")) manifest.made_by = text(*made_by);
     for (const JsonNode& file : optional_items(root, "sha256", Kind::Object)) {
       manifest.files[file.key] = text(file);

@@ -58,14 +58,24 @@ std::optional<Sizes> small_shape(const Program& program) {
   return std::nullopt;
 }
 
-/// One more of each size that the variant leaves open than it was tuned for.
-TestShape neighbour(const CpuCode& code, const OpenVariant& variant) {
+/// One more of each size that the variant leaves open than it was tuned for. A shape that was never
+/// timed may be made up, and huge if it has many sizes, so it shrinks until it is cheap.
+TestShape neighbour(const Program& program, const CpuCode& code, const OpenVariant& variant) {
   TestShape shape{.sizes = variant.tuned, .threads = variant.threads};
   for (auto& [name, value] : shape.sizes) value += variant.sizes.contains(name) ? 0 : 1;
   for (const TunedVariant& tuned : code.variants) {
     if (tuned.sizes == variant.tuned && tuned.threads == variant.threads) {
       shape.seconds = tuned.seconds;
     }
+  }
+  constexpr double kMostUntimedWork = 2e8;
+  while (shape.seconds == 0 && shape.sizes.size() == program.sizes.size() &&
+         work_at(program, shape.sizes).value_or(0) > kMostUntimedWork) {
+    Sizes smaller = shape.sizes;
+    for (auto& [name, value] : smaller)
+      value = variant.sizes.contains(name) ? value : value / 2 | 1;
+    if (smaller == shape.sizes || !work_at(program, smaller)) break;
+    shape.sizes = smaller;
   }
   return shape;
 }
@@ -101,7 +111,7 @@ std::vector<TestShape> choose_test_shapes(const Program& program, std::span<cons
   std::set<std::pair<Sizes, std::string>> covered;
   for (const CpuCode& code : codes) {
     for (const OpenVariant& variant : code.open_variants) {
-      const TestShape shape = neighbour(code, variant);
+      const TestShape shape = neighbour(program, code, variant);
       if (shape.sizes.size() == program.sizes.size() && work_at(program, shape.sizes) &&
           covered.emplace(variant.sizes, to_string(variant.steps)).second) {
         add(shape);

@@ -19,7 +19,7 @@ class Shipping : public CliTest {
 };
 
 TEST_F(Shipping, TheManifestAloneGivesTheSameBytes) {
-  strop("tune matmul --size M=24,N=48,K=16 --trials 3 --threads 2");
+  strop("tune sum --size R=24,C=48 --trials 2 --threads 2");
   EXPECT_THAT(strop("export --name mine"), HasSubstr(" calls against the reference"));
   // On one core, and as if on a narrower processor.
   EXPECT_THAT(succeed("rm strop.db* && cp dist/manifest.json lock.json && "

@@ -89,6 +89,7 @@ TEST_F(ManifestTest, BlamesEachMistakeOnItsLine) {
   expect_refused(R"("strop_manifest": 1)", R"("strop_manifest": 2)", "a newer Strop");
   expect_refused(R"("name": "k")", R"("name": 7)", "expected a string");
   expect_refused(R"("name": "k")", "<<<<<<< HEAD", "error");
+  expect_refused(R"("name": "k")", R"("name": "m")", "would hide the system's libm");
   expect_refused("cpu:neon+dot", "cpu:mips", "the choices are");
   expect_refused("cpu:neon+dot", "cpu", "in full");
   expect_refused("cpu:neon+dot", "opencl", "expected a processor");

@@ -123,6 +123,13 @@ TEST_F(SelfTest, IsNotRunByTheExportOfAnotherArchitecture) {
   EXPECT_EQ(checks.unchecked[0].reason, "this processor does not run that code");
 }
 
+TEST_F(SelfTest, ShrinksALargeShapeThatWasNeverTimed) {
+  LibraryKernel kernel = parallel_matmul();
+  kernel.open_variants = {{{{"K", 3}}, {}, {{"M", 16384}, {"K", 3}, {"N", 8192}}}};
+  EXPECT_EQ(export_as("k", {kernel}).checks.right, 3);
+  EXPECT_THAT(read_file(path("dist/test/k_test.c")), HasSubstr("M=4097,K=3,N=2049"));
+}
+
 TEST_F(SelfTest, StaysSmallForTensorsThatNoMemoryHolds) {
   LibraryKernel huge = parallel_matmul();
   huge.variants[0].sizes = {{"M", 4096}, {"K", 1 << 16}, {"N", 1 << 14}};

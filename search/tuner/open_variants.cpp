@@ -9,6 +9,7 @@
 
 #include "core/ir/constant_inputs.h"
 #include "core/lower/lower.h"
+#include "core/schedule/regions.h"
 #include "core/schedule/schedule.h"
 #include "core/support/text.h"
 #include "core/target/program_isa.h"
@@ -149,9 +150,36 @@ Winners without_short_tiles(const Program& program, const Winners& winners, cons
   return kept;
 }
 
+/// Whether the loop's counter is divided by something that is not a constant.
+bool is_divided_by_a_size(const Index& index, Var loop) {
+  return std::ranges::any_of(index.terms(), [&](const Index::Term& term) {
+    const Atom& atom = term.atom;
+    if (atom.is_variable()) return false;
+    const bool divides = atom.kind == Atom::Kind::Quotient || atom.kind == Atom::Kind::Remainder;
+    return (divides && atom.left().uses(loop) && !atom.right().as_constant()) ||
+           is_divided_by_a_size(atom.left(), loop) || is_divided_by_a_size(atom.right(), loop);
+  });
+}
+
+/// Whether a reduction's tile spans fused axes of symbolic lengths. Each row or lane would take
+/// divisions of its own, which are slow to run and far slower to compile.
+bool divides_in_tiles(const Program& program, const Steps& steps) {
+  const Schedule schedule = make_schedule(program, steps);
+  const Placements placements = infer_regions(schedule, nonempty_facts(schedule.program));
+  for (const Stage& stage : schedule.program.stages) {
+    if (!stage.reduction) continue;
+    for (const auto& [axis, value] : placements.at(stage.id()).domain.axis_values()) {
+      for (const Loop& loop : schedule.nests.at(stage.id()).loops) {
+        if (loop.is_static() && is_divided_by_a_size(value, loop.var)) return true;
+      }
+    }
+  }
+  return false;
+}
+
 /// A GPU also needs the sizes of its blocks and of its shared memory to be constant.
-bool compiles(const Program& program, const Steps& steps, const Target& target) {
-  if (!target.gpu) return is_legal(program, steps);
+bool suits(const Program& program, const Steps& steps, const Target& target) {
+  if (!target.gpu) return is_legal(program, steps) && !divides_in_tiles(program, steps);
   try {
     lower(program, steps, target);
     return true;
@@ -169,7 +197,7 @@ OpenVariant open_up(const Program& program, const TunedVariant& winner, const Si
     if (shared.contains(name) || (fixed.at(name) == 1 && spans_tiles(program, size))) continue;
     Sizes fewer = fixed;
     fewer.erase(name);
-    if (compiles(specialize(program, fewer), winner.steps, target)) fixed = std::move(fewer);
+    if (suits(specialize(program, fewer), winner.steps, target)) fixed = std::move(fewer);
   }
   OpenVariant variant{fixed, winner.steps, winner.sizes, winner.threads};
   if (fixed != winner.sizes) {
@@ -323,7 +351,7 @@ Steps nearest_schedule(const Program& program, const std::vector<TunedVariant>& 
     Sizes shared = sizes;
     for (const std::string& name : differing(sizes, winner->sizes)) shared.erase(name);
     const OpenVariant variant = open_up(program, *winner, shared, target);
-    if (variant.sizes == shared && compiles(sized, variant.steps, target)) return variant.steps;
+    if (variant.sizes == shared && suits(sized, variant.steps, target)) return variant.steps;
   }
   return default_schedule(sized, target);
 }

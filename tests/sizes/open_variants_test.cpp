@@ -108,6 +108,16 @@ TEST(OpenVariants, ASizeThatTheScheduleNeedsStaysConstant) {
   EXPECT_NO_THROW(lower(kernel.program, kernel.fallback, processor()));
 }
 
+TEST(OpenVariants, SoDoesOneThatATileWouldDivideBy) {
+  const Steps steps = parse_steps({"steps", R"(C: fuse m n into both
+                                               C: split both by 8 into tile both
+                                               C: reorder k both
+                                               C: vectorize both)"});
+  LibraryKernel kernel{.program = example("matmul"), .variants = {{product(64, 6, 64), 1, steps}}};
+  open_sizes(kernel, processor());
+  EXPECT_THAT(family(kernel, {{"N", 6}}), ElementsAre(64));
+}
+
 TEST(OpenVariants, AKernelWithNoUsefulWinnerHasOnlyItsFallback) {
   const LibraryKernel kernel = tuned_at(example("matmul"), {product(0, 8, 8)});
   EXPECT_THAT(kernel.open_variants, IsEmpty());

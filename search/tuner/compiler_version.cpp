@@ -1,22 +1,13 @@
 #include "search/tuner/compiler_version.h"
 
-#include <string_view>
-
 #include "core/codegen/llvm/version.h"
 #include "core/compile/gpus.h"
 #include "core/compile/nvrtc.h"
+#include "core/compile/version.h"
 #include "core/support/error.h"
-#include "core/support/text.h"
 
 namespace strop {
-
-std::string_view compiler_checksums();  // Embedded by the build.
-
 namespace {
-
-std::string strop_version() {
-  return fmt::format("Strop {}+{:.8}", STROP_VERSION, digest(compiler_checksums()));
-}
 
 std::string gpu_version(const DeviceInfo& device) {
   std::string version = fmt::format("{}, {}", strop_version(), device.driver);

@@ -120,8 +120,7 @@ Code print_operation(Library& library, Op op, Type type, const std::vector<Code>
 
 Code print_builtin(Library& library, const Builtin& builtin, Type type,
                    const std::vector<Code>& arguments) {
-  const bool is_ours =
-      builtin.name == "sigmoid" || builtin.name == "sign" || builtin.name == "tf32";
+  const bool is_ours = std::ranges::count(common_helpers(), builtin.name, &Helper::name) > 0;
   return invoke(is_ours ? library.helper(builtin.name, {type}) : library.math(builtin.name, type),
                 arguments);
 }

@@ -22,7 +22,7 @@ const GRAMMARS = {
     comment: /#.*|^schedule \d+$/m,
     keyword: { pattern: /(^\S+: )\w+/m, lookbehind: true },
     builtin: /^\S+:/m,
-    particle: /\b(?:by|into|at|to|ahead|pad|buffers|transposed)(?= |$)/m,
+    particle: /\b(?:by|into|parts|unit|at|to|ahead|pad|buffers|transposed)(?= |$)/m,
     number: NUMBER,
   },
   loops: {

@@ -14,7 +14,7 @@ set_target_properties(strop_api PROPERTIES
 target_compile_features(strop_api PUBLIC cxx_std_20)
 target_include_directories(strop_api PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
                                      PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(strop_api PRIVATE strop_builder strop_frontend strop_tuner)
+target_link_libraries(strop_api PRIVATE strop_builder strop_frontend strop_tuner strop_variants)
 target_link_options(strop_api PRIVATE LINKER:--version-script=${exports})
 
 # Tuning runs the program, which the library finds from where it lies itself.

@@ -1,29 +1,19 @@
-#include "core/compile/export.h"
+#include "core/export/export.h"
 
 #include <algorithm>
 
 #include "api/bindings.h"
 #include "api/bridge.h"
 #include "api/worker.h"
-#include "core/compile/c_api.h"
+#include "core/export/c_api.h"
 #include "core/ir/constant_inputs.h"
 #include "core/lower/lower.h"
 #include "core/support/text.h"
 #include "search/space/sketch.h"
-#include "search/tuner/cpu_variants.h"
+#include "search/variants/cpu_variants.h"
 
 namespace strop::dsl::detail {
 namespace {
-
-/// A GPU also needs the sizes of its blocks and of its shared memory to be constant.
-bool suits_any_sizes(const Program& program, const Steps& steps, const strop::Target& target) {
-  try {
-    lower(program, steps, target);
-    return true;
-  } catch (const InputError&) {
-    return false;
-  }
-}
 
 /// With the default schedule for the target and for each processor below it.
 LibraryKernel untuned_kernel(const Program& program, const strop::Target& target) {
@@ -43,7 +33,7 @@ LibraryKernel library_kernel(const Schedule& schedule, const strop::Target& targ
     kernel.variants = {{.sizes = sizes, .threads = target.threads, .steps = steps}};
     return kernel;
   }
-  if (!sizes.empty() && !suits_any_sizes(program, steps, target)) {
+  if (!sizes.empty() && !can_lower(program, steps, target)) {
     throw InputError(
         "cannot export `{}`: its schedule relies on some fixed sizes, so it must fix all of {}",
         program.name, quoted_list(schedule.function().sizes()));

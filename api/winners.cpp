@@ -8,9 +8,9 @@
 #include "core/target/family.h"
 #include "core/target/program_isa.h"
 #include "search/space/sketch.h"
-#include "search/tuner/cpu_variants.h"
-#include "search/tuner/open_variants.h"
 #include "search/tuner/winners.h"
+#include "search/variants/cpu_variants.h"
+#include "search/variants/open_variants.h"
 
 namespace strop::dsl::detail {
 namespace {

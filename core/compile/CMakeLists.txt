@@ -1,12 +1,9 @@
-find_library(STROP_FFI ffi REQUIRED)
-
-strop_layer(compile USES lower codegen gpu_source runtime interp self_test
-            LINKS nlohmann_json::nlohmann_json ${STROP_FFI} ${CMAKE_DL_LIBS})
+strop_layer(compile USES lower codegen gpu_source runtime LINKS ${CMAKE_DL_LIBS})
 
 # What `strop_version` is made of.
 set_source_files_properties(version.cpp PROPERTIES
                             COMPILE_DEFINITIONS STROP_VERSION="${PROJECT_VERSION}")
-set(patterns ir schedule target lower codegen compile runtime)
+set(patterns ir schedule target lower codegen compile export runtime)
 list(TRANSFORM patterns REPLACE ".+" "${PROJECT_SOURCE_DIR}/core/\\0/*")
 file(GLOB_RECURSE sources RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${patterns})
 list(FILTER sources INCLUDE REGEX "/[a-z0-9_]+\\.(c|cpp|h)$")

@@ -114,6 +114,15 @@ Function lower(const Program& program, const Steps& steps, const Target& target)
   return function;
 }
 
+bool can_lower(const Program& program, const Steps& steps, const Target& target) {
+  try {
+    lower(program, steps, target);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 Function outline(const Program& program, const Steps& steps, const Target& target) {
   const Schedule schedule = make_schedule_for(target, program, steps);
   Function function = declare(schedule.program, target);

@@ -11,8 +11,11 @@ namespace strop {
 /// For a GPU the body holds launches, and a schedule past the device's limits is an InputError.
 Function lower(const Program& program, const Steps& steps, const Target& target);
 
-/// The same loops before tails get versions and before unrolling: not to be compiled, but small
-/// and quick to make, for judging a schedule. It throws as `lower` does.
+/// Whether the steps are legal, and within the device's limits too.
+bool can_lower(const Program& program, const Steps& steps, const Target& target);
+
+/// The loops of `lower` before tails get versions and before unrolling: not to be compiled, but
+/// small and quick to make, for judging a schedule. It throws as `lower` does.
 Function outline(const Program& program, const Steps& steps, const Target& target);
 
 }  // namespace strop

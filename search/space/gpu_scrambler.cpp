@@ -9,7 +9,6 @@
 #include "core/schedule/matrix_product.h"
 #include "core/schedule/regions.h"
 #include "search/space/contraction.h"
-#include "search/space/gpu_sketch.h"
 
 namespace strop {
 namespace {

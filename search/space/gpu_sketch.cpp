@@ -204,13 +204,4 @@ Steps default_gpu_schedule(const Program& program, const Target& target) {
   return draft_launches(program, target, chooser, draft_sound_launch);
 }
 
-bool can_lower(const Program& program, const Steps& steps, const Target& target) {
-  try {
-    lower(program, steps, target);
-    return true;
-  } catch (const InputError&) {
-    return false;
-  }
-}
-
 }  // namespace strop

@@ -1,11 +1,15 @@
 #include "core/compile/kernel.h"
 
+#include <gmock/gmock.h>
+
 #include <array>
 #include <fstream>
+#include <memory>
 
 #include "core/codegen/llvm/loader.h"
+#include "core/frontend/notation.h"
 #include "core/runtime/abi.h"
-#include "tests/compile/export_fixture.h"
+#include "core/support/error.h"
 
 namespace strop {
 namespace {
@@ -14,8 +18,8 @@ using testing::HasSubstr;
 using testing::ThrowsMessage;
 
 std::string object_of(const std::string& expression) {
-  const Program program = program_of("def f(float(N) X) -> (Y) { Y(i) = " + expression + " }");
-  return compile_object(program, {}, parse_target("cpu", 1));
+  const std::string text = "def f(float(N) X) -> (Y) { Y(i) = " + expression + " }";
+  return compile_object(parse_notation({"test.tc", text}).at(0), {}, parse_target("cpu", 1));
 }
 
 float apply(const Kernel& kernel, float x) {

@@ -1,4 +1,4 @@
-strop_test(gpu_export compile frontend)
+strop_test(gpu_export export frontend)
 target_link_libraries(gpu_export_test PRIVATE test_devices nlohmann_json::nlohmann_json)
 if(STROP_SANITIZE)
   set(sanitize_flag -fsanitize=${STROP_SANITIZE})

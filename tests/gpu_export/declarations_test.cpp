@@ -1,7 +1,7 @@
 // The runtime declares both drivers by hand, and so does the double of CUDA's. This holds the
 // runtime's declarations to the makers' own headers.
 
-#include "tests/compile/export_fixture.h"
+#include "tests/export/export_fixture.h"
 
 namespace strop {
 namespace {

@@ -8,8 +8,8 @@
 #include "core/compile/kernel.h"
 #include "core/ir/array.h"
 #include "core/runtime/gpu.h"
-#include "tests/compile/export_fixture.h"
 #include "tests/emulator/devices.h"
+#include "tests/export/export_fixture.h"
 
 namespace strop {
 namespace {

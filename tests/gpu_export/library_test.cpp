@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "tests/compile/export_fixture.h"
 #include "tests/emulator/devices.h"
+#include "tests/export/export_fixture.h"
 
 namespace strop {
 namespace {

@@ -12,8 +12,8 @@
 #include "core/runtime/runtime.h"
 #include "core/support/process.h"
 #include "core/support/text.h"
-#include "tests/compile/export_fixture.h"
 #include "tests/emulator/devices.h"
+#include "tests/export/export_fixture.h"
 
 namespace strop {
 namespace {

@@ -1,4 +1,4 @@
-strop_test(numbers frontend interp compile space)
+strop_test(numbers frontend interp export space)
 target_link_libraries(numbers_test PRIVATE test_devices ${CMAKE_DL_LIBS})
 
 set(exact *.LosesNoBitInKernels* OddWidths.* Wide* Division.* *.RoundsAfterEach* Tf32.*

@@ -7,7 +7,7 @@
 #include "core/compile/kernel.h"
 #include "core/target/host.h"
 #include "search/space/sketch.h"
-#include "tests/compile/export_fixture.h"
+#include "tests/export/export_fixture.h"
 #include "tests/kernels.h"
 #include "tests/numbers/every_way.h"
 

@@ -7,4 +7,4 @@ add_library(property_trials STATIC trial.cpp)
 target_link_libraries(property_trials PUBLIC property_generators strop_measure)
 
 strop_test(property EXCEPT ${generators} trial.cpp)
-target_link_libraries(property_test PRIVATE property_trials strop_strategy)
+target_link_libraries(property_test PRIVATE property_trials strop_export strop_strategy)

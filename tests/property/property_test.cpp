@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "core/compile/export.h"
+#include "core/export/export.h"
 #include "core/frontend/notation.h"
 #include "core/ir/constant_inputs.h"
 #include "core/ir/print.h"

@@ -4,8 +4,8 @@
 #include "core/frontend/ops.h"
 #include "core/ir/constant_inputs.h"
 #include "search/space/sketch.h"
-#include "search/tuner/open_variants.h"
-#include "tests/compile/export_fixture.h"
+#include "search/variants/open_variants.h"
+#include "tests/export/export_fixture.h"
 
 namespace strop {
 namespace {

@@ -1,4 +1,4 @@
-#include "search/space/even_blocks.h"
+#include "search/variants/even_blocks.h"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "search/tuner/open_variants.h"
+#include "search/variants/open_variants.h"
 
 #include <gmock/gmock.h>
 

@@ -4,11 +4,11 @@
 #include <set>
 
 #include "core/ir/print.h"
+#include "core/lower/lower.h"
 #include "core/schedule/schedule.h"
 #include "core/schedule/text.h"
 #include "search/space/access.h"
 #include "search/space/dice.h"
-#include "search/space/gpu_sketch.h"
 #include "search/space/random_schedule.h"
 #include "search/space/sketch.h"
 #include "search/strategy/point.h"

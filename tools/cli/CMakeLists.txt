@@ -1,13 +1,16 @@
 find_package(CLI11 REQUIRED)
 
 add_subdirectory(input)
+add_subdirectory(common)
+add_subdirectory(commands)
+add_subdirectory(tune)
+add_subdirectory(slurm)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
 add_executable(strop ${sources})
 strop_use_precompiled(strop)
 target_include_directories(strop PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(strop PRIVATE strop_cli_input strop_frontend strop_explain strop_campaign
-                      strop_server CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(strop PRIVATE strop_cli_commands strop_cli_slurm CLI11::CLI11)
 
 # CLI11 runs once and is all templates, so optimizing it would only cost build time.
 set_source_files_properties(command_line.cpp PROPERTIES

@@ -1,4 +1,4 @@
-// The only file that includes CLI11, which is slow to compile.
+// The only source that includes CLI11, which is slow to compile.
 #include "tools/cli/command_line.h"
 
 #include <CLI/CLI.hpp>
@@ -12,22 +12,22 @@
 #include <string>
 #include <utility>
 
-#include "core/compile/verifier.h"
+#include "core/export/verifier.h"
 #include "core/runtime/runtime.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
 #include "measure/worker.h"
-#include "tools/cli/commands.h"
+#include "tools/cli/commands/commands.h"
+#include "tools/cli/flags.h"
 #include "tools/cli/input/moment.h"
-#include "tools/cli/slurm_queue.h"
+#include "tools/cli/slurm/queue.h"
+#include "tools/cli/slurm/slurm.h"
+#include "tools/cli/tune/tune.h"
 
 namespace strop::cli {
 namespace {
 
 constexpr uint64_t kMostThreads = STROP_MOST_THREADS;
-
-/// Takes the text of a flag. Strop reads its own values, to say exactly what is wrong with one.
-using Reader = std::function<void(const std::string&)>;
 
 /// Gives the shapes that one `--size` stands for.
 using ShapeReader = std::vector<Sizes> (*)(const std::string&);
@@ -45,60 +45,6 @@ void refuse_selection(const CLI::App& command) {
     if (command.count(flag) == 0) continue;
     throw InputError("{} selects from the database, which --from does not read", flag);
   }
-}
-
-template <typename Text>
-Reader store_in(Text& variable) {
-  return [&variable](const std::string& text) { variable = text; };
-}
-
-CLI::Option* add_value(CLI::App& command, const std::string& flag, const std::string& placeholder,
-                       const std::string& help, Reader read) {
-  const CLI::callback_t read_each = [read = std::move(read)](const CLI::results_t& texts) {
-    for (const std::string& text : texts) read(text);
-    return true;
-  };
-  return command.add_option(flag, read_each, help)->type_name(placeholder);
-}
-
-CLI::Option* add_repeated(CLI::App& command, const std::string& flag,
-                          const std::string& placeholder, const std::string& help, Reader read) {
-  return add_value(command, flag, placeholder, help, std::move(read))->take_all();
-}
-
-void add_assignments(CLI::App& command, const std::string& flag, const std::string& placeholder,
-                     const std::string& help, Assignments& assignments) {
-  add_repeated(command, flag, placeholder, help, [flag, &assignments](const std::string& text) {
-    add_assignment(assignments, flag, text);
-  });
-}
-
-/// Leaves flags out of a command's help. They stay legal, so that a script can pass one set of
-/// common flags to every command.
-void hide(CLI::App& command, std::initializer_list<const char*> flags) {
-  for (const char* flag : flags) command.get_option(flag)->group("")->take_last();
-}
-
-/// The arguments that the command was given, but for those of some flags.
-std::vector<std::string> arguments_except(const CLI::App& command,
-                                          const std::set<std::string>& flags) {
-  std::vector<std::string> words;
-  for (const CLI::Option* option : command.get_options()) {
-    if (option->count() == 0 || flags.contains(option->get_name())) continue;
-    const std::string prefix = option->get_positional() ? "" : option->get_name() + "=";
-    for (const std::string& value : option->results()) words.push_back(prefix + value);
-  }
-  return words;
-}
-
-/// The words that name the command which was chosen: `tune`, `db merge`, or none.
-std::vector<std::string> chosen_words(const CLI::App& app) {
-  std::vector<std::string> words;
-  for (const CLI::App* level = &app; !level->get_subcommands().empty();) {
-    level = level->get_subcommands().front();
-    words.push_back(level->get_name());
-  }
-  return words;
 }
 
 class CommandLine {

@@ -8,10 +8,10 @@
 #include "core/support/error.h"
 #include "core/support/source.h"
 #include "tools/cli/command_line.h"
-#include "tools/cli/commands.h"
+#include "tools/cli/common/options.h"
+#include "tools/cli/common/output.h"
+#include "tools/cli/common/signals.h"
 #include "tools/cli/input/problems.h"
-#include "tools/cli/output.h"
-#include "tools/cli/signals.h"
 
 namespace {
 

@@ -1,0 +1,1 @@
+strop_layer(variants USES space export)

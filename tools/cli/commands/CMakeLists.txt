@@ -1,0 +1,1 @@
+strop_layer(cli_commands USES cli_common explain variants server)

@@ -1,0 +1,1 @@
+strop_layer(cli_common USES cli_input frontend tuner)

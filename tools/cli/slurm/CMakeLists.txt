@@ -1,0 +1,1 @@
+strop_layer(cli_slurm USES cli_tune LINKS nlohmann_json::nlohmann_json)

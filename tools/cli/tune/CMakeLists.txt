@@ -1,0 +1,1 @@
+strop_layer(cli_tune USES cli_common campaign)

@@ -77,10 +77,11 @@ std::vector<Value> Builder::shape(const TensorRef& tensor) const {
 
 Value Builder::add_variable(Variable variable, const Lifetime& life) {
   const auto var = static_cast<Var>(trace_.variables.size());
+  const bool is_size = variable.kind == Variable::Kind::Size;
   Value value = derive({Spelling::Kind::Variable, variable.name.empty() ? "r" : variable.name},
-                       [&] { return typing::variable(var); });
+                       [&] { return is_size ? typing::size(var) : typing::variable(var); });
   value.life = life;
-  if (variable.kind != Variable::Kind::Size) value.indices = {var};
+  if (!is_size) value.indices = {var};
   trace_.variables.push_back(std::move(variable));
   return value;
 }
@@ -95,13 +96,16 @@ Value Builder::add_counter(Variable variable, const Value& begin, const Value& e
 }
 
 Value Builder::extent_value(const Index& extent) const {
-  if (extent.as_constant()) return literal(typing::integer_literal(extent.constant()));
+  if (extent.as_constant()) {
+    typing::Value count = typing::integer_literal(extent.constant());
+    count.of_sizes = true;
+    return literal(count);
+  }
   if (const std::optional<Var> size = extent.as_var()) return sizes_.at(trace_[*size].name);
   std::vector<std::string> names;
   for (const Variable& variable : trace_.variables) names.push_back(variable.name);
-  Value value = derive({Spelling::Kind::Variable, to_string(extent, names)}, [&] {
-    return typing::Value{.expr = index_value(Type::int32(), extent), .index = extent};
-  });
+  Value value = derive({Spelling::Kind::Variable, to_string(extent, names)},
+                       [&] { return typing::size(extent); });
   value.life = for_ever();
   return value;
 }

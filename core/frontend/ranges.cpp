@@ -155,7 +155,7 @@ class Inference {
     const IndexRange so_far = index.range.value_or(IndexRange{0, end});
     index.range = {scope_.facts.simplify(max(so_far.begin, solution->low)),
                    scope_.facts.simplify(min(so_far.end, end))};
-    if (typing::count_atoms(index.range->end - index.range->begin) > kMaxIndexAtoms) {
+    if (count_atoms(index.range->end - index.range->begin) > kMaxIndexAtoms) {
       scope_.fail(subscript.span,
                   fmt::format("the range of `{}` is past the limit of {} terms", index.name.text,
                               kMaxIndexAtoms),

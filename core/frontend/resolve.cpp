@@ -234,7 +234,7 @@ class Resolver {
       return recall(let->second, name.span);
     }
     if (const auto size = scope_.sizes.find(name.text); size != scope_.sizes.end()) {
-      return typing::variable(size->second);
+      return typing::size(size->second);
     }
     // In a subscript, an index may share its name with a tensor that has dimensions.
     const TensorBinding* tensor = scope_.find_tensor(name.text);
@@ -266,8 +266,7 @@ class Resolver {
                   fmt::format("there is no tensor `{}` with a dimension {}", node.text, dimension),
                   "`X.0` is the first extent of an input, or of a tensor that is already written");
     }
-    const Index& length = scope_.program.tensor(tensor->latest).shape[dimension];
-    return {.expr = index_value(Type::int32(), length), .index = length};
+    return typing::size(scope_.program.tensor(tensor->latest).shape[dimension]);
   }
 
   Value apply(const Node& node) {

@@ -6,6 +6,7 @@
 #include "core/frontend/fixed_point.h"
 #include "core/frontend/limits.h"
 #include "core/ir/constant.h"
+#include "core/ir/facts.h"
 
 namespace strop::typing {
 namespace {
@@ -53,6 +54,10 @@ Expr compare_with_zero(Op op, const Index& difference) {
     case Op::Equal: return binary(Op::And, non_negative(difference), non_negative(-difference));
     default: return binary(Op::Or, non_negative(difference - 1), non_negative(-difference - 1));
   }
+}
+
+bool is_fixed_by_sizes(const Value& value) {
+  return value.index && (value.of_sizes || value.index->as_constant());
 }
 
 bool holds_indices(Type type) { return type == Type::int32() || type == Type::int64(); }
@@ -170,6 +175,10 @@ std::optional<Number> constant_value(const Value& value) {
 
 Value variable(Var var) { return {.expr = index_value(Type::int32(), var), .index = Index(var)}; }
 
+Value size(const Index& extent) {
+  return {.expr = index_value(Type::int32(), extent), .index = extent, .of_sizes = true};
+}
+
 Value wide_index(const Index& index) {
   return {.expr = index_value(Type::int64(), index), .index = index};
 }
@@ -219,6 +228,11 @@ Value convert(const Value& value, Type type) {
   if (value.literal && !type.is_integer() && !type.is_bool()) {
     return {real_constant(type, *value.literal)};
   }
+  // The count of a large tensor's elements must not wrap before a sum is divided by it.
+  if (value.of_sizes && value.index && (type.is_float() || type.bits >= 64)) {
+    const std::optional<int64_t> count = value.index->as_constant();
+    return convert(count ? typed_literal(Number::int64(*count)) : wide_index(*value.index), type);
+  }
   const bool folds = value.expr->op == Op::Constant && type.bits <= Type::kMostStoredBits;
   return {.expr = folds ? constant_of(constant_value(value)->to(type)) : cast(type, value.expr),
           .index = holds_indices(type) ? value.index : std::nullopt};
@@ -226,6 +240,7 @@ Value convert(const Value& value, Type type) {
 
 Value explicit_cast(const Value& value, Type type) {
   if (!value.index) return convert(value, type);
+  if (value.of_sizes && type.is_float()) return convert(value, type);
   if (value.index->as_var() && value.expr->op == Op::IndexValue) {
     return convert(type.bits >= 64 ? wide_index(*value.index) : value, type);
   }
@@ -242,7 +257,8 @@ Value negate(const Value& value) {
     if (as_written.type() == value.type()) return integer_literal(-value.index->constant());
   }
   return {.expr = unary(Op::Neg, convert(value, arithmetic_type(value.type())).expr),
-          .index = index_form(Op::Sub, integer_literal(0), value)};
+          .index = index_form(Op::Sub, integer_literal(0), value),
+          .of_sizes = value.of_sizes};
 }
 
 Value arithmetic(Op op, const Value& left, const Value& right) {
@@ -253,7 +269,9 @@ Value arithmetic(Op op, const Value& left, const Value& right) {
   }
   const Type type = arithmetic_type(common);
   return {.expr = binary(op, convert(left, type).expr, convert(right, type).expr),
-          .index = index_form(op, left, right)};
+          .index = index_form(op, left, right),
+          .of_sizes = (left.of_sizes || right.of_sizes) && is_fixed_by_sizes(left) &&
+                      is_fixed_by_sizes(right)};
 }
 
 Value truncating(Op op, const Value& left, const Value& right) {
@@ -309,14 +327,6 @@ Value apply_function(std::string_view name, const std::vector<Value>& arguments)
   if (name == "min") return arithmetic(Op::Min, arguments[0], arguments[1]);
   if (name == "max") return arithmetic(Op::Max, arguments[0], arguments[1]);
   return call_builtin(*find_builtin(name), arguments);
-}
-
-int64_t count_atoms(const Index& index) {
-  int64_t count = 0;
-  for (const auto& [atom, coefficient] : index.terms()) {
-    count += atom.is_variable() ? 1 : 1 + count_atoms(atom.left()) + count_atoms(atom.right());
-  }
-  return count;
 }
 
 }  // namespace strop::typing

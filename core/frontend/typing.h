@@ -38,6 +38,9 @@ struct Value {
   /// would in the next operation. A conversion clears it.
   bool grows = false;
 
+  /// If `index` is made of sizes, perhaps with literals: it is whole in a float or in 64 bits.
+  bool of_sizes = false;
+
   Type type() const { return expr->type; }
 };
 
@@ -54,8 +57,11 @@ Value typed_literal(const Number& number);
 /// The value of an expression that depends on no tensor, index or size.
 std::optional<Number> constant_value(const Value& value);
 
-/// An index or a size, as an int32.
+/// An index, as an int32.
 Value variable(Var var);
+
+/// A size or an extent, as an int32.
+Value size(const Index& extent);
 
 /// An int64, which holds all of the index.
 Value wide_index(const Index& index);
@@ -80,8 +86,8 @@ bool fits(const Value& value, Type type);
 /// A conversion, after which an index is still exact.
 Value convert(const Value& value, Type type);
 
-/// A conversion that the user asked for. An index or a size is whole in 64 bits, though it is an
-/// int32, and what is narrowed wraps even in a comparison.
+/// A conversion that the user asked for. An index is whole in 64 bits, though it is an int32, and
+/// what is narrowed wraps even in a comparison.
 Value explicit_cast(const Value& value, Type type);
 
 // Those below throw TypeError where an exact result would need more than 128 bits.
@@ -108,8 +114,5 @@ bool is_function(std::string_view name);
 
 /// Applies a function for which `is_function` holds. Throws TypeError.
 Value apply_function(std::string_view name, const std::vector<Value>& arguments);
-
-/// How many atoms an index has, at every depth.
-int64_t count_atoms(const Index& index);
 
 }  // namespace strop::typing

@@ -12,8 +12,14 @@ namespace {
 using Kind = Atom::Kind;
 using Bound = std::optional<int64_t>;
 
-/// How many times one query may split into cases or lean on another fact. It caps the cost.
+/// How many times in a row a query may split into cases or lean on another fact.
 constexpr int kSearchDepth = 7;
+
+/// The sums that one query may search.
+constexpr int64_t kMostSteps = 2000;
+
+/// A sum of n minima has 2^n conjuncts.
+constexpr int kMostSplits = 64;
 
 Bound fit(__int128_t value) {
   constexpr int64_t kLimit = int64_t{1} << 62;
@@ -116,81 +122,52 @@ Index absorb_into_extremum(const Index& index) {
   return acts_as_min(*term) ? min(a, b) : max(a, b);
 }
 
-/// Turns `x / d * d + x % d` back into `x`, as after fusing two loops of a dense tensor.
-Index rejoin_division(const Index& index, const Facts& facts) {
+void split_conjuncts(const Index& index, int& splits_left, std::vector<Index>& found) {
   for (const Index::Term& term : index.terms()) {
-    if (term.atom.kind != Kind::Remainder) continue;
-    const Index& whole = term.atom.left();
-    const Index& divisor = term.atom.right();
-    const Index multiples = floor_div(whole, divisor) * divisor * term.coefficient;
-    const Index rest = without(index, term) - multiples;
-    if (rest.terms().size() + 1 < index.terms().size() && facts.proves(divisor - 1)) {
-      return rejoin_division(rest + (whole * term.coefficient), facts);
-    }
-  }
-  return index;
-}
-
-}  // namespace
-
-std::vector<Index> conjuncts(const Index& index) {
-  for (const Index::Term& term : index.terms()) {
-    if (is_extremum(term) && acts_as_min(term)) {
+    if (splits_left > 0 && is_extremum(term) && acts_as_min(term)) {
+      --splits_left;
       const auto [a, b] = cases(index, term);
-      std::vector<Index> all = conjuncts(a);
-      std::ranges::copy(conjuncts(b), std::back_inserter(all));
-      return all;
+      split_conjuncts(a, splits_left, found);
+      return split_conjuncts(b, splits_left, found);
     }
     if (is_constant_quotient(term) && std::abs(term.coefficient) == 1) {
       const Index& divisor = term.atom.right();
       const Index scaled = without(index, term) * divisor;
-      return conjuncts(term.coefficient > 0 ? scaled + term.atom.left()
-                                            : scaled + divisor - 1 - term.atom.left());
+      return split_conjuncts(term.coefficient > 0 ? scaled + term.atom.left()
+                                                  : scaled + divisor - 1 - term.atom.left(),
+                             splits_left, found);
     }
   }
-  return {index};
+  found.push_back(index);
 }
 
-void Facts::assume(const Index& index) {
-  for (const Index& part : conjuncts(index)) {
-    if (part.as_constant()) continue;
+/// One question to the facts. Once it has taken kMostSteps it searches no more, and bounds each
+/// atom just once, so no formula makes it slow.
+class Query {
+ public:
+  explicit Query(const std::map<Index, Interval>& known) : known_(known) {}
 
-    // `max(a, b) >= 0` says something of one operand once the other is ruled out.
-    if (const auto term = std::ranges::find_if(part.terms(), is_extremum);
-        term != part.terms().end()) {
-      const auto [a, b] = cases(part, *term);
-      if (proves(-a - 1)) {
-        assume(b);
-      } else if (proves(-b - 1)) {
-        assume(a);
-      }
-    }
+  Interval bounds(const Index& index, int depth = kSearchDepth);
+  Index simplify(const Index& index);
 
-    int64_t scale = 0;
-    for (const Index::Term& term : part.terms()) scale = std::gcd(scale, term.coefficient);
-    const Index form = floor_div(part - part.constant(), scale);
-    const int64_t low = ceil_div(-part.constant(), scale);
-    const bool flipped = form.terms().front().coefficient < 0;
-    Interval& known = known_[flipped ? -form : form];
-    known = intersect(known, flipped ? Interval{.high = -low} : Interval{.low = low});
-  }
-}
+ private:
+  bool proves(const Index& index) { return is_natural(bounds(index)); }
+  Interval termwise_bounds(const Index& index, int depth);
+  Interval atom_bounds(const Atom& atom, int depth);
+  Interval compound_bounds(const Atom& atom, int depth);
+  Index simplify(const Atom& atom);
+  Index rejoin_division(const Index& index);
 
-void Facts::assume_range(Var var, const Index& begin, const Index& end) {
-  // Constant bounds too, as a question about `var` alone is not traced through other variables.
-  if (const Bound low = bounds(begin).low) assume(Index(var) - *low);
-  if (const Bound high = bounds(end).high) assume(Index(*high - 1) - var);
-  assume(var - begin);
-  assume(end - 1 - var);
-}
+  const std::map<Index, Interval>& known_;
+  std::map<std::pair<decltype(Atom::operands), int>, Interval> atoms_;  ///< By depth too.
+  int64_t steps_ = 0;
+};
 
-Interval Facts::bounds(const Index& index) const { return bounds(index, kSearchDepth); }
-
-bool Facts::proves(const Index& index) const { return is_natural(bounds(index)); }
-
-Interval Facts::bounds(const Index& index, int depth) const {
+Interval Query::bounds(const Index& index, int depth) {
+  if (steps_ >= kMostSteps) depth = 0;
   Interval found = termwise_bounds(index, depth);
   if (depth == 0 || index.terms().size() < 2) return found;
+  ++steps_;
 
   // Terms can cancel against what is inside a `min` or a division.
   if (const auto term = std::ranges::find_if(index.terms(), is_extremum);
@@ -218,7 +195,7 @@ Interval Facts::bounds(const Index& index, int depth) const {
   return found;
 }
 
-Interval Facts::termwise_bounds(const Index& index, int depth) const {
+Interval Query::termwise_bounds(const Index& index, int depth) {
   Interval sum{index.constant(), index.constant()};
   for (const auto& [atom, coefficient] : index.terms()) {
     Interval interval = atom_bounds(atom, depth);
@@ -230,11 +207,18 @@ Interval Facts::termwise_bounds(const Index& index, int depth) const {
   return sum;
 }
 
-Interval Facts::atom_bounds(const Atom& atom, int depth) const {
+Interval Query::atom_bounds(const Atom& atom, int depth) {
   if (atom.is_variable()) return {};
   // A lone atom loses nothing to this step; beside others, `bounds` opens it up anyway.
-  const Interval a = bounds(atom.left(), std::min(depth, 2));
-  const Interval b = bounds(atom.right(), std::min(depth, 2));
+  depth = std::min(depth, 2);
+  const auto [entry, is_new] = atoms_.try_emplace({atom.operands, depth});
+  if (is_new) entry->second = compound_bounds(atom, depth);
+  return entry->second;
+}
+
+Interval Query::compound_bounds(const Atom& atom, int depth) {
+  const Interval a = bounds(atom.left(), depth);
+  const Interval b = bounds(atom.right(), depth);
   if (atom.kind == Kind::Product) return product(a, b);
   if (atom.kind == Kind::Quotient) return quotient(a, b);
   if (atom.kind == Kind::Remainder) {
@@ -243,15 +227,15 @@ Interval Facts::atom_bounds(const Atom& atom, int depth) const {
   return extremum(atom.kind == Kind::Min, a, b);
 }
 
-Index Facts::simplify(const Index& index) const {
+Index Query::simplify(const Index& index) {
   Index sum = index.constant();
   for (const auto& [atom, coefficient] : index.terms()) sum = sum + (simplify(atom) * coefficient);
   if (sum.as_constant()) return sum;
   if (const Interval interval = bounds(sum); is_point(interval)) return *interval.low;
-  return absorb_into_extremum(rejoin_division(sum, *this));
+  return absorb_into_extremum(rejoin_division(sum));
 }
 
-Index Facts::simplify(const Atom& atom) const {
+Index Query::simplify(const Atom& atom) {
   // Even a variable of one value stays, as the facts about its sums would no longer match.
   if (atom.is_variable()) return Index(atom);
   const Index a = simplify(atom.left());
@@ -270,5 +254,77 @@ Index Facts::simplify(const Atom& atom) const {
   }
   return combine(atom.kind, a, b);
 }
+
+/// Turns `x / d * d + x % d` back into `x`, as after fusing two loops of a dense tensor.
+Index Query::rejoin_division(const Index& index) {
+  for (const Index::Term& term : index.terms()) {
+    if (term.atom.kind != Kind::Remainder) continue;
+    const Index& whole = term.atom.left();
+    const Index& divisor = term.atom.right();
+    const Index multiples = floor_div(whole, divisor) * divisor * term.coefficient;
+    const Index rest = without(index, term) - multiples;
+    if (rest.terms().size() + 1 < index.terms().size() && proves(divisor - 1)) {
+      return rejoin_division(rest + (whole * term.coefficient));
+    }
+  }
+  return index;
+}
+
+}  // namespace
+
+std::vector<Index> conjuncts(const Index& index) {
+  int splits_left = kMostSplits;
+  std::vector<Index> found;
+  split_conjuncts(index, splits_left, found);
+  return found;
+}
+
+int64_t count_atoms(const Index& index) {
+  int64_t count = 0;
+  for (const auto& [atom, coefficient] : index.terms()) {
+    count += atom.is_variable() ? 1 : 1 + count_atoms(atom.left()) + count_atoms(atom.right());
+  }
+  return count;
+}
+
+void Facts::assume(const Index& index) {
+  for (const Index& part : conjuncts(index)) {
+    if (part.as_constant()) continue;
+
+    // `max(a, b) >= 0` says something of one operand once the other is ruled out.
+    if (const auto term = std::ranges::find_if(part.terms(), is_extremum);
+        term != part.terms().end()) {
+      const auto [a, b] = cases(part, *term);
+      const Index* other = proves(-a - 1) ? &b : proves(-b - 1) ? &a : nullptr;
+      if (other != nullptr) assume(*other);
+      // A bound on one variable says it all, so the extents of many stages make just one fact.
+      if (other != nullptr && part.terms().size() == 1 && (*other - other->constant()).as_var()) {
+        continue;
+      }
+    }
+
+    int64_t scale = 0;
+    for (const Index::Term& term : part.terms()) scale = std::gcd(scale, term.coefficient);
+    const Index form = floor_div(part - part.constant(), scale);
+    const int64_t low = ceil_div(-part.constant(), scale);
+    const bool flipped = form.terms().front().coefficient < 0;
+    Interval& known = known_[flipped ? -form : form];
+    known = intersect(known, flipped ? Interval{.high = -low} : Interval{.low = low});
+  }
+}
+
+void Facts::assume_range(Var var, const Index& begin, const Index& end) {
+  // Constant bounds too, as a question about `var` alone is not traced through other variables.
+  if (const Bound low = bounds(begin).low) assume(Index(var) - *low);
+  if (const Bound high = bounds(end).high) assume(Index(*high - 1) - var);
+  assume(var - begin);
+  assume(end - 1 - var);
+}
+
+Interval Facts::bounds(const Index& index) const { return Query(known_).bounds(index); }
+
+bool Facts::proves(const Index& index) const { return is_natural(bounds(index)); }
+
+Index Facts::simplify(const Index& index) const { return Query(known_).simplify(index); }
 
 }  // namespace strop

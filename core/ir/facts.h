@@ -15,7 +15,8 @@ struct Interval {
 };
 
 /// What is known about variables at one place in a program, as constant bounds on sums of atoms.
-/// Every answer is sound and none is complete: what cannot be proved keeps its guard.
+/// Every answer is sound and none is complete: what cannot be proved in a fixed number of steps
+/// keeps its guard.
 class Facts {
  public:
   /// Records that `index >= 0`.
@@ -33,17 +34,16 @@ class Facts {
   Index simplify(const Index& index) const;
 
  private:
-  Interval bounds(const Index& index, int depth) const;
-  Interval termwise_bounds(const Index& index, int depth) const;
-  Interval atom_bounds(const Atom& atom, int depth) const;
-  Index simplify(const Atom& atom) const;
-
   /// Each key has no constant, coprime coefficients and a positive first one.
   std::map<Index, Interval> known_;
 };
 
-/// Indices that are all non-negative exactly when `index` is, with `min` and `/` taken apart.
+/// Indices that are all non-negative exactly when `index` is, with `min` and `/` taken apart
+/// unless there are very many.
 std::vector<Index> conjuncts(const Index& index);
+
+/// How many atoms an index has, at every depth. Whatever can double that keeps it within a limit.
+int64_t count_atoms(const Index& index);
 
 /// Inclusive symbolic bounds.
 struct Range {

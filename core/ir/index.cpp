@@ -11,6 +11,9 @@ namespace {
 
 using Kind = Atom::Kind;
 
+/// A product of n sums has 2^n terms.
+constexpr size_t kMostProductTerms = 1024;
+
 int64_t narrow(__int128_t value) {
   // INT64_MIN is left out, so that every coefficient can be negated.
   if (value > INT64_MAX || value <= INT64_MIN) {
@@ -143,6 +146,10 @@ Index operator*(const Index& a, const Index& b) {
       term.coefficient = narrow(__int128_t{term.coefficient} * b.constant_);
     }
     return scaled;
+  }
+  if (a.terms_.size() * b.terms_.size() > kMostProductTerms) {
+    throw InputError("multiplied out, a size or a subscript is past the limit of {} terms",
+                     kMostProductTerms);
   }
   Index sum = (b * a.constant_) + ((a - a.constant_) * b.constant_);
   for (const Index::Term& x : a.terms_) {

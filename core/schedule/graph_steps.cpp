@@ -1,7 +1,8 @@
-// The steps that add a stage to the program or take one out.
+// The steps that add a stage to the program or take one out. One that is refused changes no stage.
 
 #include <algorithm>
 
+#include "core/ir/facts.h"
 #include "core/schedule/apply.h"
 #include "core/schedule/obstacles.h"
 #include "core/support/text.h"
@@ -13,18 +14,14 @@ namespace {
 constexpr int64_t kHeaviestInlinedExpression = 20'000;
 constexpr int64_t kLongestInlinedIndex = 48;
 
-int64_t count_terms(const Index& index) {
-  int64_t count = 0;
-  for (const auto& [atom, coefficient] : index.terms()) {
-    count += atom.is_variable() ? 1 : 1 + count_terms(atom.left()) + count_terms(atom.right());
-  }
-  return count;
-}
+// Each rfactor adds a stage, with one axis more.
+constexpr size_t kMostStages = 2000;
+constexpr size_t kMostAxes = 64;
 
 int64_t longest_index(const Expr& expr) {
   int64_t longest = 0;
   visit(expr, [&](const Expr& node) {
-    for (const Index& index : node->indices) longest = std::max(longest, count_terms(index));
+    for (const Index& index : node->indices) longest = std::max(longest, count_atoms(index));
   });
   return longest;
 }
@@ -134,9 +131,11 @@ void apply(const Inline& /*step*/, const StageEditor& editor) {
   }
   require_untouched(editor, "inline");
 
+  std::map<Stage*, Stage> rewritten;
   for (Stage& consumer : program.stages) {
-    if (&consumer == &producer) continue;
-    consumer = map_expressions(consumer, [&](const Expr& expr) {
+    const auto reads_producer = [&](const Expr& expr) { return reads(expr, producer.id()); };
+    if (std::ranges::none_of(expressions(consumer), reads_producer)) continue;
+    rewritten[&consumer] = map_expressions(consumer, [&](const Expr& expr) {
       Expr inlined = inline_reads(expr, producer);
       if (inlined->weight > std::max(expr->weight, kHeaviestInlinedExpression)) {
         throw InputError("it would grow `{}` past {} operations",
@@ -149,6 +148,7 @@ void apply(const Inline& /*step*/, const StageEditor& editor) {
       return inlined;
     });
   }
+  for (auto& [consumer, inlined] : rewritten) *consumer = std::move(inlined);
   std::erase_if(program.stages, [&](const Stage& stage) { return stage.id() == editor.id(); });
   editor.schedule().nests.erase(editor.id());
 }
@@ -156,6 +156,10 @@ void apply(const Inline& /*step*/, const StageEditor& editor) {
 void apply(const Rfactor& rfactor, const StageEditor& editor) {
   Program& program = editor.program();
   check_factor(rfactor.factor);
+  if (program.stages.size() >= kMostStages) throw InputError("the limit is {} stages", kMostStages);
+  if (all_axes(editor.stage()).size() >= kMostAxes) {
+    throw InputError("the limit is {} axes in a stage", kMostAxes);
+  }
   const Axis factored = find_reduced_axis(editor, rfactor.axis);
   require_untouched(editor, "rfactor");
   editor.require_independent(editor.nest().loops[editor.find_loop(rfactor.axis)], "factored");
@@ -171,7 +175,7 @@ void apply(const Rfactor& rfactor, const StageEditor& editor) {
     shape.push_back(axis.extent);
     subscripts.emplace_back(axis.var);
   }
-  stage.values.clear();
+  std::vector<Expr> values;
   for (const TensorId result : stage.results) {
     const size_t position = partial.results.size();
     const std::string name = rfactor.partial + (position > 0 ? fmt::format(".{}", position) : "");
@@ -180,8 +184,9 @@ void apply(const Rfactor& rfactor, const StageEditor& editor) {
     }
     const Type type = program.tensor(result).type;
     partial.results.push_back(program.add_tensor({name, type, shape}));
-    stage.values.push_back(load(type, partial.results.back(), subscripts));
+    values.push_back(load(type, partial.results.back(), subscripts));
   }
+  stage.values = std::move(values);
   stage.reduction->reducer.step = stage.reduction->reducer.merge;
   stage.reduction->axes = {blocks};
 

@@ -76,6 +76,21 @@ TEST(Typing, ACastTo64BitsKeepsAllOfASize) {
               ElementsAre(6e9));
 }
 
+TEST(Typing, ACountOfElementsIsWholeInAFloatOrIn64Bits) {
+  const auto value = [](const std::string& expression) {
+    return run("def f(float(M,N,0) X, double one, int64 wide) -> (y) { y = " + expression + " }",
+               {{"M", 65536}, {"N", 65536}})
+        .at(0);
+  };
+  for (const std::string count : {"M * N", "X.0 * X.1", "-(M * -65536)", "M * (N + 1) - M"}) {
+    for (const std::string use : {"1.0 * (", "one * (", "wide * (", "float(", "int64("}) {
+      EXPECT_EQ(value(use + count + ")"), 0x1p32) << use << count;
+    }
+    EXPECT_EQ(value(count), 0);
+    EXPECT_EQ(value("1.0 * int32(" + count + ")"), 0);
+  }
+}
+
 TEST(Typing, DivisionFloorsForEitherSignInValuesAndComparisons) {
   const auto over = [](const std::string& expression) {
     return run("def f() -> (Y) { Y(i) = " + expression + " where i in 0:5 }", {});

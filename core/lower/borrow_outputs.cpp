@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/schedule/readers.h"
 #include "core/schedule/window_span.h"
 
 namespace strop {
@@ -36,14 +37,12 @@ bool is_contiguous(const Region& region, const std::vector<Index>& shape) {
 
 /// Whether the host reads each element only to replace it, and its other readers are done by then.
 bool is_read_before_overwritten(const Schedule& schedule, const Stage& host, TensorId tensor,
-                                const Level& level) {
-  return std::ranges::all_of(schedule.program.stages, [&](const Stage& reader) {
-    const auto& placed = schedule.nests.at(reader.id()).level;
-    return std::ranges::all_of(loads(reader), [&](const Expr& read) {
-      if (read->tensor != tensor) return true;
-      return &reader == &host ? read->indices == own_subscripts(host)
-                              : placed && placed->value == level;
-    });
+                                const std::vector<Read>& reads, const Level& level) {
+  return std::ranges::all_of(reads, [&](const Read& read) {
+    if (read.load->tensor != tensor) return true;
+    const auto& placed = schedule.nests.at(read.stage->id()).level;
+    return read.stage == &host ? read.load->indices == own_subscripts(host)
+                               : placed && placed->value == level;
   });
 }
 
@@ -52,6 +51,7 @@ bool is_read_before_overwritten(const Schedule& schedule, const Stage& host, Ten
 void borrow_outputs(const Schedule& schedule, const Placements& placements,
                     const Function& function, Storages& storages) {
   const Program& program = schedule.program;
+  const Readers readers(program);
   const auto is_sole_user = [&](TensorId tensor) {
     return std::ranges::count_if(storages, [&](const auto& entry) {
              return entry.second.buffer == storages.at(tensor).buffer;
@@ -70,7 +70,8 @@ void borrow_outputs(const Schedule& schedule, const Placements& placements,
     if (temporary.type == output.type && temporary.shape == output.shape &&
         (!size || *size >= kRegisterBytes / temporary.type.bytes()) &&
         is_contiguous(placements.at(producer.id()).region, output.shape) &&
-        is_read_before_overwritten(schedule, host, producer.id(), level->value) &&
+        is_read_before_overwritten(schedule, host, producer.id(), readers.of(producer),
+                                   level->value) &&
         fills_own_part(schedule, placements, producer, host, level->value) &&
         is_sole_user(producer.id()) && is_sole_user(host.id())) {
       storages[producer.id()] = storages.at(host.id());

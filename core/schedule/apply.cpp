@@ -8,14 +8,14 @@ namespace strop {
 
 StageEditor::StageEditor(Schedule& schedule, const std::string& stage_name, size_t step)
     : schedule_(schedule), step_(step) {
-  std::vector<std::string> names;
   for (const Stage& stage : program().stages) {
     id_ = stage.id();
     for (const TensorId result : stage.results) {
       if (program().tensor(result).name == stage_name) return;
     }
-    names.push_back(name());
   }
+  std::vector<std::string> names;
+  for (const Stage& stage : program().stages) names.push_back(program().tensor(stage.id()).name);
   throw InputError("there is no stage `{}`: the stages are {}", stage_name, quoted_list(names));
 }
 

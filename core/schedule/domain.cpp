@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/support/error.h"
 #include "core/support/overloaded.h"
 
 namespace strop {
@@ -27,7 +28,7 @@ Sweep join_split(const Sweep& outer, const Sweep& inner, const Index& length,
                  const Window& window) {
   if (outer.whole && inner.whole) return whole_sweep(window);
   const Index low = (outer.range.low * length) + inner.range.low;
-  const Index high = (outer.range.high * length) + inner.range.high;
+  const Index high = require_short((outer.range.high * length) + inner.range.high);
   return {.range = {low, low == high ? high : min(high, window.extent - 1)},
           .exact = outer.exact && inner.exact && (is_point(outer) || inner.whole)};
 }
@@ -44,6 +45,12 @@ std::pair<Sweep, Sweep> part_fuse(const Sweep& fused, const Window& outer, const
 }
 
 }  // namespace
+
+Index require_short(Index formula) {
+  constexpr int64_t kMostAtoms = 1000;
+  if (count_atoms(formula) <= kMostAtoms) return formula;
+  throw InputError("a bound or a subscript is past the limit of {} terms", kMostAtoms);
+}
 
 Domain::Domain(const Stage& stage, const Nest& nest, const Region& region, Facts facts)
     : relations_(nest.relations), facts_(std::move(facts)) {
@@ -76,7 +83,7 @@ void Domain::derive_extents(const Relation& relation) {
                    Window& inner = windows_.at(fuse.inner);
                    inner.extent = facts_.simplify(max(inner.extent, 0));
                    const Window& outer = windows_.at(fuse.outer);
-                   windows_[fuse.whole] = {0, outer.extent * inner.extent,
+                   windows_[fuse.whole] = {0, require_short(outer.extent * inner.extent),
                                            outer.capacity * inner.capacity};
                  },
              },
@@ -96,7 +103,7 @@ void Domain::derive_values() {
       },
       [&](const FuseRelation& fuse) {
         const Index& columns = windows_.at(fuse.inner).extent;
-        values_[fuse.outer] = floor_div(values_.at(fuse.whole), columns);
+        values_[fuse.outer] = require_short(floor_div(values_.at(fuse.whole), columns));
         values_[fuse.inner] = floor_mod(values_.at(fuse.whole), columns);
       },
   };

@@ -76,4 +76,8 @@ class Domain {
   std::vector<Index> constraints_;  ///< Each is non-negative, and falls as any loop advances.
 };
 
+/// Throws InputError if a loop's bound or position is too long a formula. Each fuse of a split
+/// loop, and each stage placed in its reader, can double one.
+Index require_short(Index formula);
+
 }  // namespace strop

@@ -6,6 +6,7 @@
 #include "core/ir/print.h"
 #include "core/schedule/gpu_legality.h"
 #include "core/schedule/obstacles.h"
+#include "core/schedule/readers.h"
 #include "core/schedule/regions.h"
 #include "core/schedule/window_span.h"
 
@@ -17,6 +18,8 @@ namespace {
 constexpr int64_t kMostCopies = 1024;
 constexpr int64_t kLanesInACopy = 16;
 
+constexpr size_t kMostNestedLoops = 256;
+
 bool reads(const std::vector<Expr>& loads, const Stage& producer) {
   return std::ranges::any_of(loads,
                              [&](const Expr& load) { return producer.defines(load->tensor); });
@@ -25,7 +28,7 @@ bool reads(const std::vector<Expr>& loads, const Stage& producer) {
 class Legality {
  public:
   Legality(const Schedule& schedule, const Steps& steps)
-      : schedule_(schedule), program_(schedule.program), steps_(steps) {}
+      : schedule_(schedule), program_(schedule.program), steps_(steps), readers_(program_) {}
 
   void check() const {
     // Hosts first, so that each check can walk outward through levels that are known to be sound.
@@ -34,7 +37,7 @@ class Legality {
       check_loop_kinds(stage);
       check_attachments(stage);
     }
-    const Placements placements = infer_regions(schedule_, nonempty_facts(program_));
+    const Placements placements = place_stages();
     for (const Stage& stage : std::views::reverse(program_.stages)) {
       check_code_size(stage, placements);
       check_lanes(stage, placements);
@@ -47,6 +50,17 @@ class Legality {
   template <typename... Args>
   [[noreturn]] void refuse(size_t step, fmt::format_string<Args...> why, Args&&... args) const {
     throw ScheduleError(steps_, step, fmt::format(why, std::forward<Args>(args)...));
+  }
+
+  Placements place_stages() const {
+    try {
+      return infer_regions(schedule_, nonempty_facts(program_));
+    } catch (const RegionError& error) {
+      for (size_t step = steps_.size(); step-- > 0;) {
+        if (steps_[step].stage == error.stage) refuse(step, "{}", error.what());
+      }
+      throw;
+    }
   }
 
   const Nest& nest(TensorId stage) const { return schedule_.nests.at(stage); }
@@ -87,12 +101,14 @@ class Legality {
       refuse(step, "`{}` is never computed, as no output depends on it", name(level.stage));
     }
     check_not_vector(level.stage, level.loop, step);
-    if (const auto reason = need_to_stay_whole(program_, stage)) refuse(step, "{}", *reason);
+    if (enclosing_loops(stage.id()).size() + nest(stage.id()).loops.size() > kMostNestedLoops) {
+      refuse(step, "the limit is {} loops inside one another", kMostNestedLoops);
+    }
+    if (readers_.need_all_of(stage))
+      refuse(step, "{}", need_to_stay_whole(program_, stage).value());
 
-    bool read = false;
-    for (const Stage& reader : program_.stages) {
-      if (!reads(loads(reader), stage)) continue;
-      read = true;
+    for (const Read& read : readers_.of(stage)) {
+      const Stage& reader = *read.stage;
       const auto is_level = [&](const auto& entry) { return entry.second.var == level.loop; };
       if (reader.id() != level.stage &&
           std::ranges::none_of(enclosing_loops(reader.id()), is_level)) {
@@ -100,7 +116,8 @@ class Legality {
                name(reader.id()), name(stage.id()));
       }
     }
-    if (!read) refuse(step, "nothing in that loop reads `{}`", name(stage.id()));
+    if (readers_.of(stage).empty())
+      refuse(step, "nothing in that loop reads `{}`", name(stage.id()));
 
     const std::optional<Reduction>& fold = program_.producer(level.stage)->reduction;
     if (fold && fold->start && reads(loads({fold->start}), stage) &&
@@ -247,6 +264,7 @@ class Legality {
   const Schedule& schedule_;
   const Program& program_;
   const Steps& steps_;
+  Readers readers_;
 };
 
 }  // namespace

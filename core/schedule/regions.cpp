@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "core/schedule/readers.h"
+
 namespace strop {
 namespace {
 
@@ -11,8 +13,10 @@ using Box = std::map<Var, Range>;
 /// Works out what the stages inside one level need of each other in one of its iterations.
 class Demand {
  public:
-  Demand(const Schedule& schedule, const Level& level, const Domain& host)
-      : program_(schedule.program), facts_(host.facts_at(depth_of(schedule, level))) {
+  Demand(const Schedule& schedule, const Readers& readers, const Level& level, const Domain& host)
+      : program_(schedule.program),
+        readers_(readers),
+        facts_(host.facts_at(depth_of(schedule, level))) {
     Box& box = boxes_[level.stage];
     for (const auto& [axis, sweep] : host.sweeps_at(depth_of(schedule, level))) {
       box[axis] = sweep.range;
@@ -36,11 +40,7 @@ class Demand {
   const Box& box(const Stage& stage) {
     if (const auto known = boxes_.find(stage.id()); known != boxes_.end()) return known->second;
     Box needed;
-    for (const Stage& reader : program_.stages) {
-      for (const Expr& read : loads(reader)) {
-        if (stage.defines(read->tensor)) widen(needed, stage, *read, box(reader));
-      }
-    }
+    for (const Read& read : readers_.of(stage)) widen(needed, stage, *read.load, box(*read.stage));
     for (const Axis& axis : all_axes(stage)) {
       // Guarded reads can reach past the tensor, and nothing is computed there.
       const Range& range = needed.try_emplace(axis.var, Range{0, axis.extent - 1}).first->second;
@@ -64,11 +64,13 @@ class Demand {
       const Axis& axis = stage.axes[d];
       const Range range = reach(read.indices[d], reader).value_or(Range{0, axis.extent - 1});
       Range& all = needed.try_emplace(axis.var, range).first->second;
-      all = {facts_.simplify(min(all.low, range.low)), facts_.simplify(max(all.high, range.high))};
+      all = {require_short(facts_.simplify(min(all.low, range.low))),
+             require_short(facts_.simplify(max(all.high, range.high)))};
     }
   }
 
   const Program& program_;
+  const Readers& readers_;
   Facts facts_;
   std::map<TensorId, Box> boxes_;
 };
@@ -90,23 +92,31 @@ Facts nonempty_facts(const Program& program) {
 }
 
 Placements infer_regions(const Schedule& schedule, const Facts& facts) {
+  const Readers readers(schedule.program);
   Placements placements;
   std::map<Var, Demand> demands;  // By the level's loop.
-  const std::vector<Stage>& stages = schedule.program.stages;
-  for (const Stage& stage : std::views::reverse(stages)) {
+  const auto place = [&](const Stage& stage) {
     const Nest& nest = schedule.nests.at(stage.id());
     Region region;
     const Facts* known = &facts;
     if (nest.level) {
       const Level& level = nest.level->value;
       const Domain& host = placements.at(level.stage).domain;
-      Demand& demand = demands.try_emplace(level.loop, schedule, level, host).first->second;
+      Demand& demand =
+          demands.try_emplace(level.loop, schedule, readers, level, host).first->second;
       region = demand.region(stage);
       known = &demand.facts();
     } else {
       for (const Axis& axis : stage.axes) region.push_back({0, axis.extent, axis.extent});
     }
     placements.emplace(stage.id(), Placement{region, Domain(stage, nest, region, *known)});
+  };
+  for (const Stage& stage : std::views::reverse(schedule.program.stages)) {
+    try {
+      place(stage);
+    } catch (const InputError& error) {
+      throw RegionError(schedule.program.tensor(stage.id()).name, error.what());
+    }
   }
   return placements;
 }

@@ -12,6 +12,15 @@ struct Placement {
   Domain domain;
 };
 
+/// The formulas of a stage's loops have grown too long, or their numbers too large.
+class RegionError : public InputError {
+ public:
+  RegionError(const std::string& name, const std::string& cause)
+      : InputError("in the loops of `{}`, {}", name, cause), stage(name) {}
+
+  std::string stage;
+};
+
 using Placements = std::map<TensorId, Placement>;
 
 /// Each size symbol is non-negative.

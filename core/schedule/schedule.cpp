@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <string_view>
 
 #include "core/schedule/apply.h"
 #include "core/schedule/legality.h"
@@ -9,6 +10,8 @@
 
 namespace strop {
 namespace {
+
+constexpr int kMostStepsOfAStage = 200;
 
 bool is_named(const std::string& tensor, const Steps& steps) {
   return std::ranges::any_of(steps, [&](const Step& step) {
@@ -82,8 +85,12 @@ size_t Nest::accumulator_depth() const {
 Schedule apply_steps(const Program& program, const Steps& steps) {
   Schedule schedule{.program = program};
   for (const Stage& stage : program.stages) schedule.nests[stage.id()] = plain_nest(stage);
+  std::map<std::string_view, int> counts;
   for (size_t i = 0; i < steps.size(); ++i) {
     try {
+      if (++counts[steps[i].stage] > kMostStepsOfAStage) {
+        throw InputError("the limit is {} steps on one stage", kMostStepsOfAStage);
+      }
       const StageEditor editor(schedule, steps[i].stage, i);
       std::visit([&](const auto& action) { strop::apply(action, editor); }, steps[i].action);
     } catch (const InputError& error) {

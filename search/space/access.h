@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/ir/program.h"
+#include "core/schedule/readers.h"
 
 namespace strop {
 
@@ -59,12 +60,6 @@ struct PartedAxes {
 };
 
 PartedAxes part_axes(const Stage& stage);
-
-/// A load of a tensor, and the stage that it is in.
-struct Read {
-  const Stage* stage = nullptr;
-  Expr load;
-};
 
 std::vector<Read> reads_of(const Program& program, TensorId tensor);
 std::vector<Read> reads_of(const Program& program, const Stage& producer);

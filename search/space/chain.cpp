@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <ranges>
 
-#include "core/schedule/obstacles.h"
 #include "search/space/access.h"
 
 namespace strop {
@@ -29,9 +28,8 @@ std::optional<size_t> moved_dimension(const Read& read, size_t axis) {
   return std::nullopt;
 }
 
-/// Empty if the stage has a reader outside the chain.
-Followers find_followers(const Program& program, const Chain& chain, const Stage& stage) {
-  const std::vector<Read> reads = reads_of(program, stage);
+/// Of the stage that has these reads. Empty if one is outside the chain.
+Followers find_followers(const std::vector<Read>& reads, const Chain& chain) {
   const auto is_inside = [&](const Read& read) { return chain.followers.contains(read.stage); };
   Followers followers;
   if (reads.empty() || !std::ranges::all_of(reads, is_inside)) return followers;
@@ -59,10 +57,10 @@ Chain find_chain(const Program& program, const Stage& host,
     chain.axes.push_back(axis);
     chain.followers[&host][axis] = axis;
   }
+  const Readers readers(program);
   for (const Stage* stage : std::views::reverse(candidates)) {
-    if (stage->effect || program.has_output(*stage) || need_to_stay_whole(program, *stage))
-      continue;
-    const Followers followers = find_followers(program, chain, *stage);
+    if (stage->effect || program.has_output(*stage) || readers.need_all_of(*stage)) continue;
+    const Followers followers = find_followers(readers.of(*stage), chain);
     if (followers.empty()) continue;
     std::erase_if(chain.axes, [&](size_t axis) { return !followers.contains(axis); });
     chain.members.insert(chain.members.begin(), stage);

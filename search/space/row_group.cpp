@@ -4,7 +4,6 @@
 #include <ranges>
 #include <set>
 
-#include "core/schedule/obstacles.h"
 #include "core/schedule/schedule.h"
 #include "search/space/access.h"
 #include "search/space/stage_graph.h"
@@ -26,16 +25,25 @@ bool reads_own_row(const Program& program, const Stage& producer, const Read& re
   return true;
 }
 
-RowGroup group_by(const Program& program, const Stage& host,
+bool has_rows(const Draft& draft, const Stage& host, const Stage& stage) {
+  const bool pools =
+      !draft.target.gpu && stage.axes.size() == host.axes.size() && folds_short_rows(draft, stage);
+  return !pools && !is_ordered(stage) && !as_contraction(draft.program, stage) &&
+         contraction_under(draft.program, stage) == nullptr;
+}
+
+RowGroup group_by(const Draft& draft, const Readers& readers, const Stage& host,
                   const std::vector<const Stage*>& candidates, size_t row_axes) {
+  const Program& program = draft.program;
   RowGroup group{.host = &host, .row_axes = row_axes};
   std::set<const Stage*> inside{&host};
   for (const Stage* stage : std::views::reverse(candidates)) {
-    const std::vector<Read> reads = reads_of(program, *stage);
+    const std::vector<Read>& reads = readers.of(*stage);
     const auto fits = [&](const Read& read) {
       return inside.contains(read.stage) && reads_own_row(program, *stage, read, row_axes);
     };
-    if (stage->axes.size() >= row_axes && !reads.empty() && std::ranges::all_of(reads, fits)) {
+    if (stage->axes.size() >= row_axes && !reads.empty() && std::ranges::all_of(reads, fits) &&
+        !readers.need_all_of(*stage) && has_rows(draft, host, *stage)) {
       inside.insert(stage);
       group.members.insert(group.members.begin(), stage);
     }
@@ -55,10 +63,11 @@ RowGroup largest_group(const Draft& draft, const Stage& host,
                        const std::vector<const Stage*>& candidates) {
   // The last axis of a map is for its vectors. Of the others, as many as lose no member.
   const size_t most = host.axes.size() - (host.reduction || host.axes.empty() ? 0 : 1);
+  const Readers readers(draft.program);
   RowGroup best{.host = &host, .row_axes = most};
   for (size_t row_axes = is_vector(draft, host) ? host.axes.size() : most; row_axes > 0;
        --row_axes) {
-    RowGroup group = group_by(draft.program, host, candidates, row_axes);
+    RowGroup group = group_by(draft, readers, host, candidates, row_axes);
     if (group.members.size() > best.members.size()) best = std::move(group);
   }
   return best;
@@ -69,12 +78,6 @@ RowGroup largest_group(const Draft& draft, const Stage& host,
 RowGroup find_row_group(const Draft& draft, const Stage& host, std::vector<const Stage*> candidates,
                         void (*rule)(Draft&, const RowGroup&)) {
   const Program& program = draft.program;
-  std::erase_if(candidates, [&](const Stage* stage) {
-    const bool pools = !draft.target.gpu && stage->axes.size() == host.axes.size() &&
-                       folds_short_rows(draft, *stage);
-    return pools || is_ordered(*stage) || need_to_stay_whole(program, *stage) ||
-           as_contraction(program, *stage) || contraction_under(program, *stage) != nullptr;
-  });
   RowGroup group = largest_group(draft, host, candidates);
   const auto is_output = [&](const Stage* stage) { return program.has_output(*stage); };
   if (std::ranges::none_of(group.members, is_output)) return group;

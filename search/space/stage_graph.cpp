@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/schedule/apply.h"
 #include "core/schedule/obstacles.h"
-#include "core/schedule/schedule.h"
 #include "search/space/access.h"
 
 namespace strop {
@@ -71,17 +71,24 @@ const Stage* contraction_under(const Program& program, const Stage& stage) {
 }
 
 void rewrite_graph(Draft& draft, const std::function<void(Draft&, const Stage&)>& rule) {
+  // One schedule takes all the steps, as making one for each would take quadratic time.
+  Schedule schedule = apply_steps(draft.program, {});
   const std::vector<Stage> stages = draft.program.stages;
   for (const Stage& original : stages) {
     const size_t before = draft.steps.size();
     rule(draft, *draft.program.producer(original.id()));
     if (draft.steps.size() == before) continue;
-    if (is_legal(draft.program, {draft.steps.back()})) {
-      draft.program = make_schedule(draft.program, {draft.steps.back()}).program;
-    } else {
+    std::swap(schedule.program, draft.program);
+    try {
+      const Step& step = draft.steps.back();
+      const StageEditor editor(schedule, step.stage, before);
+      std::visit([&](const auto& action) { strop::apply(action, editor); }, step.action);
+    } catch (const InputError&) {
       draft.steps.pop_back();
     }
+    std::swap(schedule.program, draft.program);
   }
+  draft.program = make_schedule(draft.program, {}).program;
 }
 
 void inline_stages(Draft& draft, bool (*pays)(Draft&, const Stage&)) {

@@ -21,9 +21,12 @@ CompilePool make_compile_pool(const TuneRequest& request, Pulse pulse) {
   // A short kernel's time on a GPU is that of launching it, which needs a core.
   const int cores =
       affordable_compilers(host_allowance()) - (overlaps_timing(request.target) ? 1 : 0);
+  constexpr double kStagesInADeadline = 50;
+  const double deadlines =
+      std::max(1.0, static_cast<double>(request.program.stages.size()) / kStagesInADeadline);
   return {request.worker, worker_task(request),
           request.compilers.value_or(std::clamp(cores, 1, kMostCompilers)),
-          request.deadlines.compile, std::move(pulse)};
+          deadlines * request.deadlines.compile, std::move(pulse)};
 }
 
 CandidateQueue::CandidateQueue(CompilePool& compilers, const TrialHistory& history,

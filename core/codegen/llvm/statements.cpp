@@ -2,7 +2,9 @@
 
 #include <llvm/IR/Module.h>
 
+#include <algorithm>
 #include <cstddef>
+#include <set>
 #include <utility>
 
 #include "core/codegen/llvm/control_flow.h"
@@ -17,6 +19,41 @@ namespace strop {
 namespace {
 
 using llvm::Value;
+
+/// LLVM's time for a loop grows with all else in its function. So more than this many in a row are
+/// shared out among several functions.
+constexpr int kMostLoopsInARow = 32;
+
+/// Adds the loops that run one after another, but not those inside them. It stops past the most.
+int count_loops(const Stmt& stmt, int count = 0) {
+  if (count > kMostLoopsInARow) return count;
+  if (const auto* loop = as<For>(stmt)) return count + (is_static(loop->kind) ? 0 : 1);
+  if (const auto* branch = as<If>(stmt)) {
+    return std::max(count_loops(branch->then, count), count_loops(branch->otherwise, count));
+  }
+  for_each_child(stmt, [&](const Stmt& child) { count = count_loops(child, count); });
+  return count;
+}
+
+/// The same scope, with only the buffers that the statement touches.
+Scope narrowed(Scope scope, const Stmt& body) {
+  std::set<TensorId> used;
+  visit(body, [&](const Stmt& stmt) {
+    if (const auto* store = as<Store>(stmt)) used.insert(store->buffer);
+    if (const auto* hint = as<Prefetch>(stmt)) used.insert(hint->buffer);
+    if (const auto* copy = as<Transpose>(stmt)) used.insert({copy->to.buffer, copy->from.buffer});
+    for (const Expr& expr : own_expressions(stmt)) {
+      visit(expr, [&](const Expr& node) {
+        if (is_access(node)) used.insert(node->tensor);
+      });
+    }
+  });
+  std::erase_if(scope.buffers, [&](const auto& entry) { return !used.contains(entry.first); });
+  return scope;
+}
+
+/// Like `emit_body`. Unless `workspace` is null, the function takes its scratch memory from there.
+Value* emit_call(const Scope& outer, Value* runtime, Value* workspace, const Stmt& body);
 
 /// Every value that crosses into another function: variables, buffers, then the runtime.
 std::vector<Value*> captures(const Scope& scope, Value* runtime) {
@@ -47,8 +84,8 @@ std::vector<llvm::Type*> types_of(const std::vector<Value*>& values) {
 /// end, so that every path gives its scratch memory back.
 class StatementEmitter {
  public:
-  StatementEmitter(Scope scope, Value* runtime)
-      : scope_(std::move(scope)), b_(scope_.builder), runtime_(runtime) {
+  StatementEmitter(Scope scope, Value* runtime, Value* workspace)
+      : scope_(std::move(scope)), b_(scope_.builder), runtime_(runtime), workspace_(workspace) {
     scope_.status = stack_slot(b_, b_.getInt32Ty(), "status");
   }
 
@@ -86,7 +123,38 @@ class StatementEmitter {
   }
 
   void emit(const Block& list) {
+    if (!scope_.lanes && count_loops(make_stmt(list)) > kMostLoopsInARow) {
+      emit_in_parts(list.statements);
+      return;
+    }
     for (const Stmt& stmt : list.statements) emit(stmt);
+  }
+
+  void emit_in_parts(const std::vector<Stmt>& statements) {
+    std::vector<Stmt> part;
+    int loops = 0;
+    for (const Stmt& stmt : statements) {
+      const int own = count_loops(stmt);
+      loops += own;
+      if (loops > kMostLoopsInARow) {
+        emit_apart(block(std::exchange(part, {})));
+        loops = own;
+      }
+      if (own > kMostLoopsInARow) {
+        emit(stmt);
+      } else {
+        part.push_back(stmt);
+      }
+    }
+    emit_apart(block(part));
+  }
+
+  /// After a failure it is skipped, as a `While` in it would not know to stop.
+  void emit_apart(const Stmt& part) const {
+    if (is_empty(part)) return;
+    emit_branch(b_, b_.CreateIsNull(status()), [&] {
+      b_.CreateStore(emit_call(scope_, runtime_, workspace_, part), scope_.status);
+    });
   }
 
   void emit(const Store& store) const {
@@ -194,7 +262,8 @@ class StatementEmitter {
   }
 
   void emit_parallel(const For& loop) {
-    const std::vector<Value*> values = captures(scope_, runtime_);
+    const Scope shared = narrowed(scope_, loop.body);
+    const std::vector<Value*> values = captures(shared, runtime_);
     auto* layout = llvm::StructType::get(b_.getContext(), types_of(values));
     Value* closure = stack_slot(b_, layout, "closure");
     for (unsigned i = 0; i < values.size(); ++i) {
@@ -202,12 +271,12 @@ class StatementEmitter {
     }
     Value* count = scope_.index(max(loop.end - loop.begin, 0));
     Value* outcome = call_runtime(offsetof(StropRuntime, parallel_for), b_.getInt32Ty(),
-                                  {emit_task(loop, layout), closure, count});
+                                  {emit_task(loop, shared, layout), closure, count});
     emit_branch(b_, b_.CreateIsNotNull(outcome), [&] { b_.CreateStore(outcome, scope_.status); });
   }
 
   /// The StropTask that runs a share of the loop.
-  llvm::Function* emit_task(const For& loop, llvm::StructType* layout) const {
+  llvm::Function* emit_task(const For& loop, const Scope& shared, llvm::StructType* layout) const {
     const Builder::InsertPointGuard resume(b_);
     llvm::Function* task = add_function(b_, *b_.GetInsertBlock()->getModule(), scope_.isa, "task",
                                         {b_.getPtrTy(), b_.getInt64Ty(), b_.getInt64Ty()});
@@ -220,7 +289,7 @@ class StatementEmitter {
     // The share's ends take ids past the function's own. Parallel loops do not nest.
     const auto first = static_cast<Var>(scope_.function.var_names.size());
     const auto last = static_cast<Var>(scope_.function.var_names.size() + 1);
-    Scope inner = rebind(scope_, values);
+    Scope inner = rebind(shared, values);
     inner.vars[first] = task->getArg(1);
     inner.vars[last] = task->getArg(2);
     const Stmt share = serial_loop(loop.var, loop.begin + first, loop.begin + last, loop.body);
@@ -238,8 +307,32 @@ class StatementEmitter {
   Scope scope_;
   Builder& b_;
   Value* runtime_;
-  Value* workspace_ = nullptr;  ///< The first free byte of the scratch block, while one is held.
+  Value* workspace_;  ///< The first free byte of the scratch block, while one is held.
 };
+
+Value* emit_call(const Scope& outer, Value* runtime, Value* workspace, const Stmt& body) {
+  const Scope scope = narrowed(outer, body);
+  Builder& builder = scope.builder;
+  std::vector<Value*> values = captures(scope, runtime);
+  const size_t runtime_position = values.size() - 1;
+  if (workspace != nullptr) values.push_back(workspace);
+  llvm::BasicBlock* caller = builder.GetInsertBlock();
+  llvm::Function* function = add_function(builder, *caller->getModule(), scope.isa,
+                                          scope.function.name + ".loops", types_of(values));
+  std::vector<Value*> arguments;
+  for (llvm::Argument& argument : function->args()) {
+    if (argument.getType()->isPointerTy()) argument.addAttr(llvm::Attribute::NoAlias);
+    arguments.push_back(&argument);
+  }
+  const Scope inner = rebind(scope, arguments);
+  for (const auto& [id, pointer] : inner.buffers) pointer->setName(scope.function.buffer(id).name);
+  StatementEmitter emitter(inner, arguments[runtime_position],
+                           workspace != nullptr ? arguments.back() : nullptr);
+  builder.CreateRet(emitter.run(body));
+
+  builder.SetInsertPoint(caller);
+  return builder.CreateCall(function, values);
+}
 
 }  // namespace
 
@@ -260,22 +353,7 @@ llvm::Function* add_function(Builder& builder, llvm::Module& module, const Isa& 
 }
 
 llvm::Value* emit_body(const Scope& scope, llvm::Value* runtime, const Stmt& body) {
-  Builder& builder = scope.builder;
-  const std::vector<Value*> values = captures(scope, runtime);
-  llvm::BasicBlock* caller = builder.GetInsertBlock();
-  llvm::Function* function = add_function(builder, *caller->getModule(), scope.isa,
-                                          scope.function.name + ".loops", types_of(values));
-  std::vector<Value*> arguments;
-  for (llvm::Argument& argument : function->args()) {
-    if (argument.getType()->isPointerTy()) argument.addAttr(llvm::Attribute::NoAlias);
-    arguments.push_back(&argument);
-  }
-  const Scope inner = rebind(scope, arguments);
-  for (const auto& [id, pointer] : inner.buffers) pointer->setName(scope.function.buffer(id).name);
-  builder.CreateRet(StatementEmitter(inner, arguments.back()).run(body));
-
-  builder.SetInsertPoint(caller);
-  return builder.CreateCall(function, values);
+  return emit_call(scope, runtime, nullptr, body);
 }
 
 }  // namespace strop

@@ -14,6 +14,7 @@ namespace {
 using Kind = JsonNode::Kind;
 
 constexpr size_t kDeepestNesting = 16;
+constexpr size_t kMostValues = 500'000;
 constexpr std::string_view kSpaces = " \t\n";
 constexpr std::string_view kBetweenTokens = " \t\n,:";
 constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
@@ -149,6 +150,9 @@ class TreeBuilder final : public nlohmann::json::json_sax_t {
   }
 
   bool add(Kind kind, Span span, std::string text, std::vector<JsonNode> items = {}) {
+    if (++values_ > kMostValues) {
+      throw SourceError(source_, span, fmt::format("the limit is {} values", kMostValues));
+    }
     Container& parent = open_.back();
     parent.node.items.push_back(
         {kind, span, std::move(text), std::move(items), parent.next_key, parent.next_key_span});
@@ -191,6 +195,7 @@ class TreeBuilder final : public nlohmann::json::json_sax_t {
   std::string text_;
   std::istringstream stream_;
   std::vector<Container> open_;
+  size_t values_ = 0;
   Span last_;  ///< The last token that was not a separator.
 };
 

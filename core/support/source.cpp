@@ -82,7 +82,8 @@ Source read_source(const std::string& path) {
     bytes = from_utf16(std::move(bytes), path);
   }
   if (bytes.find('\0') != std::string::npos) throw InputError("{} is not a text file", path);
-  if (too_large) throw InputError("{} is too large to be a source file", path);
+  if (too_large)
+    throw InputError("{} is past the limit of {} MiB for a source file", path, kMostBytes >> 20);
   return make_source(path, bytes);
 }
 

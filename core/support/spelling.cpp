@@ -36,7 +36,10 @@ size_t edit_distance(std::string_view from, std::string_view to) {
 }  // namespace
 
 std::string suggest(std::string_view typed, const std::vector<std::string>& choices) {
-  const auto distance = [&](const std::string& choice) { return edit_distance(typed, choice); };
+  const auto distance = [&](const std::string& choice) {
+    // So long a word is far from the choice whatever its letters are.
+    return typed.size() > 2 * choice.size() ? typed.size() : edit_distance(typed, choice);
+  };
   const auto nearest = std::ranges::min_element(choices, {}, distance);
   if (nearest != choices.end() && distance(*nearest) <= (nearest->size() + 1) / 3) {
     return fmt::format("did you mean `{}`?", *nearest);

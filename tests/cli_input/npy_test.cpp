@@ -110,6 +110,7 @@ TEST(Npy, RefusesAFileCutAtAnyByte) {
 TEST(Npy, SaysWhatIsOddAboutAFile) {
   expect_refused("1,2,3\n4,5,6\n", "not a .npy file");
   expect_refused("PK\3\4", ".npz");
+  expect_refused(encode_npy(Array(Type::float32(), std::vector<int64_t>(65, 1))), "dimensions");
   expect_refused(npy_file(header_of("'<f4'", "()"), "1234", 4), "version 4");
   expect_refused(npy_file(header_of("'<c8'", "()"), "12345678"), "complex64");
   expect_refused(npy_file(header_of("'|O'", "()"), "pickle"), "`|O`");

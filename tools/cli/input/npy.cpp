@@ -17,6 +17,8 @@ constexpr std::string_view kMagic = "\x93NUMPY";
 constexpr char kNativeOrder = std::endian::native == std::endian::little ? '<' : '>';
 constexpr char kForeignOrder = std::endian::native == std::endian::little ? '>' : '<';
 
+constexpr size_t kMostDimensions = 64;
+
 struct Header {
   std::string descr;  ///< A byte order, a kind and a size in bytes, as in `<f4`.
   bool column_major = false;
@@ -104,6 +106,7 @@ class HeaderParser {
       if (error != std::errc() || extent < 0) fail("its shape holds something that is no size");
       rest_.remove_prefix(static_cast<size_t>(stop - rest_.data()));
       accept("L");  // Python 2 marked long integers.
+      if (shape.size() == kMostDimensions) fail("its shape has more dimensions than NumPy allows");
       shape.push_back(extent);
     });
     return shape;

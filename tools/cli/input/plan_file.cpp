@@ -81,6 +81,7 @@ class PlanReader {
   PlanEntry read_entry(const JsonNode& node);
   std::vector<SizeGrid> read_sizes(const JsonNode& node);
   SizeGrid read_grid(const JsonNode& node);
+  void require_room_for(size_t shapes);
   Located<Assignments> read_assignments(const JsonNode& node, std::string_view example);
   Located<std::set<std::string>> read_names(const JsonNode& node);
 
@@ -88,6 +89,7 @@ class PlanReader {
   std::time_t now_;
   PlanFile plan_;
   size_t shapes_ = 0;
+  bool is_too_large_ = false;
 };
 
 void PlanReader::read_each(std::span<const JsonNode> nodes, const Reader& read) {
@@ -136,6 +138,7 @@ PlanFile PlanReader::read(const JsonNode& root) {
                                                          }}};
   keys.merge(condition_keys(plan_.defaults));
   problems_.attempt(root.span, [&] { read_object(root, keys, "workloads"); });
+  if (is_too_large_) plan_.entries.clear();  // Loading their kernels would only delay the refusal.
   return std::move(plan_);
 }
 
@@ -160,7 +163,8 @@ PlanEntry PlanReader::read_entry(const JsonNode& node) {
       {"inputs", [&](auto& value) { entry.inputs = read_assignments(value, R"("A": "a.npy")"); }}};
   keys.merge(condition_keys(entry.conditions));
   read_object(node, keys, "kernel");
-  if (entry.sizes.empty()) entry.sizes.push_back({.span = node.span});
+  if (entry.sizes.empty())
+    entry.sizes.push_back(read_grid({.kind = Kind::Object, .span = node.span}));
   return entry;
 }
 
@@ -181,14 +185,19 @@ SizeGrid PlanReader::read_grid(const JsonNode& node) {
     read_each(items, [&](const JsonNode& item) {
       std::ranges::copy(read_size(item, member.key), std::back_inserter(values));
     });
-    if (shapes_ + grid.shapes.size() * values.size() > kMostShapes) {
-      throw InputError("with these values the plan has over {} shapes", kMostShapes);
-    }
+    require_room_for(grid.shapes.size() * values.size());
     grid.names.emplace(member.key, member.key_span);
-    grid.shapes = combine_sizes(grid.shapes, member.key, values);
+    grid.shapes = combine_sizes(std::exchange(grid.shapes, {}), member.key, values);
   });
+  if (node.items.empty()) require_room_for(1);
   shapes_ += grid.shapes.size();
   return grid;
+}
+
+void PlanReader::require_room_for(size_t shapes) {
+  if (shapes_ + shapes <= kMostShapes) return;
+  is_too_large_ = true;
+  throw InputError("with these values the plan has over {} shapes", kMostShapes);
 }
 
 Located<Assignments> PlanReader::read_assignments(const JsonNode& node, std::string_view example) {

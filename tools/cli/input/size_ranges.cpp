@@ -1,6 +1,7 @@
 #include "tools/cli/input/size_ranges.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/support/error.h"
 #include "tools/cli/input/values.h"
@@ -66,11 +67,17 @@ std::vector<int64_t> buckets(SizeRange range) {
   return values;
 }
 
-std::vector<Sizes> combine_sizes(const std::vector<Sizes>& shapes, const std::string& name,
+std::vector<Sizes> combine_sizes(std::vector<Sizes> shapes, const std::string& name,
                                  const std::vector<int64_t>& values) {
+  constexpr size_t kMostSizes = 256;
   std::vector<Sizes> combined;
-  for (const Sizes& shape : shapes) {
-    for (const int64_t value : values) combined.emplace_back(shape).emplace(name, value);
+  for (Sizes& shape : shapes) {
+    if (shape.size() == kMostSizes)
+      throw InputError("the limit is {} sizes in a shape", kMostSizes);
+    for (const int64_t& value : values) {
+      combined.emplace_back(&value == &values.back() ? std::exchange(shape, {}) : shape)
+          .emplace(name, value);
+    }
   }
   return combined;
 }
@@ -82,7 +89,7 @@ std::vector<Sizes> bucket_shapes(const SizeRanges& ranges) {
     if (shapes.size() * values.size() > kMostShapes) {
       throw InputError("these ranges make over {} shapes to tune: narrow them", kMostShapes);
     }
-    shapes = combine_sizes(shapes, name, values);
+    shapes = combine_sizes(std::move(shapes), name, values);
   }
   return shapes;
 }

@@ -34,8 +34,9 @@ bool lie_within(const Sizes& shape, const SizeRanges& ranges);
 /// factor of two from both. A range that goes on from zero starts at 1, as zero needs no tuning.
 std::vector<int64_t> buckets(SizeRange range);
 
-/// Each of the shapes with each of the values, which vary fastest.
-std::vector<Sizes> combine_sizes(const std::vector<Sizes>& shapes, const std::string& name,
+/// Each of the shapes with each of the values, which vary fastest. Throws InputError if that
+/// makes more sizes than a kernel can have.
+std::vector<Sizes> combine_sizes(std::vector<Sizes> shapes, const std::string& name,
                                  const std::vector<int64_t>& values);
 
 /// Every combination of the ranges' buckets. Throws InputError if there are over kMostShapes.

@@ -1,0 +1,12 @@
+set(layers frontend lower cli_input)
+if(STROP_TESTS)
+  strop_test(fuzz ${layers})
+endif()
+
+if(STROP_SANITIZE MATCHES fuzzer)
+  list(TRANSFORM layers PREPEND strop_)
+  add_executable(strop_fuzz parsers.cpp)
+  target_include_directories(strop_fuzz PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(strop_fuzz PRIVATE ${layers})
+  target_link_options(strop_fuzz PRIVATE -fsanitize=fuzzer)
+endif()

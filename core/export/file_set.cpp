@@ -55,13 +55,14 @@ class HeldSignals {
 };
 
 /// Another export holds the lock for milliseconds. What holds it for longer may be waiting for this
-/// process, as `flock . make` would.
-void wait_for_turn(const Descriptor& folder) {
+/// process, as `flock . make` would. False if the turn never came.
+bool wait_for_turn(const Descriptor& folder) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(5);
-  while (flock(*folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
-         std::chrono::steady_clock::now() < deadline) {
+  while (flock(*folder, LOCK_EX | LOCK_NB) != 0) {
+    if (errno != EWOULDBLOCK || std::chrono::steady_clock::now() >= deadline) return false;
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
+  return true;
 }
 
 /// Returns its canonical path.
@@ -89,6 +90,7 @@ class Draft {
     }
     write_file(path_ / next_, bytes);
     fsync(*Descriptor(path_ / next_, O_RDONLY));
+    unlinkat(*folder_, earlier_.c_str(), 0);  // In a container, a killed export had this PID.
     if (replaces_) linkat(*folder_, name_.c_str(), *folder_, earlier_.c_str(), 0);
   }
   Draft(const Draft&) = delete;
@@ -141,7 +143,7 @@ void put_in_place(const std::list<Draft>& drafts) {
 void replace_files(const std::string& directory, const std::vector<OutputFile>& files) {
   const fs::path root = make_folder(directory.empty() ? "." : directory);
   const Descriptor parent(root.parent_path(), O_RDONLY);  // Unlike the root, it stays in place.
-  wait_for_turn(parent);
+  const bool is_alone = wait_for_turn(parent);
   const HeldSignals held;
 
   std::list<Draft> drafts;
@@ -150,7 +152,8 @@ void replace_files(const std::string& directory, const std::vector<OutputFile>& 
     changes.merge(drafts.emplace_back(root / file.path, file.bytes).changes());
   }
   std::optional<StandIn> stand_in;
-  if (std::ranges::any_of(drafts, &Draft::replaces)) stand_in.emplace(root, changes);
+  // Two stand-ins at once could take the real directory for one of them.
+  if (is_alone && std::ranges::any_of(drafts, &Draft::replaces)) stand_in.emplace(root, changes);
   put_in_place(drafts);
 }
 

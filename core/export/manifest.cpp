@@ -119,8 +119,4 @@ std::string manifest_text(const Library& library, const FileDigests& files) {
   return lay_out(json, "", "") + "\n";
 }
 
-bool is_manifest(std::string_view text) {
-  return text.find(kManifestFormatKey) != std::string_view::npos;
-}
-
 }  // namespace strop

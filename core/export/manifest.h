@@ -4,7 +4,6 @@
 
 #include <map>
 #include <string>
-#include <string_view>
 
 #include "core/export/library.h"
 
@@ -26,9 +25,6 @@ std::string manifest_text(const Library& library, const FileDigests& files);
 
 /// Throws InputError, with the place, for anything that is damaged, unknown or illegal.
 Manifest read_manifest(const std::string& path);
-
-/// Whether some version of Strop wrote this text. Many tools have a `manifest.json`.
-bool is_manifest(std::string_view text);
 
 /// Calls `visit(key, field)` for each of a GPU's properties that a manifest holds beside its
 /// target.

@@ -285,7 +285,9 @@ Manifest read_manifest(const std::string& path) {
   // Constant tensors can make a manifest larger than any source.
   constexpr size_t kMostBytes = size_t{1} << 30;
   const std::string bytes = read_file(path, kMostBytes);
-  if (!is_manifest(bytes)) throw InputError("{} is not the manifest of an export", path);
+  if (bytes.find(kManifestFormatKey) == std::string::npos) {
+    throw InputError("{} is not the manifest of an export", path);
+  }
   const Source source = make_source(path, bytes);
   return ManifestReader(source).read(parse_json(source));
 }

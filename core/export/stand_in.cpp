@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <ranges>
 #include <utility>
 #include <vector>
 
@@ -15,13 +16,19 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kMostEntries = 1000;
+constexpr ino_t kNoFile = 0;
 
 ino_t inode_of(const fs::path& path) {
   struct stat status{};
-  return lstat(path.c_str(), &status) == 0 ? status.st_ino : 0;
+  return lstat(path.c_str(), &status) == 0 ? status.st_ino : kNoFile;
 }
 
 bool is_folder(const fs::directory_entry& entry) { return is_directory(entry.symlink_status()); }
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+  const fs::path relative = path.lexically_relative(folder);
+  return !relative.empty() && *relative.begin() != "..";
+}
 
 }  // namespace
 
@@ -30,6 +37,7 @@ StandIn::StandIn(fs::path directory, const Changes& changes)
       beside_(directory_.parent_path() /
               fmt::format(".{}.{}.swap", directory_.filename().string(), getpid())) {
   std::error_code error;
+  if (is_within(fs::current_path(error), directory_)) return;
   if (!fs::create_directory(beside_, directory_, error)) return;
   try {
     is_shown_ = build(changes) && exchange();
@@ -42,8 +50,7 @@ StandIn::StandIn(fs::path directory, const Changes& changes)
 StandIn::~StandIn() {
   if (!is_shown_ || !exchange()) return;
   try {
-    hand_over_newcomers();
-    fs::remove_all(beside_);
+    take_down();
   } catch (const fs::filesystem_error&) {
     return;  // The stand-in stays, as it may hold someone's only copy.
   }
@@ -61,7 +68,7 @@ bool StandIn::build(const Changes& changes) {
   }
   for (const auto& [path, file] : changes) {
     // A link to a folder can lead a file out of the directory.
-    if (*path.lexically_relative(directory_).begin() == "..") return false;
+    if (!is_within(path, directory_)) return false;
     if (!file.empty()) link(file, path);
   }
   return true;
@@ -77,18 +84,24 @@ bool StandIn::exchange() const {
   return renameat2(AT_FDCWD, directory_.c_str(), AT_FDCWD, beside_.c_str(), RENAME_EXCHANGE) == 0;
 }
 
-/// Another process may have made a file in the stand-in, while that had the directory's name.
-void StandIn::hand_over_newcomers() const {
+/// Another process may have made a file in the stand-in, while that had the directory's name. Such
+/// a file moves to the directory, unless that has a new one too. It is never deleted.
+void StandIn::take_down() const {
   const std::vector<fs::directory_entry> entries(fs::recursive_directory_iterator(beside_), {});
   for (const fs::directory_entry& entry : entries) {
     const fs::path home = directory_ / entry.path().lexically_relative(beside_);
     const auto known = linked_.find(entry.path());
+    const ino_t linked = known == linked_.end() ? kNoFile : known->second;
     if (is_folder(entry)) {
       fs::create_directory(home, entry.path());
-    } else if (known == linked_.end() || known->second != inode_of(entry.path())) {
+    } else if (inode_of(entry.path()) == linked) {
+      fs::remove(entry.path());
+    } else if (inode_of(home) == linked) {
       fs::rename(entry.path(), home);
     }
   }
+  for (const fs::directory_entry& entry : std::views::reverse(entries)) rmdir(entry.path().c_str());
+  rmdir(beside_.c_str());
 }
 
 }  // namespace strop

@@ -14,7 +14,8 @@ namespace strop {
 /// real directories and their other files thus stay the same ones, for whoever has them open.
 ///
 /// It does nothing where that cannot be done: at a mount point, under a parent that is read-only,
-/// on a file system such as NFS, or with over a thousand files.
+/// on a file system such as NFS, or with over a thousand files. Nor does it hide the working
+/// directory, where a database, an editor or a build is likely to be writing.
 class StandIn {
  public:
   /// For some paths under the directory, the file to show there. An empty one hides the path.
@@ -30,7 +31,7 @@ class StandIn {
   bool build(const Changes& changes);
   void link(const std::filesystem::path& file, const std::filesystem::path& shown_as);
   bool exchange() const;
-  void hand_over_newcomers() const;
+  void take_down() const;
 
   std::filesystem::path directory_;
   std::filesystem::path beside_;  ///< The stand-in, or the real directory while it is hidden.

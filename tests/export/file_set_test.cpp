@@ -117,5 +117,31 @@ TEST_F(FileSet, KeepsWhatOthersWriteIntoAStandIn) {
               ElementsAre("dist/b", "dist/late/comer", "dist/lib/a", "dist/mine/notes"));
 }
 
+TEST_F(FileSet, KeepsBothOfTwoFilesThatOthersMadeUnderOneName) {
+  const fs::path beside = root_ / (".dist." + std::to_string(getpid()) + ".swap");
+  {
+    const StandIn stand_in(dist_, {});
+    for (const std::string name : {"mine/notes", "log"}) {
+      write_file(dist_ / name, "in the stand-in");
+      write_file(beside / name, "in the directory");
+    }
+  }
+  for (const std::string name : {"mine/notes", "log"}) {
+    EXPECT_EQ(read_file(dist_ / name), "in the directory");
+    EXPECT_EQ(read_file(beside / name), "in the stand-in");
+  }
+  EXPECT_EQ(all_files().size(), 6);
+}
+
+TEST_F(FileSet, NeverHidesTheWorkingDirectory) {
+  const fs::path earlier = fs::current_path();
+  for (const fs::path& folder : {dist_, dist_ / "mine"}) {
+    fs::current_path(folder);
+    const StandIn stand_in(dist_, {});
+    EXPECT_EQ(fs::current_path(), folder);
+  }
+  fs::current_path(earlier);
+}
+
 }  // namespace
 }  // namespace strop

@@ -174,11 +174,28 @@ TEST_F(Library, StaysIntactWhenALaterExportFails) {
   EXPECT_TRUE(exported_files() == before);
 }
 
-TEST_F(Library, DoesNotReplaceAnotherToolsManifest) {
-  fs::create_directory(path("dist"));
-  write_file(path("dist/manifest.json"), R"({"name": "a web app"})");
-  EXPECT_THAT([&] { export_as("k", {copy_named("f")}); }, refuses("is not Strop's"));
-  EXPECT_EQ(exported_files().size(), 1);
+TEST_F(Library, DoesNotReplaceAFileThatItDidNotWrite) {
+  for (const std::string file :
+       {"manifest.json", "include/k.h", "lib/libk.so", "lib/libk.a", "lib/cmake/k/kConfig.cmake",
+        "lib/pkgconfig/k.pc", "test/k_test.c"}) {
+    const fs::path mine = path("dist/" + file);
+    fs::create_directories(mine.parent_path());
+    write_file(mine, "mine");
+    EXPECT_THAT([&] { export_as("k", {copy_named("f")}); }, refuses(file + " is not Strop's"));
+    EXPECT_EQ(exported_files().size(), 1);
+    EXPECT_EQ(read_file(mine), "mine");
+    fs::remove(mine);
+  }
+}
+
+TEST_F(Library, RepairsAnExportThatWasDamaged) {
+  export_as("k", {copy_named("f")});
+  const auto whole = exported_files();
+  fs::resize_file(path("dist/lib/libk.so"), 10);
+  export_as("k", {copy_named("f")});
+  fs::remove(path("dist/include/k.h"));
+  export_as("k", {copy_named("f")});
+  EXPECT_TRUE(exported_files() == whole);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "api/bridge.h"
 #include "core/ir/conversion.h"
+#include "core/ir/serialize.h"
 #include "core/runtime/runtime.h"
 #include "core/support/duration.h"
 
@@ -9,6 +10,12 @@ namespace strop::dsl::detail {
 
 double parse_duration(std::string_view text, Where where) {
   return api::guarded(where, [&] { return strop::parse_duration(text); });
+}
+
+std::string to_text(const Function& function) { return serialize(api::to_internal(function)); }
+
+Function function_from_text(std::string_view text, Where where) {
+  return api::guarded(where, [&] { return api::to_public(deserialize_program(text)); });
 }
 
 Type numpy_type(Type type) { return api::to_public(strop::numpy_type(api::to_internal(type))); }

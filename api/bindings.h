@@ -25,6 +25,10 @@ namespace strop::dsl::detail {
 /// Seconds, from `90s`, `2m` or `1h30m`.
 double parse_duration(std::string_view text, Where where = Where::current());
 
+/// The whole function, as a database holds it, and back.
+std::string to_text(const Function& function);
+Function function_from_text(std::string_view text, Where where = Where::current());
+
 /// The type itself if NumPy has it, or else float32, float64 or int64.
 Type numpy_type(Type type);
 

@@ -4,11 +4,14 @@
 #include "api/bindings.h"
 #include "api/bridge.h"
 #include "api/executable.h"
+#include "core/export/export.h"
 #include "core/export/loaded_library.h"
 #include "core/export/manifest.h"
 #include "core/ir/constant_inputs.h"
 #include "core/runtime/runtime.h"
 #include "core/support/text.h"
+#include "core/target/family.h"
+#include "core/target/host.h"
 
 namespace strop::dsl::detail {
 namespace {
@@ -76,13 +79,25 @@ void run_on_our_pool(void* /*pool*/, StropShare share, void* job, int count) {
   strop_parallel_for_on(count, task, &work, count);
 }
 
+LoadedLibrary load_code(const std::string& directory, const Manifest& manifest) {
+  const strop::Library& library = manifest.library;
+  const std::string file = shared_library_path(library.name);
+  const std::string path = fmt::format("{}/{}", directory, file);
+  if (!host_runs(baseline_of(library.isa))) {
+    throw InputError("cannot load {}: it is for `{}`, which this processor does not run", path,
+                     strop::Target{library.isa}.name());
+  }
+  const auto recorded = manifest.files.find(file);
+  return LoadedLibrary(path, recorded == manifest.files.end() ? "" : recorded->second);
+}
+
 }  // namespace
 
 struct Library::Impl {
-  Impl(const std::string& directory, strop::Library exported)
-      : names{exported.name},
-        kernels(std::move(exported.kernels)),
-        code(fmt::format("{}/lib/lib{}.so", directory, names.library)),
+  Impl(const std::string& directory, const Manifest& manifest)
+      : names{manifest.library.name},
+        kernels(manifest.library.kernels),
+        code(load_code(directory, manifest)),
         set_threads(reinterpret_cast<void (*)(int)>(code.symbol(names.set_threads()))) {
     using SetPool = void (*)(StropPoolRun, void*);
     reinterpret_cast<SetPool>(code.symbol(names.set_thread_pool()))(run_on_our_pool, nullptr);
@@ -132,8 +147,7 @@ struct Library::Impl {
 
 Library::Library(const std::string& directory, Where where)
     : impl_(api::guarded(where, [&] {
-        return std::make_shared<const Impl>(directory,
-                                            read_manifest(directory + "/manifest.json").library);
+        return std::make_shared<const Impl>(directory, read_manifest(directory + "/manifest.json"));
       })) {}
 
 const std::string& Library::name() const { return impl_->names.library; }

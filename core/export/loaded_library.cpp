@@ -12,6 +12,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/codegen/llvm/sha256.h"
 #include "core/ir/constant_inputs.h"
 #include "core/runtime/runtime.h"
 #include "core/support/error.h"
@@ -33,8 +34,14 @@ struct LoadedLibrary::Handle {
   void* library = nullptr;
 };
 
-LoadedLibrary::LoadedLibrary(const std::string& path) {
+LoadedLibrary::LoadedLibrary(const std::string& path, const std::string& recorded) {
   const std::string bytes = read_file(path);
+  if (!recorded.empty() && sha256(bytes) != recorded) {
+    throw InputError(
+        "cannot load {}: it does not have the `sha256` that its manifest records; "
+        "`strop export --from` builds it again",
+        path);
+  }
   const auto handle = std::make_shared<Handle>(path);
   handle->descriptor = memfd_create("strop-library", MFD_CLOEXEC);
   if (handle->descriptor < 0 ||

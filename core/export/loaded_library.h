@@ -14,8 +14,10 @@ namespace strop {
 /// would answer a path that was exported to twice with the first code. Copies share it.
 class LoadedLibrary {
  public:
-  /// Throws InputError if the file cannot be read or loaded.
-  explicit LoadedLibrary(const std::string& path);
+  /// Throws InputError if the file cannot be read or loaded, or if it is not the one whose sum a
+  /// manifest `recorded`: the loader crashes on a file that is cut short, and a call on other
+  /// types.
+  explicit LoadedLibrary(const std::string& path, const std::string& recorded = "");
 
   /// Throws InputError if it has no such symbol.
   void* symbol(const std::string& name) const;

@@ -85,6 +85,11 @@ def test_outputs_are_written_in_place_and_returned():
     assert_same(c, 2 * (a @ b))
 
 
+def test_an_output_that_is_folded_into_is_no_out():
+    with refusal("takes no `out`", "one of its inputs"):
+        strop.define(ACCUMULATE)(whole(2, 2), whole(2, 2), out=whole(2, 2))
+
+
 def test_several_outputs_make_a_tuple():
     ends = strop.define("def ends(float(N) X) -> (low, high) { low min=! X(i)\n high max=! X(i) }")
     x = np.float32([3, -1, 8])

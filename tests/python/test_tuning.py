@@ -4,6 +4,7 @@ import io
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -194,6 +195,8 @@ def test_a_library_serves_the_processors_up_to_its_target():
     assert served(target="cpu:avx512") == ["avx512", "avx2", "sse2"]
     assert served(target="cpu:avx2", schedule="naive") == ["avx2", "sse2"]
     assert served(target="cpu:neon") == ["neon"]
+    with refusal("it is for `cpu:neon`, which this processor does not run"):
+        strop.load("dist")
 
 
 def test_a_library_that_was_exported_again_is_loaded_anew():
@@ -205,8 +208,15 @@ def test_a_library_that_was_exported_again_is_loaded_anew():
     assert_same(loaded[0].times(A), 2 * A)
     assert_same(loaded[1].times(A), 3 * A)
 
-    os.truncate("dist/lib/libkernels.so", 10)
-    with refusal("cannot load dist/lib/libkernels.so"):
-        strop.load("dist")
+
+def test_a_library_that_is_not_its_manifests_is_refused():
+    for name in ("float", "double"):
+        source = f"def copy({name}(N) X) -> (Y) {{ Y(i) = X(i) }}"
+        strop.define(source, schedule="naive").export(name)
+    shutil.copy("double/lib/libkernels.so", "float/lib")
+    os.truncate("double/lib/libkernels.so", 4096)
+    for name in ("float", "double"):
+        with refusal(f"cannot load {name}/lib/libkernels.so", "`sha256`"):
+            strop.load(name)
     with refusal("nowhere/manifest.json"):
         strop.load("nowhere")

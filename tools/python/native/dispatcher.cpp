@@ -11,6 +11,7 @@
 #include <unordered_map>
 
 #include "tools/python/native/errors.h"
+#include "tools/python/native/gil.h"
 #include "tools/python/native/openmp_pool.h"
 #include "tools/python/native/tensors.h"
 
@@ -124,7 +125,7 @@ class Dispatcher {
     for (size_t i = 0, output = 0; allocates && i < operands.size(); ++i) {
       refused = &parameters_[i];
       if (refused->kind != Kind::Output) continue;
-      if (!take(operands[i], plan->allocators.at(output++)(), *refused, true)) return {};
+      if (!take(operands[i], call_python(plan->allocators.at(output++)), *refused, true)) return {};
       append(key, operands[i].view);
     }
     if (!plan->call || key != plan->call_key) {
@@ -151,7 +152,7 @@ class Dispatcher {
       if (operands[i].object) arguments[parameters_[i].name.c_str()] = operands[i].object;
       if (operands[i].view.origin() == Origin::TorchCpu) adopt_openmp_pool();
     }
-    const nb::object parts = self.attr("_prepare")(arguments, sizes);
+    const nb::object parts = call_python(self.attr("_prepare"), arguments, nb::cast(sizes));
     std::shared_ptr<Plan> plan;
     if (!parts.is_none()) {
       plan = std::make_shared<Plan>(Plan{nb::cast<dsl::Kernel>(parts[0]),
@@ -189,7 +190,7 @@ class Dispatcher {
       if (is_written(parameter) && !is_fresh) view.mark_written();
       slots.push_back(number ? *number : view.to_slot());
     }
-    const nb::gil_scoped_release unlocked;
+    const Unlocked unlocked;
     (*call)(slots, stream);
   }
 
@@ -240,7 +241,8 @@ nb::object dispatch(nb::handle self, nb::handle inputs, nb::handle keywords) {
       return result;
     }
   }
-  return self.attr("_call_staged")(inputs, keywords.is_valid() ? nb::borrow(keywords) : nb::dict());
+  return call_python(self.attr("_call_staged"), inputs,
+                     keywords.is_valid() ? nb::borrow(keywords) : nb::dict());
 }
 
 /// A slot of its own spares each call the look-up and the binding of a `__call__` method.

@@ -3,6 +3,7 @@
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 #include <bit>
 
 #include "api/bindings.h"
+#include "tools/python/native/gil.h"
 #include "tools/python/native/tensors.h"
 
 namespace strop::python {
@@ -23,7 +25,7 @@ using detail::Winners;
 
 using Text = const std::string&;
 using Shape = std::vector<int64_t>;
-using Unlocked = nb::call_guard<nb::gil_scoped_release>;
+using WithoutGil = nb::call_guard<Unlocked>;
 
 // Python names the values of these enumerations by strings.
 constexpr std::array kTypeKinds{"bool", "int", "uint", "float", "bfloat"};
@@ -97,6 +99,9 @@ void bind_function(nb::module_& module) {
       .def_prop_ro("parameters", parameters)
       .def("infer", infer)
       .def("renamed", [](const Function& function, Text name) { return function.renamed(name); })
+      .def("__getstate__", detail::to_text)
+      .def("__setstate__",
+           [](Function* self, Text text) { new (self) Function(detail::function_from_text(text)); })
       .def("__str__", [](const Function& function) { return to_string(function); });
 }
 
@@ -110,13 +115,14 @@ void bind_target(nb::module_& module) {
       .def_prop_ro("ordinal", detail::ordinal_of)
       .def_prop_ro("stream",
                    [](const Target& target) { return std::bit_cast<uintptr_t>(target.stream()); })
-      .def("synchronize", [](const Target& target) { target.synchronize(); }, Unlocked());
+      .def("synchronize", [](const Target& target) { target.synchronize(); }, WithoutGil());
 }
 
 void bind_schedule(nb::module_& module) {
   using F = const Function&;
   using T = const Target&;
   using S = const Sizes&;
+  using State = std::tuple<Function, std::string, Sizes>;
   nb::class_<Schedule>(module, "Schedule")
       .def_static("naive", [](F f, S sizes) { return Schedule::naive(f, sizes); })
       .def_static("default_for",
@@ -130,26 +136,36 @@ void bind_schedule(nb::module_& module) {
            [](const Schedule& schedule, const std::vector<std::string>& inputs) {
              return schedule.with_constants({inputs.begin(), inputs.end()});
            })
+      .def("__getstate__",
+           [](const Schedule& schedule) {
+             return State{schedule.function(), to_string(schedule), schedule.sizes()};
+           })
+      .def("__setstate__",
+           [](Schedule* self, const State& state) {
+             const auto& [function, steps, sizes] = state;
+             new (self) Schedule(Schedule::parse(function, steps, sizes));
+           })
       .def("__str__", [](const Schedule& schedule) { return to_string(schedule); });
 
   nb::class_<Winners>(module, "Winners")
       .def("__init__",
            [](Winners* self, F f, T target, Text database,
               const std::vector<std::string>& constants) {
-             const nb::gil_scoped_release unlocked;
+             const Unlocked unlocked;
              new (self) Winners(f, target, database, {constants.begin(), constants.end()});
            })
       .def_prop_ro("notes", &Winners::notes)
       .def("trial", &Winners::trial)
       .def(
-          "schedule", [](const Winners& all, S sizes) { return all.schedule(sizes); }, Unlocked())
+          "schedule", [](const Winners& all, S sizes) { return all.schedule(sizes); }, WithoutGil())
       .def(
           "open_schedule", [](const Winners& all, S sizes) { return all.open_schedule(sizes); },
-          Unlocked());
+          WithoutGil());
 }
 
 void bind_buffers(nb::module_& module) {
   module.def("passes_as_it_is", [](nb::handle tensor) { return TensorView().look_at(tensor); });
+  using State = std::tuple<Type, Shape, nb::bytes>;
   nb::class_<Buffer>(module, "Buffer")
       .def("__init__",
            [](Buffer* self, Type type, const Shape& shape) { new (self) Buffer(type, shape); })
@@ -159,7 +175,19 @@ void bind_buffers(nb::module_& module) {
                    [](const Buffer& buffer) { return nb::tuple(nb::cast(buffer.shape())); })
       .def("cast", [](const Buffer& buffer, Type type,
                       Text name) { return detail::convert_values(buffer, type, name); })
-      .def("copy_to", copy_from_buffer);
+      .def("copy_to", copy_from_buffer)
+      .def("__getstate__",
+           [](const Buffer& buffer) {
+             return State{buffer.type(), buffer.shape(),
+                          nb::bytes(buffer.data(), buffer.size_bytes())};
+           })
+      .def("__setstate__", [](Buffer* self, const State& state) {
+        const auto& [type, shape, bytes] = state;
+        Buffer buffer(type, shape);
+        if (bytes.size() != buffer.size_bytes()) throw nb::value_error("the pickle is damaged");
+        std::copy_n(bytes.c_str(), bytes.size(), static_cast<char*>(buffer.mutable_data()));
+        new (self) Buffer(std::move(buffer));
+      });
 
   using Self = const DeviceBuffer&;
   nb::class_<DeviceBuffer>(module, "DeviceBuffer")
@@ -169,8 +197,9 @@ void bind_buffers(nb::module_& module) {
       .def_prop_ro("shape", [](Self buffer) { return nb::tuple(nb::cast(buffer.shape())); })
       .def_prop_ro("handle", [](Self buffer) { return std::bit_cast<uintptr_t>(buffer.handle()); })
       .def(
-          "_write", [](Self buffer, const Buffer& source) { buffer.copy_from(source); }, Unlocked())
-      .def("_read", [](Self buffer) { return buffer.to_host(); }, Unlocked());
+          "_write", [](Self buffer, const Buffer& source) { buffer.copy_from(source); },
+          WithoutGil())
+      .def("_read", [](Self buffer) { return buffer.to_host(); }, WithoutGil());
 }
 
 void call_packed(const Kernel& kernel, const std::vector<uintptr_t>& addresses, const Shape& sizes,
@@ -186,7 +215,7 @@ Kernel bind_inputs(const Kernel& kernel, const nb::dict& values) {
   for (const auto [name, value] : values) {
     inputs.emplace(nb::cast<std::string>(name), to_argument(value));
   }
-  const nb::gil_scoped_release unlocked;
+  const Unlocked unlocked;
   return kernel.bind(inputs);
 }
 
@@ -199,7 +228,7 @@ void export_entries(const nb::list& given, const Target& target, Text directory,
       entries.emplace_back(nb::cast<Schedule>(entry));
     }
   }
-  const nb::gil_scoped_release unlocked;
+  const Unlocked unlocked;
   detail::export_library(entries, target, directory, name);
 }
 
@@ -210,12 +239,12 @@ void bind_code(nb::module_& module) {
   nb::class_<Kernel>(module, "Kernel")
       .def("__init__",
            [](Kernel* self, const Schedule& schedule, const Target& target) {
-             const nb::gil_scoped_release unlocked;
+             const Unlocked unlocked;
              new (self) Kernel(schedule, target);
            })
       .def("bind", bind_inputs)
-      .def("call_packed", call_packed, Unlocked())
-      .def("source", source, Unlocked());
+      .def("call_packed", call_packed, WithoutGil())
+      .def("source", source, WithoutGil());
 
   nb::class_<Library>(module, "Library")
       .def("__init__", [](Library* self, Text directory) { new (self) Library(directory); })

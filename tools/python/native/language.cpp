@@ -11,6 +11,7 @@
 #include "api/front_end.h"
 #include "strop/builder.h"
 #include "strop/schedule.h"
+#include "tools/python/native/gil.h"
 #include "tools/python/native/tensors.h"
 
 namespace strop::python {
@@ -58,7 +59,7 @@ dsl::Operand here(const Expr& value) { return {value, caller()}; }
 /// A Python function from a list of expressions to another.
 auto on_lists(nb::callable function) {
   return [function = std::move(function)](const Exprs& arguments) {
-    return nb::cast<Exprs>(function(arguments));
+    return nb::cast<Exprs>(call_python(function, nb::cast(arguments)));
   };
 }
 
@@ -229,9 +230,10 @@ void bind_builder(nb::module_& m) {
       .def("open_elif", &Scope::open_elif)
       .def("open_else", &Scope::open_else)
       .def("open_for", &Scope::open_for)
-      .def(
-          "open_while",
-          [](Scope& self, Body holds) { self.open_while([&] { return nb::cast<Expr>(holds()); }); })
+      .def("open_while",
+           [](Scope& self, Body holds) {
+             self.open_while([&] { return nb::cast<Expr>(call_python(holds)); });
+           })
       .def("close", &Scope::close)
       .def("abandon", &Scope::abandon);
 }

@@ -9,6 +9,7 @@
 
 #include "api/bindings.h"
 #include "strop/tune.h"
+#include "tools/python/native/gil.h"
 #include "tools/python/native/language.h"
 #include "tools/python/native/tensors.h"
 
@@ -96,7 +97,7 @@ void bind_search(nb::module_& module) {
                     std::optional<int64_t>, uint64_t, bool, std::string, bool>(),
            "function"_a, "target"_a, "inputs"_a, "constants"_a, "sizes"_a, "seconds"_a.none(),
            "trials"_a.none(), "seed"_a, "cold_cache"_a, "database"_a, "verbose"_a)
-      .def("run", &Search::run, nb::call_guard<nb::gil_scoped_release>())
+      .def("run", &Search::run, nb::call_guard<Unlocked>())
       .def("stop", &Search::stop)
       .def("progress", &Search::progress)
       .def("take_lines", &Search::take_lines);

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "tools/python/native/gil.h"
+
 namespace strop::python {
 
 namespace nb = nanobind;
@@ -242,7 +244,7 @@ void* TensorView::current_stream() const {
 }
 
 void TensorView::mark_written() const {
-  if (exchange_ != nullptr) find_torch()->increment_version(tensor_);
+  if (exchange_ != nullptr) call_python(find_torch()->increment_version, tensor_);
 }
 
 std::optional<dsl::Argument> to_number(nb::handle object) {

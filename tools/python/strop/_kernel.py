@@ -203,6 +203,12 @@ class Kernel(_native.Dispatcher):
 
     __copy__ = __deepcopy__
 
+    def __reduce__(self) -> tuple[Callable[..., "Kernel"], tuple[Function, Settings, Bound]]:
+        """Without its code: the process that unpickles it compiles for its own machine."""
+        with self._doing("pickle"):
+            self._compiler.require_source("pickled")
+        return _unpickle, (self._function, self._options, self._bound)
+
     def __repr__(self) -> str:
         inputs, outputs = (", ".join(map(str, each)) for each in (self.inputs, self.outputs))
         return f"<strop.Kernel {self.name}({inputs}) -> ({outputs})>"
@@ -309,6 +315,10 @@ class Kernel(_native.Dispatcher):
         if (bound := self._bound_code.get(code)) is None:
             bound = self._bound_code[code] = code.bind(dict(self._bound_on[target]))
         return bound
+
+
+def _unpickle(function: Function, settings: Settings, bound: Bound) -> Kernel:
+    return Kernel._of(Compiler(function, settings), bound)
 
 
 def _forget_winners(name: str) -> None:

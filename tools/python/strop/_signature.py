@@ -83,6 +83,8 @@ def match_outputs(outputs: Sequence[Parameter], out: object) -> dict[str, Any]:
         return {}
     names = [parameter.name for parameter in outputs if not parameter.is_read]
     tensors = out if isinstance(out, tuple | list) else [out]
+    if tensors and not names:
+        raise Error("it takes no `out`: a tensor that it changes in place is one of its inputs")
     if len(tensors) != len(names):
         raise Error(f"`out` is for {quoted(names)}, but it was given {len(tensors)}")
     return dict(zip(names, tensors, strict=True))

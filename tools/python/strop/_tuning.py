@@ -1,10 +1,12 @@
 """Runs a search beside the caller's thread, which shows its progress and takes Ctrl-C."""
 
+import atexit
 import datetime
 import io
 import sys
+import threading
 import time
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 from dataclasses import dataclass
 
 from strop import _native
@@ -100,6 +102,13 @@ class _ProgressBar:
         self._width = 0 if end else len(line)
 
 
+def _run_into(search: _native.Search, outcome: Future[_native.Outcome]) -> None:
+    try:
+        outcome.set_result(search.run())
+    except Exception as error:
+        outcome.set_exception(error)
+
+
 def run_search(search: _native.Search, title: str, show_progress: bool) -> TuneResult:
     bar = _ProgressBar(title, show_progress)
 
@@ -109,16 +118,22 @@ def run_search(search: _native.Search, title: str, show_progress: bool) -> TuneR
         bar.update(search.progress(), ending)
 
     # Python handles signals only on its main thread, and only while that runs Python.
-    with ThreadPoolExecutor(1, "strop-tune") as executor:
-        try:
-            running = executor.submit(search.run)
-            while not wait([running], _REDRAW_SECONDS).done:
-                report()
-        except BaseException:
-            search.stop()
-            executor.shutdown()
-            report("interrupted; the trials are saved")
-            raise
+    running: Future[_native.Outcome] = Future()
+    # An executor's thread would hold up the exit, even if the caller's is a daemon.
+    thread = threading.Thread(target=_run_into, args=(search, running), name="strop-tune")
+    stop = atexit.register(search.stop)
+    try:
+        thread.start()
+        while not wait([running], _REDRAW_SECONDS).done:
+            report()
+    except BaseException:
+        search.stop()
+        if thread.is_alive():
+            wait([running])
+        report("interrupted; the trials are saved")
+        raise
+    finally:
+        atexit.unregister(stop)
     report("failed" if running.exception() else "done")
     found = running.result()
     return TuneResult(

@@ -28,7 +28,7 @@ bool reads_own_row(const Program& program, const Stage& producer, const Read& re
 bool has_rows(const Draft& draft, const Stage& host, const Stage& stage) {
   const bool pools =
       !draft.target.gpu && stage.axes.size() == host.axes.size() && folds_short_rows(draft, stage);
-  return !pools && !as_contraction(draft.program, stage) &&
+  return !pools && !is_ordered(stage) && !as_contraction(draft.program, stage) &&
          contraction_under(draft.program, stage) == nullptr;
 }
 
@@ -38,8 +38,6 @@ RowGroup group_by(const Draft& draft, const Readers& readers, const Stage& host,
   RowGroup group{.host = &host, .row_axes = row_axes};
   std::set<const Stage*> inside{&host};
   for (const Stage* stage : std::views::reverse(candidates)) {
-    // These come first, as their reads need not have a subscript for each axis.
-    if (is_ordered(*stage) || readers.need_all_of(*stage)) continue;
     const std::vector<Read>& reads = readers.of(*stage);
     const auto is_inside = [&](const Read& read) { return inside.contains(read.stage); };
     if (reads.empty() || !std::ranges::all_of(reads, is_inside) || stage->axes.size() < row_axes ||

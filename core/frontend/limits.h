@@ -6,7 +6,7 @@
 namespace strop {
 
 // What a front end refuses at once, so that no input exhausts the stack, memory or the user's
-// patience further down. `docs/notation.md` lists them.
+// patience further down. `docs/limits.md` lists them.
 
 /// Before and after a template is filled.
 constexpr size_t kMaxSourceBytes = size_t{1} << 20;

@@ -9,3 +9,5 @@ set_property(SOURCE processors_test.cpp APPEND PROPERTY COMPILE_DEFINITIONS
              STROP_C_COMPILER="${CMAKE_C_COMPILER}"
              STROP_CROSS_CC="${STROP_CLANG} --target=aarch64-linux-gnu -fuse-ld=lld"
              STROP_CROSS_RUN="qemu-aarch64 -L ${STROP_AARCH64_ROOT}")
+set_property(SOURCE limits_test.cpp PROPERTY COMPILE_DEFINITIONS
+             STROP_C_COMPILER="${CMAKE_C_COMPILER}" STROP_SANITIZED=$<BOOL:${STROP_SANITIZE}>)

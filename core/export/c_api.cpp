@@ -187,9 +187,15 @@ std::string documentation(const LibraryKernel& kernel) {
   for (const Requirement& requirement : program.requirements) {
     text += fmt::format(" * Needs {} >= 0.\n", to_string(requirement.slack, program.var_names));
   }
-  for (const TunedVariant& variant : kernel.variants) {
-    text += fmt::format(" * Tuned for {}.\n", describe(kernel, variant));
-  }
+  std::set<std::string> listed;
+  const auto list = [&](const std::vector<TunedVariant>& variants) {
+    for (const TunedVariant& variant : variants) {
+      const std::string line = fmt::format(" * Tuned for {}.\n", describe(kernel, variant));
+      if (listed.insert(line).second) text += line;
+    }
+  };
+  list(kernel.variants);
+  for (const CpuCode& code : kernel.other_cpus) list(code.variants);
   return text + " */\n";
 }
 

@@ -142,6 +142,16 @@ TEST_F(Processors, EachTakesTheWidestCodeThatItRuns) {
   expect_output("STROP_MAX_ISA=cpu:sse2", sse2);
 }
 
+TEST_F(Processors, TheHeaderListsOnceEachShapeThatAnyWasTunedFor) {
+  const TunedVariant two{{{"R", 2}, {"N", 12}}, 1, {}};
+  const TunedVariant three{{{"R", 3}, {"N", 12}}, 1, {}};
+  LibraryKernel kernel = sum();
+  kernel.other_cpus = {{isa_named("avx2"), {two}, {}}, {isa_named("sse2"), {two, three}, {}}};
+  export_as("k", {kernel}, "cpu:avx512");
+  EXPECT_EQ(shell("grep 'Tuned for' dist/include/k.h"),
+            " * Tuned for R=2, N=12, 1 thread.\n * Tuned for R=3, N=12, 1 thread.\n");
+}
+
 TEST_F(Processors, OneBelowAllTheCodeGetsAnErrorAndNoFault) {
   std::vector<LibraryKernel> kernels = common_kernels({});
   kernels.push_back(sum());

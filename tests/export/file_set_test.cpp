@@ -85,7 +85,9 @@ TEST_F(FileSet, TakesTurnsWithAnotherWriter) {
 TEST_F(FileSet, ShowsOneVersionWhereverItsWriterIsStoppedOrKilled) {
   const pid_t writer = fork();
   ASSERT_GE(writer, 0);
-  for (int i = 0; writer == 0; ++i) write(std::to_string(i % 10));
+  if (writer == 0) {
+    for (int i = 0;; ++i) write(std::to_string(i % 10));
+  }
   std::set<std::string> seen;
   for (int stop = 0; stop < 500 || seen.size() < 3; ++stop) {
     kill(writer, SIGCONT);

@@ -58,8 +58,10 @@ TEST_F(SelfTest, KnowsEveryKindOfElementAndOfData) {
            "def halves(float16 a, float16(N) X) -> (Y) { Y(i) = a * X(i) }",
            "def brains(bfloat16(N) X) -> (Y) { Y(i) = X(i) * X(i) }",
            "def fixed(fixed24_10(N) X, int8 b) -> (Y) { Y(i) = X(i) * b }",
-           "def wide(int64(N) X, uint64(N) U) -> (Y, V) { Y(i) = X(i) * 4611686018427387905\n"
-           "  V(i) = U(i) * U(i) }",
+           R"(def wide(int64(N) X, uint64(N) U) -> (Y, V) {
+                Y(i) = X(i) * 4611686018427387905
+                V(i) = U(i) * U(i)
+              })",
            "def less(double(N) X, bool on) -> (Y) { Y(i) = on && X(i) < 0.5 }",
            "def logs(float(N) X) -> (Y) { Y(i) = log(X(i)) / (X(i) - 1) }",
            "def folds(float(M,N) X) -> (float(M) Y) { Y(i) += X(i,j) }",

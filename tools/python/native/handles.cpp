@@ -186,7 +186,7 @@ void bind_buffers(nb::module_& module) {
         Buffer buffer(type, shape);
         if (bytes.size() != buffer.size_bytes()) throw nb::value_error("the pickle is damaged");
         std::copy_n(bytes.c_str(), bytes.size(), static_cast<char*>(buffer.mutable_data()));
-        new (self) Buffer(std::move(buffer));
+        new (self) Buffer(buffer);
       });
 
   using Self = const DeviceBuffer&;

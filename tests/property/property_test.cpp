@@ -50,7 +50,10 @@ TEST_P(RandomKernels, WithStatementsReducersAndEveryTypeMatchItToo) {
 /// An export throws if its own check fails, which for right code it never may.
 std::string try_as_export(const PropertyCase& subject, const Program& program) {
   LibraryKernel kernel{with_constant_inputs(program, constant_inputs(subject.program))};
-  kernel.variants = {{subject.sizes, subject.target.threads, subject.steps}};
+  // Constant sizes can fold away a read that a schedule for symbolic ones names.
+  if (!subject.symbolic || is_legal(specialize(kernel.program, subject.sizes), subject.steps)) {
+    kernel.variants = {{subject.sizes, subject.target.threads, subject.steps}};
+  }
   if (subject.symbolic) kernel.fallback = subject.steps;
   const TemporaryDirectory folder;
   const ExportReport first = export_library({"k", subject.target.isa, {kernel}}, folder.path(), "");

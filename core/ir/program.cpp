@@ -108,6 +108,8 @@ Program specialize(const Program& program, const Sizes& sizes) {
                        tensor.name, count_bytes(tensor));
     }
   }
+  // Substituting also folds constant guards, and a schedule of `program` may name what they hide.
+  if (values.empty()) return fixed;
   for (Stage& stage : fixed.stages) stage = substitute(stage, values);
   return fixed;
 }

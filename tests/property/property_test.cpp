@@ -104,6 +104,14 @@ TEST(RandomPrograms, GetALegalScheduleFromTheSketch) {
   }
 }
 
+TEST(RandomPrograms, KeepEveryReadWhenNoSizeIsFixed) {
+  for (uint64_t seed = first_seed(); seed < first_seed() + std::max<uint64_t>(case_count(), 300);
+       ++seed) {
+    const Program program = random_program(seed);
+    EXPECT_EQ(to_string(specialize(program, {})), to_string(program)) << "seed " << seed;
+  }
+}
+
 TEST(RandomPrograms, NeedNoRequirementsAndSurviveSerializing) {
   for (uint64_t seed = first_seed(); seed < first_seed() + case_count(); ++seed) {
     SCOPED_TRACE(random_kernel(seed));

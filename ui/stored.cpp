@@ -3,8 +3,8 @@
 #include <set>
 
 #include "core/ir/serialize.h"
+#include "core/ir/sizes_text.h"
 #include "core/support/error.h"
-#include "ui/sizes_text.h"
 
 namespace strop {
 

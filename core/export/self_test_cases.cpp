@@ -7,10 +7,10 @@
 #include <utility>
 
 #include "core/interp/steering.h"
+#include "core/ir/sizes_text.h"
 #include "core/runtime/abi.h"
 #include "core/schedule/text.h"
 #include "core/support/error.h"
-#include "core/support/text.h"
 
 namespace strop {
 namespace {
@@ -122,14 +122,6 @@ std::vector<TestShape> choose_test_shapes(const Program& program, std::span<cons
   return shapes;
 }
 
-std::string shape_text(const Program& program, const Sizes& sizes) {
-  std::vector<std::string> parts;
-  for (const Var size : program.sizes) {
-    parts.push_back(fmt::format("{}={}", program.name_of(size), sizes.at(program.name_of(size))));
-  }
-  return join(parts, ",");
-}
-
 FunctionTable::FunctionTable(const LibraryKernel& kernel, const LibraryNames& names)
     : name_(names.function(kernel)) {
   const Program& program = kernel.program;
@@ -151,7 +143,7 @@ FunctionTable::FunctionTable(const LibraryKernel& kernel, const LibraryNames& na
 
 CaseTable::CaseTable(const LibraryKernel& kernel, const TestFunction& function,
                      const TestShape& shape)
-    : shape_(shape_text(kernel.program, shape.sizes)),
+    : shape_(format_sizes(shape.sizes, size_names(kernel.program))),
       sizes_(size_values(kernel.program, shape.sizes)) {
   const Program program = specialize(kernel.program, shape.sizes);
   for (const Parameter& parameter : program.parameters) {

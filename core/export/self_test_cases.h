@@ -22,9 +22,6 @@ struct TestShape {
 /// Each tuned shape, a neighbour of one for each open variant, and a small ragged one.
 std::vector<TestShape> choose_test_shapes(const Program& program, std::span<const CpuCode> codes);
 
-/// `M=128,K=768,N=768`.
-std::string shape_text(const Program& program, const Sizes& sizes);
-
 /// Owns a TestFunction. How to call it is left to be filled in.
 class FunctionTable {
  public:

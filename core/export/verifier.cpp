@@ -16,6 +16,7 @@
 #include "core/export/loaded_library.h"
 #include "core/export/manifest.h"
 #include "core/export/self_test_cases.h"
+#include "core/ir/sizes_text.h"
 #include "core/support/error.h"
 #include "core/support/process.h"
 #include "core/target/family.h"
@@ -134,7 +135,7 @@ class LibraryChecker {
       function.unpack = free_weights;
     }
     for (const TestShape& shape : shapes) {
-      announce(kernel, code, shape_text(program, shape.sizes));
+      announce(kernel, code, format_sizes(shape.sizes, size_names(program)));
       if (is_too_large(program, shape)) {
         log_(kUnchecked, "it is too large to run here, and is left to the self-test");
         continue;

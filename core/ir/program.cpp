@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/ir/sizes_text.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
 
@@ -11,13 +12,6 @@ namespace {
 
 /// No processor addresses more, and below it no offset or tile bound can overflow.
 constexpr double kMostBytes = 0x1p56;
-
-std::vector<std::string> size_names(const Program& program) {
-  std::vector<std::string> names;
-  names.reserve(program.sizes.size());
-  for (const Var size : program.sizes) names.push_back(program.name_of(size));
-  return names;
-}
 
 Substitution bind_sizes(const Program& program, const Sizes& sizes) {
   const std::vector<std::string> names = size_names(program);

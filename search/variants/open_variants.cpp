@@ -8,10 +8,10 @@
 #include <utility>
 
 #include "core/ir/constant_inputs.h"
+#include "core/ir/sizes_text.h"
 #include "core/lower/lower.h"
 #include "core/schedule/regions.h"
 #include "core/schedule/schedule.h"
-#include "core/support/text.h"
 #include "core/target/program_isa.h"
 #include "search/space/contraction.h"
 #include "search/space/sketch.h"
@@ -243,15 +243,6 @@ bool is_empty_shape(const Sizes& shape) {
   return std::ranges::any_of(shape, [](const auto& size) { return size.second == 0; });
 }
 
-std::string describe(const Program& program, const Sizes& sizes) {
-  std::vector<std::string> parts;
-  for (const Var size : program.sizes) {
-    const std::string& name = program.name_of(size);
-    if (sizes.contains(name)) parts.push_back(fmt::format("{}={}", name, sizes.at(name)));
-  }
-  return join(parts, ",");
-}
-
 }  // namespace
 
 void open_sizes(LibraryKernel& kernel, const Target& target) {
@@ -312,14 +303,15 @@ const OpenVariant* nearest_open_variant(const LibraryKernel& kernel, const Sizes
 
 std::vector<std::string> describe_open_variants(const LibraryKernel& kernel) {
   const Program& program = kernel.program;
+  const std::vector<std::string> order = size_names(program);
   std::vector<std::string> lines;
   for (const OpenVariant& variant : kernel.open_variants) {
     const bool is_winner = std::ranges::any_of(kernel.variants, [&](const TunedVariant& winner) {
       return winner.sizes == variant.tuned && winner.threads == variant.threads;
     });
     lines.push_back(fmt::format(
-        "`{}` serves sizes near {}{} with {}", program.name, describe(program, variant.tuned),
-        variant.sizes.empty() ? "" : " that have " + describe(program, variant.sizes),
+        "`{}` serves sizes near {}{} with {}", program.name, format_sizes(variant.tuned, order),
+        variant.sizes.empty() ? "" : " that have " + format_sizes(variant.sizes, order),
         is_winner ? "the schedule tuned there" : "the default schedule"));
   }
   if (lines.empty()) {

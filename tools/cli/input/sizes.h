@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/ir/program.h"
-#include "ui/sizes_text.h"
+#include "core/ir/sizes_text.h"
 
 namespace strop::cli {
 

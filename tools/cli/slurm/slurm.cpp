@@ -9,6 +9,7 @@
 
 #include "core/ir/constant_inputs.h"
 #include "core/ir/serialize.h"
+#include "core/ir/sizes_text.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
 #include "db/merge.h"
@@ -22,7 +23,6 @@
 #include "tools/cli/slurm/watch.h"
 #include "tools/cli/tune/plan.h"
 #include "tools/cli/tune/plan_report.h"
-#include "ui/sizes_text.h"
 #include "ui/units.h"
 
 namespace strop::cli {

@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "core/ir/constant_inputs.h"
+#include "core/ir/sizes_text.h"
 #include "core/support/text.h"
 #include "tools/cli/common/output.h"
 #include "tools/cli/input/moment.h"
 #include "tools/cli/tune/tune_report.h"
-#include "ui/sizes_text.h"
 #include "ui/table.h"
 #include "ui/units.h"
 

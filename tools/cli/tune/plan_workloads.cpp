@@ -9,6 +9,7 @@
 #include "core/frontend/ops.h"
 #include "core/ir/constant_inputs.h"
 #include "core/ir/serialize.h"
+#include "core/ir/sizes_text.h"
 #include "core/support/spelling.h"
 #include "core/support/text.h"
 #include "core/target/program_isa.h"
@@ -17,7 +18,6 @@
 #include "search/tuner/workload.h"
 #include "tools/cli/common/output.h"
 #include "tools/cli/common/workload.h"
-#include "ui/sizes_text.h"
 
 namespace strop::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "ui/sizes_text.h"
+#include "core/ir/sizes_text.h"
 
 #include <fmt/core.h>
 

@@ -213,7 +213,7 @@ def test_attention_that_returns_its_weights_is_planned_in_parts():
 
 
 TWO_FORMS = {"layernorm": randomized(nn.Sequential(nn.LayerNorm(8, 0.1), nn.LayerNorm(8, 0.5)))}
-if os.environ.get("STROP_FULL_TESTS"):  # Convolutions for any sizes take a minute to compile.
+if os.environ.get("STROP_FULL_TESTS"):  # Convolutions for any sizes are slow to export.
     TWO_FORMS["conv2d"] = nn.Sequential(
         nn.Conv2d(4, 4, 3, padding=1, bias=False), nn.Conv2d(4, 2, 3, stride=2, bias=False)
     )

@@ -61,7 +61,7 @@ ShapedCall fix_shapes(const Kernel& kernel, const std::vector<Argument>& argumen
                       const Sizes& sizes, Where where = Where::current());
 
 /// A function's best schedule for each shape that a database has, chosen as by `--schedule best`.
-/// It reads the database once.
+/// It reads the database once, and again for an export.
 class Winners {
  public:
   /// There are none if the path is empty or the file is missing. Each schedule has `constants`

@@ -141,10 +141,10 @@ std::vector<Tensor> Builder::apply_all(const Function& function, const std::vect
                                        const std::vector<std::string>& names, Where where) {
   std::vector<builder::Input> given;
   for (const Input& input : inputs) {
-    if (const auto* tensor = std::get_if<Tensor>(&input.content)) {
+    if (const auto* tensor = std::get_if<Tensor>(&input.content_)) {
       given.emplace_back(Language::ref(*tensor));
     } else {
-      given.emplace_back(Language::value(std::get<Expr>(input.content), where));
+      given.emplace_back(Language::value(std::get<Expr>(input.content_), where));
     }
   }
   return in_block(*impl_, where, [&] {

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "core/support/plural.h"
+
 namespace strop::api {
 namespace {
 
@@ -19,7 +21,7 @@ void run_body(builder::Builder& builder, const dsl::detail::Callable& body,
               dsl::Where where) {
   if (body.arity && *body.arity != arguments.size()) {
     throw InputError("{} takes {}, and must take {}, or one list of them", subject,
-                     builder::counted(*body.arity, "argument", "arguments"), arguments.size());
+                     format_count(*body.arity, "argument"), arguments.size());
   }
   const std::vector<dsl::Expr> results = body.call(Language::exprs(arguments));
   if (!results.empty()) builder.return_(Language::values(results, where), place_of(where));
@@ -65,8 +67,8 @@ dsl::Axis Language::axis(const SharedBuilder& builder, builder::Value index) {
 }
 
 builder::Builder& Language::builder_of(const dsl::Axes& axes, dsl::Where where) {
-  if (axes.list.empty()) throw dsl::Error("a reduction needs an axis", where);
-  const auto& impl = axes.list.front().impl_;
+  if (axes.list_.empty()) throw dsl::Error("a reduction needs an axis", where);
+  const auto& impl = axes.list_.front().impl_;
   if (!impl || !impl->builder)
     throw dsl::Error("this is not an axis that `reduce_axis` made", where);
   return *impl->builder;

@@ -88,6 +88,7 @@ struct Language {
   static bool has_value(const dsl::Expr& expr) { return expr.impl_ && expr.impl_->value; }
 
   static dsl::Axis axis(const SharedBuilder& builder, builder::Value index);
+  static const std::vector<dsl::Axis>& list(const dsl::Axes& axes) { return axes.list_; }
   static builder::Builder& builder_of(const dsl::Axes& axes, dsl::Where where);
 
   static SharedBuilder builder_of(const dsl::Builder& builder) { return builder.impl_; }

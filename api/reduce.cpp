@@ -9,7 +9,8 @@ namespace {
 using api::Language;
 
 std::vector<builder::Value> axis_values(const Axes& axes, Where where) {
-  return Language::values({axes.list.begin(), axes.list.end()}, where);
+  const std::vector<Axis>& list = Language::list(axes);
+  return Language::values({list.begin(), list.end()}, where);
 }
 
 Expr fold(Op combine, const Operand& value, const Axes& axes, std::optional<Type> type = {}) {

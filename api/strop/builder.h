@@ -60,13 +60,16 @@ class Values {
 };
 
 /// What a Function is applied to: a tensor, or a value for a scalar parameter.
-struct Input {
-  Input(const Tensor& tensor) : content(tensor) {}
-  Input(const Expr& value) : content(value) {}
+class Input {
+ public:
+  Input(const Tensor& tensor) : content_(tensor) {}
+  Input(const Expr& value) : content_(value) {}
   template <Element T>
-  Input(T value) : content(Expr(value)) {}
+  Input(T value) : content_(Expr(value)) {}
 
-  std::variant<Tensor, Expr> content;
+ private:
+  friend class Builder;
+  std::variant<Tensor, Expr> content_;
 };
 
 template <typename Signature>

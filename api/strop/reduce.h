@@ -26,12 +26,15 @@ struct Range {
 };
 
 /// One axis, or several with the outermost first.
-struct Axes {
-  Axes(const Axis& axis) : list{axis} {}
-  Axes(std::initializer_list<Axis> axes) : list(axes) {}
-  Axes(std::vector<Axis> axes) : list(std::move(axes)) {}
+class Axes {
+ public:
+  Axes(const Axis& axis) : list_{axis} {}
+  Axes(std::initializer_list<Axis> axes) : list_(axes) {}
+  Axes(std::vector<Axis> axes) : list_(std::move(axes)) {}
 
-  std::vector<Axis> list;
+ private:
+  friend struct api::Language;
+  std::vector<Axis> list_;
 };
 
 // A reduction may stand anywhere in an expression. Over no values it gives its identity.

@@ -33,7 +33,7 @@ def run(kernel, *inputs):
     """Calls it with poison in its outputs, and returns them."""
     shapes = kernel.infer(*inputs).outputs
     out = tuple(
-        poisoned(shape, parameter.type.storage)
+        poisoned(shape, parameter.dtype._storage)
         for parameter, shape in zip(kernel.outputs, shapes, strict=True)
         if parameter.kind == "output"
     )

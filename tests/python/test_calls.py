@@ -48,7 +48,7 @@ def test_a_call_infers_its_output():
 
 def test_a_kernel_describes_itself():
     kernel = strop.define("def f(half(N,3) X, int k) -> (Y) { Y(i) = X(i + 2, 0) * half(k) }")
-    assert [(p.name, p.kind, str(p.type)) for p in kernel.parameters] == [
+    assert [(p.name, p.kind, str(p.dtype)) for p in kernel.parameters] == [
         ("X", "input", "float16"),
         ("k", "scalar", "int32"),
         ("Y", "output", "float16"),

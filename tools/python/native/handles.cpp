@@ -59,7 +59,7 @@ void bind_type(nb::module_& module) {
       .def_prop_ro("bits", &Type::bits)
       .def_prop_ro("fraction", &Type::fraction)
       .def_prop_ro("bytes", &Type::bytes)
-      .def_prop_ro("storage", [](Type type) { return to_string(storage_of(type)); })
+      .def_prop_ro("_storage", [](Type type) { return to_string(storage_of(type)); })
       .def(
           "__eq__", [](Type left, Type right) { return left == right; }, nb::is_operator())
       .def("__hash__", [fields](Type type) { return nb::hash(fields(type)); })
@@ -193,7 +193,7 @@ void bind_buffers(nb::module_& module) {
   nb::class_<DeviceBuffer>(module, "DeviceBuffer")
       .def("__init__", [](DeviceBuffer* self, const Target& target, Type type,
                           const Shape& shape) { new (self) DeviceBuffer(target, type, shape); })
-      .def_prop_ro("type", &DeviceBuffer::type)
+      .def_prop_ro("dtype", &DeviceBuffer::type)
       .def_prop_ro("shape", [](Self buffer) { return nb::tuple(nb::cast(buffer.shape())); })
       .def_prop_ro("handle", [](Self buffer) { return std::bit_cast<uintptr_t>(buffer.handle()); })
       .def(

@@ -11,9 +11,10 @@ from strop._kernel import Kernel, define, op
 from strop._language import *  # noqa: F403
 from strop._library import Library, export, load
 from strop._native import Error, Type
+from strop._plan import Plan
+from strop._pytorch import custom_op, plan
 from strop._signature import Parameter, Shapes
 from strop._tuning import TuneResult
-from strop.pytorch import Plan, custom_op, plan
 
 __all__ = [
     "DeviceBuffer",

@@ -72,12 +72,12 @@ def type_of(tensor: Any, name: str) -> Type:
 
 def check_type(tensor: Any, wanted: Type, name: str, *, converts: bool = True) -> None:
     dtype = _dtype_name(tensor)
-    if dtype == wanted.storage:
+    if dtype == wanted._storage:
         return
     if not (
         converts and dtype in _PLAIN_TYPES and _native.can_convert(_PLAIN_TYPES[dtype], wanted)
     ):
-        stored = "" if str(wanted) == wanted.storage else f", as {wanted.storage}"
+        stored = "" if str(wanted) == wanted._storage else f", as {wanted._storage}"
         raise Error(f"{name} must hold {wanted}{stored}, but it holds {dtype}")
 
 
@@ -88,7 +88,7 @@ def to_buffer(value: Any, wanted: Type, name: str) -> Buffer:
         return value._read()
     array = to_numpy(value, name)
     check_type(value if is_torch(value) else array, wanted, name)
-    if array.dtype.name == wanted.storage:
+    if array.dtype.name == wanted._storage:
         return Buffer.of(array, wanted)
     return Buffer.of(array, type_of(array, name)).cast(wanted, name)
 
@@ -102,8 +102,8 @@ def from_buffer(buffer: Buffer, name: str, wanted: Type | None = None) -> NDArra
 
 
 def _check_buffer(buffer: _native.DeviceBuffer, wanted: Type, name: str) -> None:
-    if buffer.type != wanted:
-        raise Error(f"{name} must hold {wanted}, but it holds {buffer.type}")
+    if buffer.dtype != wanted:
+        raise Error(f"{name} must hold {wanted}, but it holds {buffer.dtype}")
 
 
 def to_number(value: Any, name: str) -> int | float:
@@ -130,17 +130,17 @@ class Staged:
 
 def stage(value: Any, parameter: Parameter) -> Staged:
     name = f"`{parameter.name}`"
-    takes_number = not parameter.shape and not parameter.is_written
+    takes_number = not parameter.shape and not parameter._is_written
     if parameter.kind == "scalar" or (takes_number and isinstance(value, int | float | np.generic)):
         return Staged(to_number(value, name))
     if isinstance(value, _native.DeviceBuffer):
-        _check_buffer(value, parameter.type, name)
+        _check_buffer(value, parameter.dtype, name)
         return Staged(value)
     if is_torch(value):
         return _stage_torch(value, parameter, name)
     array = _view_on_host(value, name)
-    check_type(array, parameter.type, name)
-    if parameter.is_written and (not array.flags.writeable or isinstance(value, np.generic)):
+    check_type(array, parameter.dtype, name)
+    if parameter._is_written and (not array.flags.writeable or isinstance(value, np.generic)):
         raise Error(f"{name} is written, but it is read-only")
     return _stage_on_host(array, parameter, name, functools.partial(np.copyto, array))
 
@@ -148,13 +148,13 @@ def stage(value: Any, parameter: Parameter) -> Staged:
 def _stage_on_host(
     tensor: Any, parameter: Parameter, name: str, store: Callable[[NDArray[Any]], object]
 ) -> Staged:
-    if _dtype_name(tensor) == parameter.type.storage != "bfloat16":
+    if _dtype_name(tensor) == parameter.dtype._storage != "bfloat16":
         dense = to_numpy(tensor, name)
         return Staged(dense, lambda: store(dense)) if dense is not tensor else Staged(dense)
-    if parameter.is_read:
-        buffer = to_buffer(tensor, parameter.type, name)
+    if parameter._is_read:
+        buffer = to_buffer(tensor, parameter.dtype, name)
     else:
-        buffer = Buffer(parameter.type, tuple(tensor.shape))
+        buffer = Buffer(parameter.dtype, tuple(tensor.shape))
     return Staged(buffer, lambda: store(from_buffer(buffer, name, type_of(tensor, name))))
 
 
@@ -174,15 +174,15 @@ def _stage_torch(tensor: Any, parameter: Parameter, name: str) -> Staged:
     if tensor.layout != torch.strided or tensor.is_nested:
         raise Error(f"{name} is sparse or nested, but kernels take plain tensors")
     on_host = tensor.device.type == "cpu"
-    check_type(tensor, parameter.type, name, converts=on_host)
+    check_type(tensor, parameter.dtype, name, converts=on_host)
 
     exchanges = getattr(type(tensor), "__dlpack_c_exchange_api__", None) is not None
-    if exchanges and _dtype_name(tensor) == parameter.type.storage:
+    if exchanges and _dtype_name(tensor) == parameter.dtype._storage:
         if _native.passes_as_it_is(tensor):
             return Staged(tensor)
         dense = tensor.new_empty(tensor.shape)
         return Staged(
-            dense.copy_(tensor) if parameter.is_read else dense, lambda: tensor.copy_(dense)
+            dense.copy_(tensor) if parameter._is_read else dense, lambda: tensor.copy_(dense)
         )
     if not on_host:
         raise Error(f"{name} is on a GPU, which needs a PyTorch with DLPack's C exchange API")
@@ -232,8 +232,10 @@ def check_apart(outputs: Mapping[str, Any]) -> None:
 def result_dtype(held: Type, like: Any) -> str:
     """The dtype of a new output, beside the tensor `like`."""
     if is_torch(like) and (like.device.type != "cpu" or held.kind == "bfloat"):
-        return held.storage
-    return str(_native.numpy_type(held)) if held.fraction or held.kind == "bfloat" else held.storage
+        return held._storage
+    return (
+        str(_native.numpy_type(held)) if held.fraction or held.kind == "bfloat" else held._storage
+    )
 
 
 def allocator(like: Any, shape: tuple[int, ...], dtype: str) -> Callable[[], Any]:

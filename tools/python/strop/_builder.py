@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Self, Unpack
 
 from strop._dtype import TypeLike, as_type, float32
-from strop._kernel import Kernel, Options
+from strop._kernel import Kernel
 from strop._native import language as native
+from strop._options import Options
 from strop._place import as_name, error, placed
 from strop._recording import Recording
 from strop._tensor import Scalar, Tensor, tensor_handle

@@ -66,13 +66,13 @@ def var(name: str) -> Expr:
     return Expr(current().builder.var(as_name(name)))
 
 
-def placeholder(shape: Shape, dtype: TypeLike | None = None, name: str | None = None) -> Tensor:
+def placeholder(shape: Shape, dtype: TypeLike | None = None, *, name: str | None = None) -> Tensor:
     """An input. If the kernel writes it, it is changed in place."""
     builder = current().builder
     return _tensor(builder.placeholder(operands(shape), optional_name(name), optional_type(dtype)))
 
 
-def scalar(dtype: TypeLike | None = None, name: str | None = None) -> Scalar:
+def scalar(dtype: TypeLike | None = None, *, name: str | None = None) -> Scalar:
     """An input that is a number, and is passed by value."""
     return Scalar(current().builder.scalar(optional_name(name), optional_type(dtype)))
 
@@ -82,6 +82,7 @@ def compute(
     shape: Shape,
     f: Callable[..., Operand | None],
     dtype: TypeLike | None = None,
+    *,
     name: str | None = None,
     axes: Sequence[str] | None = None,
 ) -> Tensor: ...
@@ -90,6 +91,7 @@ def compute(
     shape: Shape,
     f: Callable[..., Sequence[Operand]],
     dtype: TypeLike | None = None,
+    *,
     name: str | None = None,
     axes: Sequence[str] | None = None,
 ) -> tuple[Tensor, ...]: ...
@@ -97,6 +99,7 @@ def compute(
     shape: Shape,
     f: Callable[..., Results],
     dtype: TypeLike | None = None,
+    *,
     name: str | None = None,
     axes: Sequence[str] | None = None,
 ) -> Tensor | tuple[Tensor, ...]:
@@ -115,7 +118,7 @@ def compute(
 
 
 def update(
-    tensor: Tensor, f: Callable[..., Operand | None], axes: Sequence[str] | None = None
+    tensor: Tensor, f: Callable[..., Operand | None], *, axes: Sequence[str] | None = None
 ) -> None:
     """Stores `f(*indices)` in each element, in row-major order. `f` sees what is already stored."""
     handle = tensor_handle(tensor, "what `update` stores in")
@@ -123,14 +126,16 @@ def update(
     current().builder.update(handle, body, _loop_names(axes, body))
 
 
-def mutate(domain: Shape, f: Callable[..., None], axes: Sequence[str] | None = None) -> None:
+def mutate(domain: Shape, f: Callable[..., None], *, axes: Sequence[str] | None = None) -> None:
     """Runs `f(*indices)` over the domain in row-major order, for the stores that it makes."""
     extents = operands(domain)
     body = Body(f, len(extents), "the body of this `mutate`")
     current().builder.mutate(extents, body, _loop_names(axes, body))
 
 
-def const_tensor(values: object, dtype: TypeLike | None = None, name: str | None = None) -> Tensor:
+def const_tensor(
+    values: object, dtype: TypeLike | None = None, *, name: str | None = None
+) -> Tensor:
     """A constant, of an array or nested lists that are baked into the kernel.
 
     Without `dtype`, an array keeps its type and lists take the builder's.
@@ -139,16 +144,16 @@ def const_tensor(values: object, dtype: TypeLike | None = None, name: str | None
     return _tensor(current().builder.const_tensor(_baked(values), optional_name(name), held))
 
 
-def copy(values: object, dtype: TypeLike | None = None, name: str | None = None) -> Tensor:
+def copy(values: object, dtype: TypeLike | None = None, *, name: str | None = None) -> Tensor:
     """As `const_tensor`, but it can be written, and can also start from a tensor of the kernel."""
     source = values._handle if isinstance(values, Tensor) else _baked(values)
     return _tensor(current().builder.copy(source, optional_name(name), _baked_type(values, dtype)))
 
 
-def local(value: Operand, dtype: TypeLike | None = None, name: str | None = None) -> Local:
+def local(value: Operand, dtype: TypeLike | None = None, *, name: str | None = None) -> Local:
     """A variable, of the type of its first value unless `dtype` says."""
     first = Expr(value)
-    return Local(compute((), lambda: first, dtype, "local" if name is None else name))
+    return Local(compute((), lambda: first, dtype, name="local" if name is None else name))
 
 
 def apply(kernel: Kernel, *inputs: Operand, name: str | Sequence[str] | None = None) -> Any:

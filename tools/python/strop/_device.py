@@ -6,6 +6,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from strop import _arrays, _native
+from strop._dtype import TypeLike, optional_type
 from strop._native import Error, Target, Type
 from strop._targets import family_of, target_named
 
@@ -16,10 +17,11 @@ class DeviceBuffer(_native.DeviceBuffer):
     A call on such tensors only joins the device's stream, and its results are such tensors too.
     """
 
-    def __init__(self, values: Any, target: str = "cuda", *, type: Type | None = None) -> None:
-        """A copy of a host tensor. `type` is for those that NumPy lacks."""
+    def __init__(self, values: Any, target: str = "cuda", *, dtype: TypeLike | None = None) -> None:
+        """A copy of a host tensor. `dtype` is for those that NumPy lacks."""
         tensor = values if _arrays.is_torch(values) else _arrays.to_numpy(values, "`values`")
-        self._allocate(target, type or _arrays.type_of(tensor, "`values`"), tuple(tensor.shape))
+        held = optional_type(dtype) or _arrays.type_of(tensor, "`values`")
+        self._allocate(target, held, tuple(tensor.shape))
         self.copy_from(tensor)
 
     def _allocate(self, target: str, held: Type, shape: tuple[int, ...]) -> None:
@@ -38,7 +40,7 @@ class DeviceBuffer(_native.DeviceBuffer):
     @staticmethod
     def like(other: "DeviceBuffer") -> "DeviceBuffer":
         """Zeros, with its device, type and shape."""
-        return DeviceBuffer._zeros(other._device, other.type, other.shape)
+        return DeviceBuffer._zeros(other._device, other.dtype, other.shape)
 
     @property
     def stream(self) -> int:
@@ -47,7 +49,7 @@ class DeviceBuffer(_native.DeviceBuffer):
 
     def copy_from(self, values: Any) -> None:
         """Overwrites it, after the work on its stream."""
-        self._write(_arrays.to_buffer(values, self.type, "`values`"))
+        self._write(_arrays.to_buffer(values, self.dtype, "`values`"))
 
     def to_host(self) -> NDArray[Any]:
         """A copy, after the work on its stream."""
@@ -58,7 +60,7 @@ class DeviceBuffer(_native.DeviceBuffer):
         self._target.synchronize()
 
     def __repr__(self) -> str:
-        return f"<strop.DeviceBuffer of {self.type} {self.shape} on {self._device}>"
+        return f"<strop.DeviceBuffer of {self.dtype} {self.shape} on {self._device}>"
 
 
 def tensors_among(arguments: Mapping[str, Any]) -> dict[str, Any]:

@@ -109,10 +109,6 @@ class Value(ABC):
     def __trunc__(self) -> Expr:
         return call("trunc", self)
 
-    def astype(self, dtype: TypeLike) -> Expr:
-        """The same as `strop.cast(dtype, self)`."""
-        return Expr(native.cast(as_type(dtype), self._read()))
-
     def __bool__(self) -> bool:
         value = self._read()
         try:
@@ -187,6 +183,10 @@ class Expr(Value):
     def operands(self) -> tuple[Expr, ...]:
         """A read's subscripts, a call's arguments or a reduction's inputs, only to be looked at."""
         return expressions(self._handle.operands())
+
+    def astype(self, dtype: TypeLike) -> Expr:
+        """The same as `strop.cast(dtype, self)`."""
+        return Expr(native.cast(as_type(dtype), self._read()))
 
     def same_as(self, other: Operand) -> bool:
         """Whether both are one expression, or equal sums of the same sizes and indices."""

@@ -31,7 +31,7 @@ def max_value(dtype: TypeLike) -> Expr:
     return Expr(native.max_value(as_type(dtype)))
 
 
-def fma(x: Operand, y: Operand, z: Operand) -> Expr:
+def fma(x: Operand, y: Operand, z: Operand, /) -> Expr:
     """As in C."""
     return call("fma", x, y, z)
 

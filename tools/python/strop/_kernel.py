@@ -28,8 +28,6 @@ from strop._signature import (
 from strop._targets import target_named
 from strop._tuning import TuneResult, run_search, seconds_in
 
-__all__ = ["Kernel", "Options", "define", "op"]
-
 Bound = Mapping[str, Buffer | int | float]
 Defines = Mapping[str, str | int | float] | None
 
@@ -78,8 +76,8 @@ class Kernel(_native.Dispatcher):
         self.name = self._function.name
         self.sizes = tuple(self._function.sizes)
         self.parameters = parameters_of(self._function)
-        self.inputs = tuple(p for p in self.parameters if p.is_read and p.name not in bound)
-        self.outputs = tuple(p for p in self.parameters if p.is_written)
+        self.inputs = tuple(p for p in self.parameters if p._is_read and p.name not in bound)
+        self.outputs = tuple(p for p in self.parameters if p._is_written)
         with _kernels_lock:
             _kernels.add(self)
 
@@ -104,7 +102,7 @@ class Kernel(_native.Dispatcher):
             for parameter in self.inputs:
                 if parameter.name not in given:
                     continue
-                if parameter.is_written:
+                if parameter._is_written:
                     raise Error(f"`{parameter.name}` is written")
                 bound[parameter.name] = _copy_on_host(given[parameter.name], parameter)
         return Kernel._of(self._compiler, bound)
@@ -223,7 +221,8 @@ class Kernel(_native.Dispatcher):
             like = next(iter(tensors_among(arguments).values()), None)
             missing = [output for output in self.outputs if output.name not in arguments]
             if not isinstance(like, DeviceBuffer) and any(
-                _arrays.result_dtype(output.type, like) != output.type.storage for output in missing
+                _arrays.result_dtype(output.dtype, like) != output.dtype._storage
+                for output in missing
             ):
                 return None
             allocators = [_allocator(like, output, shapes[output.name]) for output in missing]
@@ -251,7 +250,7 @@ class Kernel(_native.Dispatcher):
                     staged[output.name] = _arrays.stage(given[output.name], output)
             self._call_direct(
                 tuple(staged[p.name].value for p in self.inputs),
-                tuple(staged[p.name].value for p in self.outputs if not p.is_read),
+                tuple(staged[p.name].value for p in self.outputs if not p._is_read),
                 sizes,
             )
             for output in self.outputs:
@@ -318,6 +317,7 @@ class Kernel(_native.Dispatcher):
 
 
 def _unpickle(function: Function, settings: Settings, bound: Bound) -> Kernel:
+    """Stored pickles name this function and the classes of its arguments, so none may move."""
     return Kernel._of(Compiler(function, settings), bound)
 
 
@@ -335,7 +335,7 @@ def _copy_on_host(value: Any, parameter: Parameter) -> Buffer | int | float:
     name = f"`{parameter.name}`"
     if parameter.kind == "scalar" or (not parameter.shape and _arrays.is_number(value)):
         return _arrays.to_number(value, name)
-    buffer = _arrays.to_buffer(value, parameter.type, name)
+    buffer = _arrays.to_buffer(value, parameter.dtype, name)
     if len(buffer.shape) != len(parameter.shape):
         raise Error(f"{name} must have rank {len(parameter.shape)}, not the shape {buffer.shape}")
     return buffer
@@ -351,8 +351,8 @@ def _move(value: Buffer | int | float, target: Target) -> object:
 
 def _allocator(like: Any, output: Parameter, shape: tuple[int, ...]) -> Callable[[], Any]:
     if isinstance(like, DeviceBuffer):
-        return functools.partial(DeviceBuffer._zeros, like._device, output.type, shape)
-    return _arrays.allocator(like, shape, _arrays.result_dtype(output.type, like))
+        return functools.partial(DeviceBuffer._zeros, like._device, output.dtype, shape)
+    return _arrays.allocator(like, shape, _arrays.result_dtype(output.dtype, like))
 
 
 def _define_texts(defines: Defines) -> dict[str, str]:

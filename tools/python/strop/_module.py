@@ -4,9 +4,10 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Unpack
 
-from strop._kernel import Kernel, Options
+from strop._kernel import Kernel
 from strop._library import export
 from strop._native import Error
+from strop._options import Options
 from strop._place import described, error, placed
 from strop._schedule import Schedule
 from strop._signature import quoted

@@ -21,7 +21,7 @@ class Type:
     @property
     def bytes(self) -> int: ...
     @property
-    def storage(self) -> str:
+    def _storage(self) -> str:
         """The name of the dtype that holds its bits in memory."""
 
 class Function:
@@ -95,7 +95,7 @@ class Buffer:
 class DeviceBuffer:
     def __init__(self, target: Target, type: Type, shape: _Shape, /) -> None: ...
     @property
-    def type(self) -> _Type: ...
+    def dtype(self) -> Type: ...
     @property
     def shape(self) -> tuple[int, ...]: ...
     @property

@@ -16,21 +16,21 @@ class Parameter:
 
     name: str
     kind: Literal["input", "scalar", "output", "inout"]
-    type: Type
+    dtype: Type
     shape: tuple[int | str, ...]
     """Each extent as a number, or as a formula of the sizes: `N`, `H - 2`."""
 
     @property
-    def is_read(self) -> bool:
+    def _is_read(self) -> bool:
         return self.kind != "output"
 
     @property
-    def is_written(self) -> bool:
+    def _is_written(self) -> bool:
         return self.kind in ("output", "inout")
 
     def __str__(self) -> str:
         shape = "" if self.kind == "scalar" else f"({', '.join(map(str, self.shape))})"
-        return f"{self.type}{shape} {self.name}"
+        return f"{self.dtype}{shape} {self.name}"
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ def match_outputs(outputs: Sequence[Parameter], out: object) -> dict[str, Any]:
     """The tensors of `out=` by name. An `inout` is an input, and so is none of them."""
     if out is None:
         return {}
-    names = [parameter.name for parameter in outputs if not parameter.is_read]
+    names = [parameter.name for parameter in outputs if not parameter._is_read]
     tensors = out if isinstance(out, tuple | list) else [out]
     if tensors and not names:
         raise Error("it takes no `out`: a tensor that it changes in place is one of its inputs")

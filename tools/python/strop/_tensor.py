@@ -6,6 +6,7 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn, TypeAlias
 
+from strop._dtype import TypeLike
 from strop._expr import Expr, Operand, Value, expressions, operand, operands
 from strop._native import Type
 from strop._native import language as native
@@ -146,6 +147,10 @@ class Local(Value):
     @value.setter
     def value(self, value: Operand) -> None:
         self._tensor[()] = value
+
+    def astype(self, dtype: TypeLike) -> Expr:
+        """The same as `strop.cast(dtype, self)`."""
+        return self.value.astype(dtype)
 
     __iadd__ = _storing(operator.add)
     __isub__ = _storing(operator.sub)

@@ -24,7 +24,7 @@ _SCALAR_TYPES = {"bool": "bool", "int": "SymInt", "uint": "SymInt"}
 
 
 def _new_result(like: Tensor, result: Parameter, sizes: Mapping[str, Any]) -> Tensor:
-    dtype = getattr(torch, _arrays.result_dtype(result.type, like))
+    dtype = getattr(torch, _arrays.result_dtype(result.dtype, like))
     return like.new_empty([_extent(each, sizes) for each in result.shape], dtype=dtype)
 
 
@@ -33,7 +33,7 @@ def _argument_name(name: str) -> str:
 
 
 def _describe(parameter: Parameter) -> str:
-    return f"{parameter.type}({','.join(map(str, parameter.shape))})"
+    return f"{parameter.dtype}({','.join(map(str, parameter.shape))})"
 
 
 def _extent(extent: int | str, sizes: Mapping[str, Any]) -> Any:
@@ -67,8 +67,8 @@ class _Operator:
         for position, parameter in enumerate(self.inputs):
             kind = f"Tensor(a{position}!)" if parameter.kind == "inout" else "Tensor"
             if parameter.kind == "scalar":
-                is_real = parameter.type.fraction or parameter.type.kind not in _SCALAR_TYPES
-                kind = "float" if is_real else _SCALAR_TYPES[parameter.type.kind]
+                is_real = parameter.dtype.fraction or parameter.dtype.kind not in _SCALAR_TYPES
+                kind = "float" if is_real else _SCALAR_TYPES[parameter.dtype.kind]
             arguments.append(f"{kind} {_argument_name(parameter.name)}")
         arguments += [f"SymInt {_argument_name(size)}" for size in self.free_sizes]
         results = ", ".join("Tensor" for _ in self.results)
@@ -119,7 +119,7 @@ class _Operator:
         ]
         for parameter, tensor in tensors:
             _arrays.check_type(
-                tensor, parameter.type, f"`{parameter.name}` of `{self.kernel.name}`"
+                tensor, parameter.dtype, f"`{parameter.name}` of `{self.kernel.name}`"
             )
             for axis, (extent, value) in enumerate(zip(parameter.shape, tensor.shape, strict=True)):
                 self._require_extent(parameter, axis, value, _extent(extent, sizes))
@@ -182,7 +182,7 @@ class _Gradients:
                     f"its name must be one of {names}"
                 )
             forms = {
-                (each.type, len(each.shape), each.kind == "scalar")
+                (each.dtype, len(each.shape), each.kind == "scalar")
                 for each in (parameter, counterpart)
             }
             if len(forms) > 1:

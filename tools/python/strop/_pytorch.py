@@ -11,12 +11,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from strop._plan import Plan, Skipped, Workload, write_plan
+from strop._plan import Plan, write_plan
 
 if TYPE_CHECKING:
     from strop._kernel import Kernel
-
-__all__ = ["Plan", "Skipped", "Workload", "custom_op", "plan"]
 
 
 def custom_op(

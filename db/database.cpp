@@ -59,6 +59,23 @@ void refuse_before_folding_log(const std::string& path) {
   if (has_filled_log(path)) schema_version(sqlite::Connection(path, sqlite::Access::ReadOnly));
 }
 
+/// Null if the file is empty. One of an older schema is read through an upgraded copy, as it may be
+/// protected, or still in use by the Strop that made it.
+std::unique_ptr<sqlite::Connection> open_reader(const std::string& path, sqlite::Access access) {
+  auto connection = std::make_unique<sqlite::Connection>(path, access);
+  const int64_t version = schema_version(*connection);
+  if (version == 0) return nullptr;
+  if (version < latest_schema_version()) {
+    auto copy = std::make_unique<sqlite::Connection>(path + " (upgraded in $TMPDIR)",
+                                                     sqlite::Access::Temporary);
+    copy->copy_from(*connection);
+    upgrade_schema(*copy);
+    connection = std::move(copy);
+  }
+  connection->execute("PRAGMA query_only = ON");
+  return connection;
+}
+
 template <typename Record>
 Record by_id(const sqlite::Connection& connection, const RowType<Record>& rows,
              std::string_view noun, RecordId id) {
@@ -101,19 +118,16 @@ Database Database::temporary() {
 std::optional<Database> Database::open_existing(const std::string& path) {
   if (!probe_file(path)) return std::nullopt;
   refuse_before_folding_log(path);
-  auto connection = std::make_unique<sqlite::Connection>(path, access_for_reading(path));
-  if (schema_version(*connection) == 0) return std::nullopt;
-  upgrade_schema(*connection);
-  connection->execute("PRAGMA query_only = ON");
+  auto connection = open_reader(path, access_for_reading(path));
+  if (!connection) return std::nullopt;
   return Database(std::move(connection));
 }
 
 std::optional<Database> Database::open_untouched(const std::string& path) {
   if (!probe_file(path)) return std::nullopt;
-  auto connection = std::make_unique<sqlite::Connection>(
-      path, has_filled_log(path) ? sqlite::Access::ReadOnly : access_for_reading(path));
-  connection->execute("PRAGMA query_only = ON");
-  if (schema_version(*connection) == 0) return std::nullopt;
+  auto connection =
+      open_reader(path, has_filled_log(path) ? sqlite::Access::ReadOnly : access_for_reading(path));
+  if (!connection) return std::nullopt;
   return Database(std::move(connection));
 }
 

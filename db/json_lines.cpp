@@ -4,6 +4,7 @@
 #include <istream>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <utility>
 
 #include "core/support/error.h"
@@ -18,8 +19,9 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-/// The `type` of the first line.
+// The `type` of the first line, and of the last.
 constexpr const char* kHeader = "strop";
+constexpr const char* kEnd = "end";
 
 std::string text_of(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
@@ -67,13 +69,10 @@ Row row_of(const Table& table, const Json& object) {
   return row;
 }
 
+/// Fills the tables of the dump's own schema, which then go through the migrations as a file would.
 class Loader {
  public:
-  explicit Loader(const sqlite::Connection& connection) {
-    for (const std::string_view name : kSharedTables) tables_.emplace_back(connection, name);
-  }
-
-  bool has_header() const { return has_header_; }
+  explicit Loader(const sqlite::Connection& connection) : connection_(connection) {}
 
   void add(const std::string& line) {
     if (line.starts_with("\xFF\xFE") || line.starts_with("\xFE\xFF")) {
@@ -83,16 +82,29 @@ class Loader {
     const auto is_shallow = [](int depth, Json::parse_event_t, Json&) { return depth <= 3; };
     const Json object = Json::parse(line, is_shallow, false);
     if (!object.is_object()) throw InputError("this is not one whole JSON object");
-    if (has_header_) {
-      add_record(object);
+    const Json type = object.value("type", Json());
+    if (!transaction_) {
+      begin(version_in_header(object));
+    } else if (type == kHeader) {
+      throw InputError("a second dump starts here: give each a file of its own");
+    } else if (has_ended_) {
+      throw InputError("this follows the `{}` line, which must be the last", kEnd);
+    } else if (type == kEnd) {
+      end(object);
     } else {
-      check_header(object);
-      has_header_ = true;
+      add_record(table_of(type), object);
     }
   }
 
+  void finish(const std::string& name) {
+    if (!transaction_) throw InputError("{} is empty", name);
+    if (!has_ended_) throw InputError("{} is cut short: it has no `{}` line", name, kEnd);
+    transaction_->commit();
+    upgrade_schema(connection_);
+  }
+
  private:
-  static void check_header(const Json& object) {
+  static int64_t version_in_header(const Json& object) {
     const Json version = object.value("schema", Json());
     if (object.value("type", Json()) != kHeader || !version.is_number_unsigned() || version < 1) {
       throw InputError("this is not the first line that `strop db dump` writes");
@@ -103,11 +115,33 @@ class Loader {
           "version {}",
           text_of(version), latest_schema_version());
     }
+    return version.get<int64_t>();
   }
 
-  const Table& table_of(const Json& object) const {
-    const Json type = object.value("type", Json());
-    if (type == kHeader) throw InputError("a second dump starts here: give each a file of its own");
+  void begin(int64_t version) {
+    const sqlite::Connection empty("in memory", sqlite::Access::Memory);
+    upgrade_schema(empty, version);
+    connection_.copy_from(empty);
+    connection_.use_large_cache();
+    for (const std::string_view name : kSharedTables) {
+      const Table table(connection_, name);
+      if (!table.columns().empty()) tables_.push_back(table);
+    }
+    transaction_.emplace(connection_);
+  }
+
+  void end(const Json& object) {
+    const Json expected = object.value("records", Json(records_));
+    if (expected != records_) {
+      throw InputError(
+          "the dump had {} records, and {} are here; if you changed that on purpose, remove "
+          "`records` from this line",
+          text_of(expected), records_);
+    }
+    has_ended_ = true;
+  }
+
+  const Table& table_of(const Json& type) const {
     std::vector<std::string> nouns;
     for (const Table& table : tables_) {
       if (type == table.noun()) return table;
@@ -116,10 +150,10 @@ class Loader {
     throw InputError("`type` is {}; the types are {}", text_of(type), quoted_list(nouns));
   }
 
-  void add_record(const Json& object) const {
-    const Table& table = table_of(object);
+  void add_record(const Table& table, const Json& object) {
     try {
       table.insert(row_of(table, object));
+      ++records_;
     } catch (const sqlite::Violation& violation) {
       throw InputError("this {} {}", table.noun(),
                        violation.is_of_reference ? "refers to a record that no earlier line has"
@@ -127,8 +161,11 @@ class Loader {
     }
   }
 
+  const sqlite::Connection& connection_;
+  std::optional<sqlite::Transaction> transaction_;  ///< From the first line on.
   std::vector<Table> tables_;
-  bool has_header_ = false;
+  int64_t records_ = 0;
+  bool has_ended_ = false;
 };
 
 }  // namespace
@@ -138,6 +175,7 @@ void write_json_lines(const Database& database,
   const sqlite::Connection& connection = database.connection();
   const sqlite::Snapshot snapshot(connection);
   write(text_of({{"type", kHeader}, {"schema", schema_version(connection)}}));
+  int64_t records = 0;
   for (const std::string_view name : kSharedTables) {
     const Table table(connection, name);
     table.for_each("true", [&](const Row& row) {
@@ -146,14 +184,14 @@ void write_json_lines(const Database& database,
         object[column.name] = json_of(column, row.at(column.name));
       }
       write(text_of(object));
+      ++records;
     });
   }
+  write(text_of({{"type", kEnd}, {"records", records}}));
 }
 
 Database read_json_lines(std::istream& text, const std::string& name) {
   Database database = Database::temporary();
-  database.connection().use_large_cache();
-  sqlite::Transaction transaction(database.connection());
   Loader loader(database.connection());
   int64_t number = 0;
   for (std::string line; std::getline(text, line);) {
@@ -166,8 +204,7 @@ Database read_json_lines(std::istream& text, const std::string& name) {
     }
   }
   if (text.bad()) throw InputError("cannot read {}", name);
-  if (!loader.has_header()) throw InputError("{} is empty", name);
-  transaction.commit();
+  loader.finish(name);
   return database;
 }
 

@@ -1,4 +1,5 @@
-// A database as text: a line with the schema's version, and then a JSON object for each row.
+// A database as text: a line with the schema's version, a JSON object for each row, and a line that
+// counts those.
 #pragma once
 
 #include <functional>
@@ -14,7 +15,8 @@ void write_json_lines(const Database& database,
                       const std::function<void(const std::string&)>& write);
 
 /// The records of such text, in a temporary database that can be merged into another.
-/// Throws InputError for the first bad line, with `name` and the line's number.
+/// Throws InputError for the first bad line, with `name` and the line's number, and if the text
+/// is cut short.
 Database read_json_lines(std::istream& text, const std::string& name);
 
 }  // namespace strop

@@ -1,7 +1,5 @@
 #include "db/schema.h"
 
-#include <array>
-
 #include "core/support/error.h"
 
 namespace strop {
@@ -126,13 +124,12 @@ CREATE TABLE campaigns (
 );
 )sql";
 
-/// Entry N takes a file from version N to N + 1. Append to the list; never edit a released entry.
-constexpr std::array kMigrations{kFirstSchema};
-constexpr auto kLatestVersion = static_cast<int64_t>(kMigrations.size());
-
 }  // namespace
 
-int64_t latest_schema_version() { return kLatestVersion; }
+std::vector<const char*>& migrations() {
+  static std::vector<const char*> list{kFirstSchema};  // Append; never edit a released entry.
+  return list;
+}
 
 int64_t schema_version(const sqlite::Connection& connection) {
   // One statement reads one snapshot, even while another process creates the tables.
@@ -149,26 +146,27 @@ int64_t schema_version(const sqlite::Connection& connection) {
     throw InputError("{} is not a Strop database: it belongs to another application",
                      connection.path());
   }
-  if (version > kLatestVersion) {
+  if (version > latest_schema_version()) {
     throw InputError(
         "the database {} is from a newer Strop: its schema is version {}, and this "
         "Strop reads up to version {}",
-        connection.path(), version, kLatestVersion);
+        connection.path(), version, latest_schema_version());
   }
   return version;
 }
 
-void upgrade_schema(const sqlite::Connection& connection) {
-  if (schema_version(connection) == kLatestVersion) return;
+void upgrade_schema(const sqlite::Connection& connection, int64_t wanted) {
+  if (schema_version(connection) >= wanted) return;
   connection.use_write_ahead_log();
+  connection.execute("PRAGMA foreign_keys = OFF");  // A migration may rebuild a table.
 
   // The version is read again under the lock: another process may have got here first.
   sqlite::Transaction transaction(connection);
-  for (int64_t version = schema_version(connection); version < kLatestVersion; ++version) {
-    connection.execute_script(kMigrations.at(static_cast<size_t>(version)));
+  for (int64_t version = schema_version(connection); version < wanted; ++version) {
+    connection.execute_script(migrations().at(static_cast<size_t>(version)));
   }
   connection.execute(fmt::format("PRAGMA application_id = {}", kApplicationId));
-  connection.execute(fmt::format("PRAGMA user_version = {}", kLatestVersion));
+  connection.execute(fmt::format("PRAGMA user_version = {}", wanted));
   transaction.commit();
 }
 

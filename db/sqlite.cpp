@@ -144,6 +144,14 @@ void Connection::execute_script(const char* sql) const {
   check(sqlite3_exec(handle_.get(), sql, nullptr, nullptr, nullptr));
 }
 
+void Connection::copy_from(const Connection& source) const {
+  sqlite3_backup* backup = sqlite3_backup_init(handle_.get(), "main", source.handle_.get(), "main");
+  if (backup == nullptr) check(sqlite3_errcode(handle_.get()));
+  const int status = sqlite3_backup_step(backup, -1);
+  check(sqlite3_backup_finish(backup));
+  check(status);  // A busy source is no error to the call before.
+}
+
 void Connection::use_write_ahead_log() const {
   // The switch upgrades a read lock, and for that SQLite does not consult the busy timeout.
   int status = SQLITE_BUSY;

@@ -110,6 +110,9 @@ class Connection {
   /// Runs several statements that have no parameters.
   void execute_script(const char* sql) const;
 
+  /// Drops all that it holds for a copy of `source`, as of one moment.
+  void copy_from(const Connection& source) const;
+
   /// Turns on write-ahead logging, under which readers and the writer never wait for each other.
   void use_write_ahead_log() const;
 

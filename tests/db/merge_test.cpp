@@ -285,17 +285,32 @@ TEST_F(JsonLines, ARoundTripKeepsEveryColumn) {
   EXPECT_EQ(merge(a.database, copy).trials, 0);
 }
 
+TEST_F(JsonLines, ADumpThatIsCutAnywhereOrLacksALineIsRefused) {
+  a.add("best", 1, true);
+  const std::string text = a.dump();
+  for (size_t end = text.find('\n'); end + 1 < text.size(); end = text.find('\n', end + 1)) {
+    EXPECT_THAT([&] { load(text.substr(0, end + 1)); },
+                ThrowsMessage<InputError>(HasSubstr("t.jsonl is cut short")));
+    EXPECT_THROW(load(text.substr(0, end + 9)), InputError);
+  }
+  const size_t trial = text.find(R"({"type":"trial")");
+  EXPECT_THAT([&] { load(text.substr(0, trial) + text.substr(text.find('\n', trial))); },
+              ThrowsMessage<InputError>(HasSubstr("had 5 records, and 4 are here")));
+}
+
 TEST_F(JsonLines, ABadLineIsNamedByItsNumber) {
   const std::string header = "\xEF\xBB\xBF{\"type\": \"strop\", \"schema\": 1}\r\n\n";
   const std::string device =
       R"({"type": "device", "id": 1, "name": "", "target": "", "driver": "", )";
   const std::string whole = device + R"("caches": {}, "limits": {}})";
-  EXPECT_EQ(load(header + whole).devices().size(), 1);
+  const std::string end = "\n{\"type\": \"end\"}\n";
+  EXPECT_EQ(load(header + whole + end).devices().size(), 1);
   const std::string deep = std::string(100'000, '[') + std::string(100'000, ']');
   for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
            {"", "t.jsonl is empty"},
            {"\xFF\xFE{", "line 1: this is UTF-16"},
            {header + header, "line 3: a second dump"},
+           {header + end + whole, "line 5: this follows the `end` line"},
            {whole, "line 1: this is not the first line"},
            {R"({"type": "strop", "schema": 2})", "line 1: it is from a newer Strop"},
            {header + device, "line 3: this is not one whole JSON object"},

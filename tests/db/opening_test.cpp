@@ -1,11 +1,17 @@
 #include <gmock/gmock.h>
 
 #include <filesystem>
+#include <sstream>
 #include <thread>
 
 #include "core/support/files.h"
+#include "db/check.h"
 #include "db/database.h"
+#include "db/json_lines.h"
+#include "db/merge.h"
+#include "db/schema.h"
 #include "db/sqlite.h"
+#include "db/survey.h"
 #include "tests/temp_folder.h"
 
 namespace strop {
@@ -150,6 +156,76 @@ TEST_F(Opening, SeveralWritersMayCreateOneFileAtOnce) {
     }
   }
   EXPECT_EQ(Database::open(path).devices().size(), 1);
+}
+
+/// Today's file and its dump, under a Strop that has one more migration.
+class LaterStrop : public Opening {
+ protected:
+  LaterStrop() {
+    run_sql(read_file(STROP_SOURCE_DIR "/tests/db/schema_1.sql").c_str());
+    write_json_lines(Database::open(path), [&](const std::string& line) { dump += line + '\n'; });
+    migrations().push_back(R"sql(
+      ALTER TABLE trials ADD COLUMN nanoseconds REAL NOT NULL DEFAULT 0;
+      UPDATE trials SET nanoseconds = coalesce(seconds, 0) * 1e9;
+      ALTER TABLE runs RENAME COLUMN owner TO process;
+      CREATE TABLE rebuilt (id INTEGER PRIMARY KEY, name TEXT NOT NULL, target TEXT NOT NULL,
+                            caches TEXT NOT NULL, limits TEXT NOT NULL, driver TEXT NOT NULL,
+                            UNIQUE (name, target));
+      INSERT INTO rebuilt SELECT * FROM devices;
+      DROP TABLE devices;
+      ALTER TABLE rebuilt RENAME TO devices;)sql");
+  }
+  ~LaterStrop() override { migrations().pop_back(); }
+
+  static void expect_upgraded(const Database& database) {
+    EXPECT_EQ(schema_version(database.connection()), latest_schema_version());
+    EXPECT_EQ(database.connection().execute(
+                  "SELECT count(*) FROM trials WHERE workload = 1 AND nanoseconds = seconds * 1e9"),
+              4);
+    EXPECT_THAT(find_damage(database), testing::IsEmpty());
+  }
+
+  static void expect_mergeable(const Database& source) {
+    Database destination = Database::temporary();
+    EXPECT_THAT(merge(destination, source).damaged, testing::IsEmpty());
+    expect_upgraded(destination);
+  }
+
+  std::string dump;
+};
+
+TEST_F(LaterStrop, UpgradesAFileThatItWrites) {
+  expect_upgraded(Database::open(path));
+  EXPECT_EQ(schema_version({path, sqlite::Access::Existing}), latest_schema_version());
+}
+
+TEST_F(LaterStrop, ReadsChecksAndMergesAFileWithoutChangingIt) {
+  const std::string before = read_file(path);
+  expect_upgraded(Database::open_existing(path).value());
+  expect_upgraded(Database::open_untouched(path).value());
+  expect_mergeable(Database::open_untouched(path).value());
+  EXPECT_EQ(Survey(path).count_trials(1), 4);
+  EXPECT_THROW(Database::open_existing(path)->add_device({.name = "Chip"}), InputError);
+  EXPECT_EQ(read_file(path), before);
+  EXPECT_EQ(file_count(), 1);
+}
+
+TEST_F(LaterStrop, ReadsWhatAnOlderTunerHasOnlyInItsLog) {
+  const sqlite::Connection tuner(path, sqlite::Access::Existing);
+  tuner.execute("UPDATE devices SET driver = 'new'");
+  EXPECT_EQ(Database::open_untouched(path)->devices().at(0).driver, "new");
+}
+
+TEST_F(LaterStrop, LoadsADump) {
+  std::istringstream text(dump);
+  expect_mergeable(read_json_lines(text, "old.jsonl"));
+}
+
+TEST_F(LaterStrop, LeavesAFileAsItWasIfAMigrationFails) {
+  const std::string before = read_file(path);
+  migrations().back() = "DELETE FROM trials; SELECT nothing";
+  EXPECT_THROW(Database::open(path), Error);
+  EXPECT_EQ(read_file(path), before);
 }
 
 }  // namespace

@@ -25,6 +25,8 @@ struct Campaign {
   std::optional<double> seconds;           ///< Wall time, over all the calls that it takes.
   std::optional<double> deadline;          ///< In seconds from the Unix epoch.
   std::optional<int> jobs;                 ///< The most workloads that are searched at once.
+  /// How long first results and closings may go on past the deadline.
+  double overtime_seconds = 60;
 };
 
 struct CampaignProgress {

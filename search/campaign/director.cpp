@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "db/error.h"
+#include "db/time_stamp.h"
 #include "measure/allowance.h"
 #include "measure/pulse.h"
 #include "search/campaign/profile.h"
@@ -45,12 +46,13 @@ CampaignResult Director::run() {
     tell(monitor_.resumed, *spent);
     recall_runs();
   }
-  while (!stopped()) {
+  while (!stopped() && !is_overdue()) {
     const std::optional<Round> round = allocator_.next(seconds_left());
     if (!round) break;
     hold(*round);
   }
   keep_only({});
+  if (!stopped() && is_overdue()) end_the_rest();
 
   CampaignResult outcome{.interrupted = allocator_.retired() < notes_.size()};
   for (size_t workload = 0; workload < notes_.size(); ++workload) {
@@ -138,25 +140,30 @@ void Director::take_report(Visits::iterator visit, const Visit::Report& report) 
   visits_.erase(visit);
   if (report.error) {
     fail(workload, cause_of(report.error));
+  } else if (report.result->end == TuneEnd::Failed) {
+    fail(workload, report.result->cause);
   } else if (report.result->end != TuneEnd::Interrupted) {
-    take_closing(workload, *report.result);
+    retire(workload);
   }
 }
 
-/// A search knows only the failures of its own visit, and there may have been none in the last.
-void Director::take_closing(size_t workload, const TuneResult& result) {
-  if (result.end == TuneEnd::Failed) {
-    fail(workload, result.cause);
-  } else if (!result.best) {
-    fail(workload, ledger_.why_no_best(workload));
-  } else {
-    retire(workload);
+/// Those that have a winner go without their closing.
+void Director::end_the_rest() {
+  for (size_t workload = 0; workload < notes_.size(); ++workload) {
+    const TuneResult so_far = result(workload);
+    if (so_far.end != TuneEnd::Interrupted) continue;
+    if (so_far.best) {
+      ledger_.end_run(workload, notes_[workload].end);
+      retire(workload);
+    } else {
+      fail(workload, "the deadline came first");
+    }
   }
 }
 
 void Director::fail(size_t workload, const std::string& cause) {
   notes_[workload].failure = cause;
-  ledger_.fail_run(workload);
+  ledger_.end_run(workload, TuneEnd::Failed);
   retire(workload);
 }
 
@@ -165,11 +172,12 @@ void Director::retire(size_t workload) {
   tell(monitor_.finished, workload, result(workload));
 }
 
-/// A search may overrun until a candidate has worked, and so may a closing.
+/// A search may overrun until a candidate has worked, and so may a closing, unless it is overdue.
 void Director::pulse() {
   const bool out_of_time = task_ == Task::Search && seconds_left() == 0;
   for (Visit& visit : visits_) {
-    if (stopped() || (out_of_time && visit.progress().best_seconds)) visit.cut_short();
+    if (stopped() || is_overdue() || (out_of_time && visit.progress().best_seconds))
+      visit.cut_short();
   }
   ledger_.keep_alive();
   tell(monitor_.progress, progress());
@@ -197,6 +205,12 @@ CampaignProgress Director::progress() const {
     now.trials += now.at_work.back().progress.trials;
   }
   return now;
+}
+
+/// A job that waited in a queue until after its deadline has the overtime too.
+bool Director::is_overdue() const {
+  return campaign_.deadline && std::min(time_stamp() - *campaign_.deadline,
+                                        ledger_.elapsed_seconds()) >= campaign_.overtime_seconds;
 }
 
 double Director::seconds_left() const {

@@ -40,12 +40,13 @@ class Director {
   void start_visit(const Lane& lane);
   void take_reports(const std::vector<Visits::iterator>& visits);
   void take_report(Visits::iterator visit, const Visit::Report& report);
-  void take_closing(size_t workload, const TuneResult& result);
+  void end_the_rest();
   void fail(size_t workload, const std::string& cause);
   void retire(size_t workload);
   void pulse();
   TuneResult result(size_t workload) const;
   CampaignProgress progress() const;
+  bool is_overdue() const;
   double seconds_left() const;
   bool stopped() const { return monitor_.stop != nullptr && *monitor_.stop; }
 

@@ -91,12 +91,12 @@ RecordId Ledger::open_run(size_t workload) {
   return record_.runs[workload];
 }
 
-void Ledger::fail_run(size_t workload) {
-  std::optional<RunRecord> failed = run(workload);
-  if (!failed) return;
-  failed->state = RunState::Finished;
-  failed->ending = key_of(TuneEnd::Failed);
-  database_.update_run(*failed);
+void Ledger::end_run(size_t workload, TuneEnd end) {
+  std::optional<RunRecord> ended = run(workload);
+  if (!ended) return;
+  ended->state = RunState::Finished;
+  ended->ending = key_of(end);
+  database_.update_run(*ended);
 }
 
 TuneResult Ledger::result(size_t workload) const {
@@ -104,13 +104,6 @@ TuneResult Ledger::result(size_t workload) const {
   if (!record) return {.end = TuneEnd::Interrupted};
   return recorded_result(database_, *record, end_of(*record),
                          compiler_version(campaign_.workloads[workload].request.target));
-}
-
-std::string Ledger::why_no_best(size_t workload) const {
-  for (const TrialRecord& trial : database_.trials(run(workload).value().workload)) {
-    if (!trial.ok()) return fmt::format("{}: {}", trial.status, trial.message);
-  }
-  return "the best on record no longer works";
 }
 
 void Ledger::keep_alive() {

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <optional>
-#include <string>
 
 #include "db/database.h"
 #include "measure/stopwatch.h"
@@ -35,13 +34,10 @@ class Ledger {
   RecordId open_run(size_t workload);
 
   /// Ends the run of a workload whose search could not.
-  void fail_run(size_t workload);
+  void end_run(size_t workload, TuneEnd end);
 
   /// What the records say of the workload. A failure's cause is not among them.
   TuneResult result(size_t workload) const;
-
-  /// For a workload that closed with no best, from the trials of earlier visits.
-  std::string why_no_best(size_t workload) const;
 
   /// Saves what has been spent if that is due. A kill loses only the time since.
   void keep_alive();

@@ -41,7 +41,7 @@ TuneProgress Visit::progress() const {
 
 /// The last report waits until the workers are gone.
 void Visit::work() {
-  await_order();
+  accept(orders_.take());
   Report last;
   try {
     confine_thread(lane_.mask);
@@ -65,7 +65,7 @@ Visit::Report Visit::follow_orders(Search& search) {
       }
       search.rest();
       reports_.put(std::move(report));
-      await_order();
+      await_order(search);
     }
   } catch (const Cancelled&) {
     return {.slice = slice_so_far(), .result = search.pause()};
@@ -87,8 +87,15 @@ Visit::Report Visit::continue_search(Search& search, double seconds) {
   }
 }
 
-void Visit::await_order() {
-  order_ = orders_.take();
+/// The other lanes of the round may take minutes more.
+void Visit::await_order(Search& search) {
+  std::optional<Order> order;
+  while (!(order = orders_.take_within(kHeartbeatSeconds / 4))) search.keep_alive();
+  accept(*order);
+}
+
+void Visit::accept(Order order) {
+  order_ = order;
   since_order_ = Stopwatch();
 }
 

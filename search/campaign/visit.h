@@ -63,7 +63,8 @@ class Visit {
   void work();
   Report follow_orders(Search& search);
   Report continue_search(Search& search, double seconds);
-  void await_order();
+  void await_order(Search& search);
+  void accept(Order order);
   Slice slice_so_far() const;
 
   TuneRequest request_;

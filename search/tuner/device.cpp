@@ -2,16 +2,23 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <map>
 #include <string>
 
 #include "core/compile/gpus.h"
 #include "core/support/error.h"
 #include "core/target/host.h"
+#include "db/time_stamp.h"
 #include "measure/cache_state.h"
 
 namespace strop {
 namespace {
+
+/// Seldom enough to cost a long search nothing.
+constexpr double kSecondsBetweenMeasurements = 600;
+
+std::string stamp_name(int threads) { return fmt::format("threads={} measured at", threads); }
 
 std::string peak_name(int threads) { return fmt::format("threads={} operations/s", threads); }
 
@@ -39,6 +46,12 @@ DeviceRecord gpu_device(const Target& target) {
     device.limits[name] = static_cast<double>(*limit);
   }
   return device;
+}
+
+bool has_recent_limits(const DeviceRecord& device, int threads) {
+  const auto stamp = device.limits.find(stamp_name(threads));
+  return stamp != device.limits.end() &&
+         std::abs(time_stamp() - stamp->second) < kSecondsBetweenMeasurements;
 }
 
 }  // namespace
@@ -72,9 +85,14 @@ void recall_block_limits(const DeviceRecord& device, Gpu& gpu) {
 }
 
 void store_limits(DeviceRecord& device, int threads, const Limits& limits) {
-  device.limits[peak_name(threads)] = limits.operations_per_second;
+  // Load only ever lowers a measurement.
+  const auto keep_higher = [&](const std::string& name, double rate) {
+    device.limits[name] = std::max(device.limits[name], rate);
+  };
+  device.limits[stamp_name(threads)] = time_stamp();
+  keep_higher(peak_name(threads), limits.operations_per_second);
   for (const auto& [footprint, bytes_per_second] : limits.bandwidths) {
-    device.limits[bandwidth_prefix(threads) + std::to_string(footprint)] = bytes_per_second;
+    keep_higher(bandwidth_prefix(threads) + std::to_string(footprint), bytes_per_second);
   }
 }
 
@@ -104,14 +122,18 @@ std::optional<Limits> stored_limits(const DeviceRecord& device, const WorkloadRe
 
 Limits host_limits(Database& database, const Target& target,
                    const std::function<Limits()>& measure) {
-  DeviceRecord device = host_device(target);
-  if (const std::optional<DeviceRecord> known = find_host_device(database, target)) {
+  if (const std::optional<DeviceRecord> known = find_host_device(database, target);
+      known && has_recent_limits(*known, target.threads)) {
     if (std::optional<Limits> limits = stored_limits(*known, target.threads)) return *limits;
   }
-  Limits limits = measure ? measure() : measure_limits(target);
-  store_limits(device, target.threads, limits);
-  database.add_device(device);
-  return limits;
+  const Limits measured = measure ? measure() : measure_limits(target);
+  DeviceRecord device = host_device(target);
+  database.transact([&] {
+    if (const auto known = find_host_device(database, target)) device.limits = known->limits;
+    store_limits(device, target.threads, measured);
+    database.add_device(device);
+  });
+  return stored_limits(device, target.threads).value();
 }
 
 }  // namespace strop

@@ -107,7 +107,7 @@ TuneResult Search::close(TuneEnd end, std::optional<double> seconds) {
   try {
     if (end != TuneEnd::Interrupted) {
       run_closing(seconds ? seconds : account_.seconds_left());
-      if (!referee_.has_incumbent() && counts_.failures > 0) end = TuneEnd::Failed;
+      if (!referee_.has_incumbent()) end = TuneEnd::Failed;
     }
   } catch (const Cancelled&) {
     end = TuneEnd::Interrupted;
@@ -300,9 +300,20 @@ void Search::run_closing(std::optional<double> seconds) {
   }
 }
 
+/// The failures may all be from before this search went on.
+std::string Search::why_no_best() const {
+  if (!first_failure_.empty()) return first_failure_;
+  if (broken_best_ != 0) return "the best on record no longer works";
+  std::string cause = "no candidate was tried";
+  database_.for_each_trial({history_.workload()}, 1, [&](const TrialRecord& last) {
+    if (!last.ok()) cause = describe(last);
+  });
+  return cause;
+}
+
 TuneResult Search::result(TuneEnd end) const {
   TuneResult result{.end = end,
-                    .cause = end == TuneEnd::Failed ? first_failure_ : "",
+                    .cause = end == TuneEnd::Failed ? why_no_best() : "",
                     .progress = progress(),
                     .workload = history_.workload()};
   if (const std::optional<TrialRecord>& best = known().best(); best && best->id != broken_best_) {

@@ -46,6 +46,9 @@ class Search {
   /// Lets other tuners have the machine until the next `step` or `close`. Throws Cancelled.
   void rest();
 
+  /// To be called often while it rests, or readers will take its run for a killed one.
+  void keep_alive() { account_.keep_alive(); }
+
   /// Leaves the run for a later search, with no closing. The result's end is Interrupted.
   TuneResult pause();
 
@@ -78,6 +81,7 @@ class Search {
   void judge(const CandidateQueue::Item& candidate);
   void take_note(const TrialRecord& trial, const Measurement& measurement);
   void run_closing(std::optional<double> seconds);
+  std::string why_no_best() const;
   TuneResult result(TuneEnd end) const;
   std::optional<double> rough_share_of_peak() const;
   TuneProgress progress() const;

@@ -12,6 +12,7 @@
 #include "measure/allowance.h"
 #include "search/campaign/ledger.h"
 #include "search/campaign/profile.h"
+#include "search/campaign/visit.h"
 #include "search/tuner/device.h"
 #include "search/tuner/owner.h"
 #include "search/tuner/run_account.h"
@@ -23,6 +24,7 @@ namespace {
 using testing::Each;
 using testing::ElementsAre;
 using testing::HasSubstr;
+using testing::Not;
 
 constexpr const char* kRowSums = "def sums(float(R,C) X) -> (Y) { Y(r) +=! X(r,c) }";
 
@@ -162,6 +164,44 @@ TEST_F(CampaignTest, WithNoTimeLeftItStillSearchesUntilACandidateWorks) {
   add_workload(std::nullopt);
   campaign_.deadline = 1e9;
   for (const TuneResult& workload : run().workloads) EXPECT_TRUE(workload.best);
+}
+
+TEST_F(CampaignTest, NothingOutlastsTheOvertime) {
+  const WorkerScript endless;
+  endless.set("endless_compile");
+  add_workload(std::nullopt);
+  add_workload(1);
+  add_workload(1);
+  campaign_.workloads[1].request.worker = endless.command();
+  campaign_.workloads[1].request.deadlines.compile = 3600;
+  campaign_.deadline = time_stamp() + 3600;
+  const CampaignResult result = run({.progress = [&](const CampaignProgress& now) {
+    if (now.at_work.empty() || now.at_work[0].index != 1) return;
+    campaign_.deadline = 1e9;  // As if the night had passed.
+    campaign_.overtime_seconds = 0;
+  }});
+  EXPECT_FALSE(result.interrupted);
+  ASSERT_THAT(ends(result), ElementsAre(Not(TuneEnd::Failed), TuneEnd::Failed, TuneEnd::Failed));
+  EXPECT_TRUE(result.workloads[0].best);
+  EXPECT_THAT(result.workloads[2].cause, HasSubstr("deadline"));
+  EXPECT_EQ(result.workloads[2].progress.trials, 0);
+  for (const WorkloadRecord& workload : database_.workloads()) {
+    EXPECT_EQ(database_.runs(workload.id).at(0).state, RunState::Finished);
+  }
+}
+
+TEST_F(CampaignTest, ARunThatWaitsForTheOtherLanesKeepsItsHeartbeat) {
+  const TuneRequest& request = add_workload(1);
+  const RecordId run = add_paused_run(database_, request);
+  Visit visit(request, run, {.mask = host_allowance().cores.at(0)}, path_, {});
+  visit.give(Visit::Continue{});
+  ASSERT_TRUE(visit.await(600).value().slice);
+  const double stamp = database_.run(run).updated_at;
+  for (const Stopwatch waited; database_.run(run).updated_at == stamp;) {
+    ASSERT_FALSE(visit.await(0.1));
+    ASSERT_LT(waited.seconds(), 60);
+  }
+  EXPECT_EQ(database_.run(run).state, RunState::Running);
 }
 
 TEST_F(CampaignTest, ADamagedWinnerDoesNotKeepItFromGoingOn) {

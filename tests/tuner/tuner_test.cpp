@@ -215,6 +215,20 @@ TEST_F(TunerTest, FailsWhenASmallBudgetBuysOnlyFailures) {
   EXPECT_EQ(tune_for({.trials = 2}).end, TuneEnd::Failed);
 }
 
+TEST_F(TunerTest, FailsWhenItGoesOnFromFailuresWithNoBudgetLeft) {
+  script_.set("compiler_error");
+  tune_for({.trials = 2});
+  RunRecord run = database_.runs(trials_.at(0).workload).at(0);
+  run.state = RunState::Interrupted;
+  database_.update_run(run);
+  for (const Budget& budget : {Budget{.trials = 2}, Budget{.seconds = 1e-9}}) {
+    const TuneResult result = tune_for(budget);
+    EXPECT_EQ(result.progress.trials, 0);
+    EXPECT_EQ(result.end, TuneEnd::Failed);
+    EXPECT_THAT(result.cause, HasSubstr("no such instruction"));
+  }
+}
+
 TEST_F(TunerTest, SpendsANewBudgetOnNewCandidatesAfterAFinishedRun) {
   for (const auto strategy :
        {StrategyKind::Evolutionary, StrategyKind::Random, StrategyKind::Exhaustive}) {
@@ -307,6 +321,23 @@ TEST_F(TunerTest, MeasuresTheLimitsOnceForEachThreadCount) {
   ASSERT_EQ(stored.bandwidths.size(), measured.bandwidths.size());
   EXPECT_EQ(stored.bandwidths.back().footprint, measured.bandwidths.back().footprint);
   EXPECT_EQ(host_limits(database_, request_.target).operations_per_second, 1e12);
+}
+
+TEST_F(TunerTest, LimitsThatWereMeasuredUnderLoadRiseLaterAndNeverFall) {
+  const auto after_measuring = [&](double peak, double bandwidth) {
+    host_limits(database_, request_.target, [&] {
+      return Limits{.operations_per_second = peak, .bandwidths = {{1024, bandwidth}}};
+    });
+    const Limits stored = stored_limits(database_.devices().at(0), 1).value();
+    return std::pair(stored.operations_per_second, stored.bandwidths.at(0).bytes_per_second);
+  };
+  EXPECT_EQ(after_measuring(9e12, 9e12), std::pair(1e12, 1e12));
+
+  DeviceRecord device = database_.devices().at(0);
+  device.limits.at("threads=1 measured at") -= 3600;
+  database_.add_device(device);
+  EXPECT_EQ(after_measuring(2e12, 1e9), std::pair(2e12, 1e12));
+  EXPECT_EQ(after_measuring(9e12, 9e12), std::pair(2e12, 1e12));
 }
 
 /// The limits on record allow 1 s, and each series is one round.

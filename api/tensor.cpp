@@ -1,6 +1,7 @@
 #include "strop/tensor.h"
 
 #include "api/language.h"
+#include "core/support/plural.h"
 
 namespace strop::dsl {
 namespace {
@@ -17,7 +18,7 @@ Reference subscripted(const Tensor& tensor, Indices subscripts, const Operand& n
   if (subscripts.size() >= tensor.rank()) return tensor(subscripts, next.where);
   const std::string refusal =
       fmt::format("`{}` has {} dimensions, but is given {}", tensor.name(), tensor.rank(),
-                  builder::counted(subscripts.size(), "subscript", "subscripts"));
+                  format_count(subscripts.size(), "subscript"));
   return Language::reference(Language::unusable({}, refusal), tensor, std::move(subscripts),
                              next.where);
 }

@@ -63,8 +63,4 @@ std::string format_rate(double operations, double bytes, double seconds) {
                                              : format_bandwidth(bytes / seconds);
 }
 
-std::string format_count(int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 }  // namespace strop

@@ -3,7 +3,8 @@
 
 #include <cstdint>
 #include <string>
-#include <string_view>
+
+#include "core/support/plural.h"
 
 namespace strop {
 
@@ -24,8 +25,5 @@ bool is_compute_bound(double operations, double bytes);
 
 /// A kernel's speed in the unit that suits it: GFLOP/s or GB/s.
 std::string format_rate(double operations, double bytes, double seconds);
-
-/// `1 trial`, `2 trials`.
-std::string format_count(int64_t count, std::string_view noun);
 
 }  // namespace strop

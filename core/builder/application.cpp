@@ -3,6 +3,7 @@
 
 #include "core/builder/builder.h"
 #include "core/builder/splice.h"
+#include "core/support/plural.h"
 #include "core/support/text.h"
 
 namespace strop::builder {
@@ -22,13 +23,13 @@ void check_counts(const Program& program, size_t inputs, const std::vector<std::
       parameter_names(program, [](const Parameter& each) { return each.read.has_value(); });
   if (inputs != read.size()) {
     throw InputError("`{}` takes {}, {}, but is given {}", program.name,
-                     counted(read.size(), "input", "inputs"), quoted_list(read), inputs);
+                     format_count(read.size(), "input"), quoted_list(read), inputs);
   }
   const auto created = parameter_names(program, [](const Parameter& each) { return !each.read; });
   if (!names.empty() && names.size() != created.size()) {
     throw InputError("`{}` makes {}, {}, but is given {}", program.name,
-                     counted(created.size(), "new tensor", "new tensors"), quoted_list(created),
-                     counted(names.size(), "name", "names"));
+                     format_count(created.size(), "new tensor"), quoted_list(created),
+                     format_count(names.size(), "name"));
   }
   std::ranges::for_each(names, require_name);
 }

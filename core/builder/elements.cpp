@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "core/builder/builder.h"
+#include "core/support/plural.h"
 
 namespace strop::builder {
 
@@ -59,8 +60,8 @@ Element Builder::element(const TensorRef& tensor, const std::vector<Value>& subs
   const Tensor& declared = usable(tensor).tensor;
   if (subscripts.size() != declared.shape.size()) {
     throw InputError("`{}` has {}, but is given {}", declared.name,
-                     counted(declared.shape.size(), "dimension", "dimensions"),
-                     counted(subscripts.size(), "subscript", "subscripts"));
+                     format_count(declared.shape.size(), "dimension"),
+                     format_count(subscripts.size(), "subscript"));
   }
   for (const Value& subscript : subscripts) require_whole(subscript, "a subscript");
   return {tensor.id, subscripts};

@@ -19,8 +19,4 @@ std::string Names::claim(const std::string& wanted) {
   return name;
 }
 
-std::string counted(size_t count, std::string_view one, std::string_view several) {
-  return fmt::format("{} {}", count, count == 1 ? one : several);
-}
-
 }  // namespace strop::builder

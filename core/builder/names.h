@@ -19,7 +19,4 @@ class Names {
   std::set<std::string> taken_;
 };
 
-/// "1 index" or "2 indices".
-std::string counted(size_t count, std::string_view one, std::string_view several);
-
 }  // namespace strop::builder

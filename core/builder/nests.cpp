@@ -4,6 +4,7 @@
 #include "core/builder/builder.h"
 #include "core/builder/flow.h"
 #include "core/builder/rules.h"
+#include "core/support/plural.h"
 
 namespace strop::builder {
 namespace {
@@ -19,8 +20,8 @@ std::vector<Type> returned_types(Body& body) {
   std::optional<std::vector<typing::Value>> met;
   for_each_return(body, [&](const Return& exit) {
     if (met && met->size() != exit.values.size()) {
-      throw InputError("one path gives {}, and another {}", counted(met->size(), "value", "values"),
-                       counted(exit.values.size(), "value", "values"));
+      throw InputError("one path gives {}, and another {}", format_count(met->size(), "value"),
+                       format_count(exit.values.size(), "value"));
     }
     std::vector<typing::Value> next;
     for (const Value& value : exit.values) {
@@ -46,8 +47,8 @@ void convert_each(std::vector<Value>& values, const std::vector<Type>& types) {
 void settle_returns(Body& body, const std::vector<Type>& types, const Place& place) {
   for_each_return(body, [&](Return& exit) {
     if (exit.values.size() != types.size()) {
-      throw InputError("this gives {}, and must give {}",
-                       counted(exit.values.size(), "value", "values"), types.size());
+      throw InputError("this gives {}, and must give {}", format_count(exit.values.size(), "value"),
+                       types.size());
     }
     convert_each(exit.values, types);
   });
@@ -170,9 +171,8 @@ std::vector<Expr> Builder::close_rule() {
 std::vector<Value> Builder::open_nest(Frame frame, const std::vector<Index>& shape) {
   std::vector<std::string> names = frame.options.axes;
   if (!names.empty() && names.size() != shape.size()) {
-    throw InputError("there are {} for {}",
-                     counted(names.size(), "name of a loop", "names of loops"),
-                     counted(shape.size(), "dimension", "dimensions"));
+    throw InputError("`axes` has {} for {}", format_count(names.size(), "name"),
+                     format_count(shape.size(), "dimension"));
   }
   for (const std::string& name : names) {
     require_name(name);

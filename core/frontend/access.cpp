@@ -3,12 +3,10 @@
 #include <string>
 #include <utility>
 
+#include "core/support/plural.h"
+
 namespace strop::notation {
 namespace {
-
-std::string counted(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 /// A uint64 past the range of int64 turns negative, and so stays out of range.
 Expr position_of(const typing::Value& subscript, const Index& origin) {
@@ -25,10 +23,11 @@ Access make_access(const Name& tensor, const std::vector<Operand>& operands, Spa
   const Tensor& version = scope.program.tensor(binding.latest);
   const size_t rank = version.shape.size();
   if (operands.size() != rank) {
-    scope.fail(span,
-               fmt::format("`{}` has {}, but is given {}", tensor.text, counted(rank, "dimension"),
-                           counted(operands.size(), "subscript")),
-               "give it one subscript for each dimension");
+    scope.fail(
+        span,
+        fmt::format("`{}` has {}, but is given {}", tensor.text, format_count(rank, "dimension"),
+                    format_count(operands.size(), "subscript")),
+        "give it one subscript for each dimension");
   }
 
   Access access{.tensor = tensor, .span = span};

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/interp/rounding.h"
+#include "core/ir/short_float.h"
 
 namespace strop {
 namespace {
@@ -55,8 +56,8 @@ DataScale measure_scale(const Program& program) {
       const double terms = terms_of[stage.results[i]] = inherited * length;
       scale.terms = std::max(scale.terms, terms);
       if (may_sum(stage)) {
-        const bool is_half = type.is_float() && type.bits == 16;
-        const double exact = interp::format_of(is_half ? type : Type::float32()).exact_integers;
+        const double exact =
+            interp::format_of(is_short_float(type) ? type : Type::float32()).exact_integers;
         scale.room = std::min(scale.room, exact / terms);
       }
       if (stage.reduction && stage.reduction->reducer.step[i]->op == Op::Mul) {

@@ -3,27 +3,10 @@
 #include <algorithm>
 
 #include "core/ir/constant_inputs.h"
+#include "core/ir/stmt_uses.h"
 
 namespace strop {
 namespace {
-
-bool uses(const Stmt& stmt, Var var) {
-  bool found = false;
-  visit(stmt, [&](const Stmt& inner) {
-    map_own_indices(inner, [&](const Index& index) {
-      found = found || index.uses(var);
-      return index;
-    });
-  });
-  return found;
-}
-
-bool reads(const Stmt& stmt, TensorId buffer) {
-  return any_nested(stmt, [&](const Stmt& inner) {
-    return std::ranges::any_of(own_expressions(inner),
-                               [&](const Expr& expr) { return reads(expr, buffer); });
-  });
-}
 
 /// Whether the layout is known as soon as the constant inputs are.
 bool is_constant(const PackedRead& layout, const Program& program) {

@@ -2,12 +2,11 @@
 #include <vector>
 
 #include "core/ir/number.h"
+#include "core/ir/short_float.h"
 #include "core/lower/passes.h"
 
 namespace strop {
 namespace {
-
-bool is_short_float(Type type) { return type.is_float() && type.bits == 16; }
 
 Expr widened(const Expr& value) {
   return is_short_float(value->type) ? cast(Type::float32(), value) : value;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/ir/short_float.h"
 #include "core/support/error.h"
 
 namespace strop::gpu_source {
@@ -35,8 +36,6 @@ constexpr auto kSpellings = std::to_array<Spelling>({
     {Op::Less, "<", "<", "<", "<", "<", "less"},
     {Op::LessEqual, "<=", "<=", "<=", "<=", "<=", "less_equal"},
 });
-
-bool is_short_float(Type type) { return type.is_float() && type.bits == 16; }
 
 std::string_view spelling(const Library& library, Op op, Type type) {
   const auto* row = std::ranges::find(kSpellings, op, &Spelling::op);

@@ -7,6 +7,7 @@
 #include "core/codegen/gpu/expressions.h"
 #include "core/codegen/gpu/indices.h"
 #include "core/codegen/gpu/intrinsics.h"
+#include "core/ir/stmt_uses.h"
 #include "core/support/error.h"
 
 namespace strop::gpu_source {
@@ -21,17 +22,6 @@ bool declares(const Stmt& stmt) {
   const auto* loop = as<For>(stmt);
   return (loop != nullptr && is_bound(*loop)) || as<Bind>(stmt) != nullptr ||
          as<Allocate>(stmt) != nullptr;
-}
-
-bool uses(const Stmt& stmt, Var var) {
-  return any_nested(stmt, [&](const Stmt& inner) {
-    bool found = false;
-    map_own_indices(inner, [&](const Index& index) {
-      found = found || index.uses(var);
-      return index;
-    });
-    return found;
-  });
 }
 
 /// The loop's body, for a variable that stops before `end`, which may be past the loop's own.

@@ -7,15 +7,13 @@
 
 #include "api/bridge.h"
 #include "core/compile/staged_call.h"
-#include "core/ir/print.h"
+#include "core/ir/shapes.h"
+#include "core/ir/sizes_text.h"
 #include "core/support/overloaded.h"
 #include "core/support/text.h"
 
 namespace strop::api {
 namespace {
-
-/// As in `specialize`: below this no offset or tile bound can overflow.
-constexpr double kMostBytes = 0x1p56;
 
 std::string describe(const Number& number) {
   return number.type().is_float() ? fmt::format("{}", number.real())
@@ -32,15 +30,6 @@ bool survives(const Number& number, Type type) {
   const double limit = std::ldexp(1, type.bits - type.fraction - (type.is_signed() ? 1 : 0));
   return value >= Number::lowest(type).real() && value < limit &&
          (type.fraction > 0 || value == std::trunc(value));
-}
-
-/// `x` of `max(x, 0)`, or else the extent itself.
-Index without_clamp(const Index& extent) {
-  if (extent.constant() != 0 || extent.terms().size() != 1) return extent;
-  const auto& [atom, coefficient] = extent.terms().front();
-  if (coefficient != 1 || atom.kind != Atom::Kind::Max) return extent;
-  if (atom.left().as_constant() == 0) return atom.right();
-  return atom.right().as_constant() == 0 ? atom.left() : extent;
 }
 
 }  // namespace
@@ -60,7 +49,7 @@ Call::Call(const Program& program, const Sizes& fixed, const dsl::Target* target
       target_(target),
       slots_(program.parameters.size()),
       addresses_(program.parameters.size()),
-      sizes_(program.sizes.size(), kUnknown) {
+      sizes_(program.sizes.size(), kUnknownSize) {
   give_sizes(fixed);
 }
 
@@ -82,9 +71,8 @@ void Call::give_sizes(const Sizes& sizes) {
   for (const auto& [size_name, size_value] : sizes) {
     const auto found = std::ranges::find(program_.sizes, size_name, name_of);
     if (found == program_.sizes.end()) {
-      std::vector<std::string> names;
-      for (const Var size : program_.sizes) names.push_back(name_of(size));
-      throw InputError("there is no size `{}`: it has {}", size_name, quoted_list(names));
+      throw InputError("there is no size `{}`: it has {}", size_name,
+                       quoted_list(size_names(program_)));
     }
     give_size(position(*found), size_value);
   }
@@ -97,7 +85,7 @@ void Call::give_sizes(std::span<const int64_t> sizes) {
 void Call::give_size(size_t position, int64_t value) {
   const std::string& size_name = program_.name_of(program_.sizes[position]);
   if (value < 0) throw InputError("the size {}={} is negative", size_name, value);
-  if (sizes_[position] != kUnknown && sizes_[position] != value) {
+  if (sizes_[position] != kUnknownSize && sizes_[position] != value) {
     throw InputError("it was built for {}={}, not {}", size_name, sizes_[position], value);
   }
   sizes_[position] = value;
@@ -205,7 +193,7 @@ void Call::settle_given_sizes() {
     check_shape(i);
     slots_[i].bytes = count_bytes(tensor(i));
   }
-  std::ranges::replace(sizes_, kUnknown, 0);
+  std::ranges::replace(sizes_, kUnknownSize, 0);
 }
 
 void Call::forget_arguments() {
@@ -213,45 +201,12 @@ void Call::forget_arguments() {
     slot = {.space = slot.space, .number = slot.number, .bytes = slot.bytes};
 }
 
-/// Sets the one unknown size of an extent that is linear in it. A value that does not fit exactly
-/// is left for `check_shape` to report.
-bool Call::solve(const Index& extent, int64_t actual) {
-  if (const std::optional<Var> bare = extent.as_var()) {
-    int64_t& size = sizes_[position(*bare)];
-    if (size != kUnknown) return false;
-    size = actual;
-    return true;
-  }
-  std::optional<Var> unknown;
-  for (size_t i = 0; i < sizes_.size(); ++i) {
-    if (sizes_[i] != kUnknown || !extent.uses(program_.sizes[i])) continue;
-    if (unknown) return false;
-    unknown = program_.sizes[i];
-  }
-  if (!unknown) return false;
-  // An extent that could be negative is clamped at zero, and any other value undoes the clamp.
-  const Index& linear = actual > 0 ? without_clamp(extent) : extent;
-  const int64_t stride = linear.stride(*unknown).value_or(0);
-  if (stride == 0) return false;
-  int64_t& size = sizes_[position(*unknown)] = 0;
-  size = static_cast<int64_t>(
-      std::clamp<Int128>((Int128{actual} - value(linear)) / stride, 0, INT64_MAX));
-  return true;
-}
-
 void Call::solve_shapes() {
-  for (bool progress = true; progress && std::ranges::count(sizes_, kUnknown) > 0;) {
-    progress = false;
-    for (size_t i = 0; i < slots_.size(); ++i) {
-      if (slots_[i].shape == nullptr) continue;
-      const std::vector<int64_t>& actual = *slots_[i].shape;
-      for (size_t d = 0; d < actual.size(); ++d) progress |= solve(tensor(i).shape[d], actual[d]);
-    }
-  }
+  solve_sizes(program_, [this](size_t parameter) { return slots_[parameter].shape; }, sizes_);
 }
 
 void Call::check_known(size_t position) const {
-  if (sizes_[position] != kUnknown) return;
+  if (sizes_[position] != kUnknownSize) return;
   throw InputError("no buffer's shape settles the size `{}`: give it in `sizes`",
                    program_.name_of(program_.sizes[position]));
 }
@@ -282,7 +237,7 @@ int64_t Call::count_bytes(const Tensor& tensor) const {
   for (const Index& dimension : tensor.shape) {
     const int64_t extent = value(dimension);
     span *= static_cast<double>(std::max<int64_t>(extent, 1));
-    if (span > kMostBytes) {
+    if (span > kMostTensorBytes) {
       throw InputError("with these sizes `{}` is too large to address", tensor.name);
     }
     bytes *= extent;
@@ -357,11 +312,7 @@ int Call::run(const Executable& code, void* stream) const {
 }
 
 std::string Call::declaration(size_t parameter) const {
-  std::vector<std::string> extents;
-  for (const Index& extent : tensor(parameter).shape) {
-    extents.push_back(to_string(extent, program_.var_names));
-  }
-  return fmt::format("{}({})", name(parameter), join(extents));
+  return name(parameter) + declared_shape(program_, tensor(parameter));
 }
 
 /// As in "K=3 from `A`".

@@ -64,8 +64,6 @@ class Call {
   }
 
  private:
-  static constexpr int64_t kUnknown = -1;
-
   /// What kind of thing an argument's address is.
   enum class Space : uint8_t { Host, DevicePointer, MemoryObject };
 
@@ -84,7 +82,6 @@ class Call {
   void give_number(size_t parameter, const Number& number);
   void give_size(size_t position, int64_t value);
 
-  bool solve(const Index& extent, int64_t actual);
   void solve_shapes();
   void check_known(size_t position) const;
   void check_shape(size_t parameter) const;

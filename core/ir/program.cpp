@@ -3,15 +3,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/ir/shapes.h"
 #include "core/ir/sizes_text.h"
 #include "core/support/error.h"
 #include "core/support/text.h"
 
 namespace strop {
 namespace {
-
-/// No processor addresses more, and below it no offset or tile bound can overflow.
-constexpr double kMostBytes = 0x1p56;
 
 Substitution bind_sizes(const Program& program, const Sizes& sizes) {
   const std::vector<std::string> names = size_names(program);
@@ -97,7 +95,7 @@ Program specialize(const Program& program, const Sizes& sizes) {
 
   for (Tensor& tensor : fixed.tensors) {
     for (Index& extent : tensor.shape) extent = substitute(extent, values);
-    if (count_bytes(tensor) > kMostBytes) {
+    if (count_bytes(tensor) > kMostTensorBytes) {
       throw InputError("with these sizes `{}` takes {:.3g} bytes, more than can be addressed",
                        tensor.name, count_bytes(tensor));
     }

@@ -52,6 +52,21 @@ TEST_F(RunCommand, TakesItsSizesFromTheInputsUnderEverySchedule) {
   }
 }
 
+TEST_F(RunCommand, SolvesAnExtentThatIsAFormulaForItsSize) {
+  write("odd.tc", R"(def odd(float(N) X) -> (Y, float(M) Z) {
+    Y(i) += X(0) where i in 0:2*M+1
+    Z(j) = j where j in 0:M
+  })");
+  save("x.npy", {1}, {7});
+  save("five.npy", {5});
+  save("six.npy", {6});
+  const std::string run = "run odd.tc --in X=x.npy --out Z=z.npy --in Y=";
+  EXPECT_EQ(strop_json(run + "five.npy").at("sizes").at("M"), 2);
+  EXPECT_THAT(load("z.npy"), ElementsAre(0, 1));
+  expect_refused(run + "six.npy", {"`Y`", "(5,)", "(6,)"});
+  expect_refused(run + "five.npy --size M=3", {"`Y`", "(7,)", "(5,)"});
+}
+
 TEST_F(RunCommand, TakesScalarsAndDropsOutputsWithNoFile) {
   write("two.tc", kTwoDefs);
   save("x.npy", {2}, {2, 4});

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/ir/conversion.h"
-#include "core/ir/print.h"
+#include "core/ir/shapes.h"
 #include "core/support/error.h"
 #include "core/support/files.h"
 #include "core/support/text.h"
@@ -22,13 +22,6 @@ const Tensor& input_tensor(const Program& program, const std::string& name) {
     inputs.push_back(parameter.name);
   }
   throw InputError("`{}` has no input `{}`; it reads {}", program.name, name, quoted_list(inputs));
-}
-
-std::string declared_shape(const Program& program, const Tensor& tensor) {
-  std::vector<std::string> extents;
-  extents.reserve(tensor.shape.size());
-  for (const Index& extent : tensor.shape) extents.push_back(to_string(extent, program.var_names));
-  return fmt::format("({})", join(extents));
 }
 
 Array read_argument(const Tensor& tensor, const std::string& name, const std::string& value) {
@@ -54,34 +47,42 @@ Array load_input(const Program& program, const std::string& name, const std::str
   return convert_values(std::move(array), tensor.type, value);
 }
 
-/// Values of sizes, each with the place that it came from.
-class SizeBindings {
- public:
-  void bind(const std::string& size, int64_t value, const std::string& origin) {
-    const int64_t earlier = values_.emplace(size, value).first->second;
-    const std::string& earlier_origin = origins_.emplace(size, origin).first->second;
-    if (earlier != value) {
+/// Throws InputError, naming both sources, if a size that is a whole extent has two values.
+void check_agreement(const Program& program, const Tensors& inputs, const Sizes& given) {
+  std::map<std::string, std::pair<int64_t, std::string>> first;
+  for (const auto& [size, value] : given) first[size] = {value, "--size"};
+  for (const auto& [name, input] : inputs) {
+    const std::vector<Index>& declared = input_tensor(program, name).shape;
+    const std::string origin = fmt::format("`{}` of shape {}", name, format_shape(input.shape()));
+    for (size_t d = 0; d < declared.size(); ++d) {
+      if (!declared[d].as_var()) continue;
+      const std::string& size = program.name_of(*declared[d].as_var());
+      const int64_t value = input.shape().at(d);
+      const auto& [earlier, earlier_origin] = first.try_emplace(size, value, origin).first->second;
+      if (earlier == value) continue;
       throw InputError("size mismatch: `{}` is {} in {}, but {} in {}", size, earlier,
                        earlier_origin, value, origin);
     }
   }
+}
 
-  const Sizes& values() const { return values_; }
-
- private:
-  Sizes values_;
-  std::map<std::string, std::string> origins_;
-};
-
-void bind_dimensions(const Program& program, const std::string& name, const Array& input,
-                     SizeBindings& bindings) {
-  const Tensor& tensor = input_tensor(program, name);
-  const std::string origin = fmt::format("`{}` of shape {}", name, format_shape(input.shape()));
-  for (size_t i = 0; i < tensor.shape.size(); ++i) {
-    if (const std::optional<Var> size = tensor.shape[i].as_var()) {
-      bindings.bind(program.name_of(*size), input.shape().at(i), origin);
-    }
+/// Adds those that follow from the shapes of the inputs.
+Sizes solved(const Program& program, const Tensors& inputs, Sizes sizes) {
+  check_agreement(program, inputs, sizes);
+  const std::vector<std::string> names = size_names(program);
+  std::vector<int64_t> values;
+  for (const std::string& name : names) {
+    values.push_back(sizes.contains(name) ? sizes.at(name) : kUnknownSize);
   }
+  const auto shape_of = [&](size_t parameter) {
+    const auto input = inputs.find(program.parameters[parameter].name);
+    return input == inputs.end() ? nullptr : &input->second.shape();
+  };
+  solve_sizes(program, shape_of, values);
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (values[i] != kUnknownSize) sizes[names[i]] = values[i];
+  }
+  return sizes;
 }
 
 }  // namespace
@@ -94,19 +95,13 @@ Tensors load_inputs(const Program& program, const Assignments& arguments) {
 }
 
 Sizes sizes_set_by(const Program& program, const Tensors& inputs) {
-  SizeBindings bindings;
-  for (const auto& [name, input] : inputs) bind_dimensions(program, name, input, bindings);
-  return bindings.values();
+  return solved(program, inputs, {});
 }
 
 Sizes bind_sizes(const Program& program, const Tensors& inputs, const Sizes& given) {
-  SizeBindings bindings;
-  for (const auto& [size, value] : given) bindings.bind(size, value, "--size");
-  for (const auto& [name, input] : inputs) bind_dimensions(program, name, input, bindings);
-  require_all_sizes(program, bindings.values());
-
-  // A dimension that is a literal or a formula sets no size, and can only be checked now.
-  const Program sized = specialize(program, bindings.values());
+  Sizes sizes = solved(program, inputs, given);
+  require_all_sizes(program, sizes);
+  const Program sized = specialize(program, sizes);
   for (const auto& [name, input] : inputs) {
     const std::vector<int64_t> expected = constant_shape(input_tensor(sized, name));
     if (input.shape() != expected) {
@@ -114,7 +109,7 @@ Sizes bind_sizes(const Program& program, const Tensors& inputs, const Sizes& giv
                        format_shape(expected), format_shape(input.shape()));
     }
   }
-  return bindings.values();
+  return sizes;
 }
 
 }  // namespace strop::cli

@@ -9,6 +9,7 @@
 #include "core/ir/constant_inputs.h"
 #include "core/lower/lower.h"
 #include "core/support/text.h"
+#include "core/target/target_constants.h"
 #include "search/space/sketch.h"
 #include "search/variants/cpu_variants.h"
 
@@ -23,9 +24,8 @@ LibraryKernel untuned_kernel(const Program& program, const strop::Target& target
 
 /// A library has code for whole shapes and code for any, and nothing between.
 LibraryKernel library_kernel(const Schedule& schedule, const strop::Target& target) {
-  const Program& plain = api::to_internal(schedule.function());
-  const Program program =
-      target.gpu ? plain : with_constant_inputs(plain, api::Access::constants(schedule));
+  const Program program = with_constants_on(target, api::to_internal(schedule.function()),
+                                            api::Access::constants(schedule));
   const Steps& steps = api::Access::steps(schedule);
   const Sizes& sizes = schedule.sizes();
   LibraryKernel kernel = untuned_kernel(program, target);

@@ -8,11 +8,11 @@
 #include "api/call.h"
 #include "core/codegen/llvm/emit.h"
 #include "core/compile/gpu_code.h"
-#include "core/ir/constant_inputs.h"
 #include "core/ir/print.h"
 #include "core/lower/lower.h"
 #include "core/runtime/runtime.h"
 #include "core/support/text.h"
+#include "core/target/target_constants.h"
 
 namespace strop::dsl {
 
@@ -43,8 +43,8 @@ struct Kernel::Impl {
   void for_each_open(size_t count, std::string_view noun, Wanted wanted, Visit visit) const;
 
   Program sized() const {
-    const Program plain = specialize(program, schedule.sizes());
-    return target.is_gpu() ? plain : with_constant_inputs(plain, api::Access::constants(schedule));
+    return with_constants_on(api::to_internal(target), specialize(program, schedule.sizes()),
+                             api::Access::constants(schedule));
   }
   const Steps& steps() const { return api::Access::steps(schedule); }
 

@@ -7,9 +7,9 @@
 #include "api/bridge.h"
 #include "api/call.h"
 #include "api/worker.h"
-#include "core/ir/constant_inputs.h"
 #include "core/support/text.h"
 #include "core/target/program_isa.h"
+#include "core/target/target_constants.h"
 #include "db/database.h"
 #include "measure/checker.h"
 #include "search/tuner/tuner.h"
@@ -66,8 +66,7 @@ TuneRequest make_request(const Function& function, const TuneOptions& options, W
   try {
     request.budget = budget_of(options);
     api::Access::require_available(options.target);
-    const Program marked = with_constant_inputs(request.program, options.constants);
-    if (!request.target.gpu) request.program = marked;
+    request.program = with_constants_on(request.target, request.program, options.constants);
     request.target.isa = isa_for(request.program, request.target.isa);
     add_workload(options, request);
     require_room_to_check(specialize(request.program, request.sizes));

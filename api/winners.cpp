@@ -5,23 +5,46 @@
 #include "api/bindings.h"
 #include "api/bridge.h"
 #include "core/ir/constant_inputs.h"
-#include "core/target/family.h"
+#include "core/ir/serialize.h"
 #include "core/target/program_isa.h"
+#include "core/target/target_constants.h"
 #include "search/space/sketch.h"
 #include "search/tuner/winners.h"
-#include "search/variants/cpu_variants.h"
 #include "search/variants/open_variants.h"
+#include "search/variants/recorded_kernel.h"
 
 namespace strop::dsl::detail {
 namespace {
 
-TunedVariant variant_of(const Winner& winner, const Database& database) {
+RecordedWinner recorded(const Database& database, Winner winner) {
   const WorkloadRecord workload = database.workload(winner.trial.workload);
-  return {.sizes = workload.sizes,
-          .threads = workload.threads,
-          .steps = winner.steps,
-          .seconds = winner.trial.seconds.value_or(0),
-          .device = database.device(workload.device).name};
+  return {workload, database.device(workload.device).name, std::move(winner)};
+}
+
+bool names_a_processor(const std::string& target) {
+  try {
+    return !parse_target(target, 1).gpu;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+/// For every processor and thread count. One for more constant inputs would not suit the program.
+std::vector<RecordedWinner> all_cpu_winners(const Database& database, const Program& program) {
+  const std::optional<ProgramRecord> stored = database.find_program(serialize(program));
+  std::vector<RecordedWinner> winners;
+  for (const WorkloadRecord& workload : database.workloads()) {
+    if (!stored || workload.program != stored->id || !names_a_processor(workload.target) ||
+        workload.sizes.size() != program.sizes.size() ||
+        !std::ranges::includes(constant_inputs(program), workload.constants)) {
+      continue;
+    }
+    const Notify quiet = [](std::string_view /*note*/) {};
+    if (std::optional<Winner> winner = load_winner(database, workload, program, quiet)) {
+      winners.push_back(recorded(database, *std::move(winner)));
+    }
+  }
+  return winners;
 }
 
 }  // namespace
@@ -34,16 +57,14 @@ struct Winners::Impl {
         target(api::to_internal(on)),
         ceiling(api::Access::ceiling(on)) {
     const Program& plain = api::to_internal(function);
-    const Program program = with_constant_inputs(plain, constants);
-    // Nothing is packed for a GPU, so there the mark makes no other workload.
-    tuned = {.program = target.gpu ? plain : program, .gpu = target.gpu};
+    tuned = {.program = with_constants_on(target, plain, constants), .gpu = target.gpu};
     target.isa = isa_for(plain, target.isa);
 
     const std::optional<Database> database = open_database();
     if (!database) return;
     const Notify note = [&](std::string_view text) { notes.emplace_back(text); };
     for (const Winner& winner : find_winners(*database, tuned.program, target, note)) {
-      tuned.variants.push_back(variant_of(winner, *database));
+      tuned.variants.push_back(variant_of(recorded(*database, winner)));
       trials[tuned.variants.back().sizes] = winner.trial.id;
     }
     std::ranges::sort(tuned.variants, {}, &TunedVariant::sizes);
@@ -53,20 +74,11 @@ struct Winners::Impl {
     return database_path.empty() ? std::nullopt : Database::open_existing(database_path);
   }
 
-  /// With the winners of the other instruction sets too.
+  /// A library takes far more records than a call does, so they are read only now.
   LibraryKernel for_cpus() const {
-    std::vector<CpuCode> codes{{.isa = target.isa, .variants = tuned.variants}};
-    const std::optional<Database> database = open_database();
-    for (strop::Target other = target; const Isa& isa : all_isas()) {
-      if (!database || full_name(isa) == full_name(target.isa)) continue;
-      other.isa = isa;
-      CpuCode& code = codes.emplace_back(CpuCode{.isa = isa});
-      for (const Winner& winner :
-           find_winners(*database, tuned.program, other, [](std::string_view /*note*/) {})) {
-        code.variants.push_back(variant_of(winner, *database));
-      }
-    }
-    return kernel_for_cpus(tuned.program, codes, target, ceiling);
+    std::vector<RecordedWinner> winners;
+    if (const auto database = open_database()) winners = all_cpu_winners(*database, tuned.program);
+    return recorded_kernel(tuned.program, winners, target, ceiling);
   }
 
   /// `tuned` with its open variants, which take a while to choose.

@@ -1,1 +1,1 @@
-strop_layer(variants USES space export)
+strop_layer(variants USES space export tuner)

@@ -163,8 +163,7 @@ bool is_divided_by_a_size(const Index& index, Var loop) {
 
 /// Whether a reduction's tile spans fused axes of symbolic lengths. Each row or lane would take
 /// divisions of its own, which are slow to run and far slower to compile.
-bool divides_in_tiles(const Program& program, const Steps& steps) {
-  const Schedule schedule = make_schedule(program, steps);
+bool divides_in_tiles(const Schedule& schedule) {
   const Placements placements = infer_regions(schedule, nonempty_facts(schedule.program));
   for (const Stage& stage : schedule.program.stages) {
     if (!stage.reduction) continue;
@@ -180,7 +179,11 @@ bool divides_in_tiles(const Program& program, const Steps& steps) {
 /// A GPU also needs the sizes of its blocks and of its shared memory to be constant.
 bool suits(const Program& program, const Steps& steps, const Target& target) {
   if (target.gpu) return can_lower(program, steps, target);
-  return is_legal(program, steps) && !divides_in_tiles(program, steps);
+  try {
+    return !divides_in_tiles(make_schedule(program, steps));
+  } catch (const InputError&) {
+    return false;
+  }
 }
 
 /// Leaves open what it can of the sizes that are not `shared`.

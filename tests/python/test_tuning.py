@@ -156,6 +156,16 @@ def test_bound_weights_are_tuned_exported_and_loaded_packed():
         assert_same(library.matmul.bind(B=B)(a), a @ B)
 
 
+def test_an_export_is_the_command_lines_for_every_thread_count():
+    for threads in ("1", "2"):
+        command("tune", "matmul", "--size", SIZES, "--trials", "1", "--threads", threads)
+    command("export", "--out", "theirs")
+    strop.op("matmul").export("ours")
+    ours, theirs = (Path(folder, "manifest.json").read_text() for folder in ("ours", "theirs"))
+    assert [each["threads"] for each in json.loads(ours)["kernels"][0]["variants"]] == [1, 2]
+    assert ours == theirs
+
+
 def test_the_command_lines_export_is_loaded():
     command("tune", "matmul", "--size", SIZES, "--trials", "2", "--threads", "2")
     command("export", "--out", "dist", "--name", "kernels")

@@ -24,13 +24,14 @@ TEST_F(Dispatch, TakesTheMostFixedSizesThenTheNearestThreadsThenTheNearestShape)
   const Steps gives_6;
   const Steps gives_7 = strided(4);
   const Steps gives_10 = strided(5);
-  const SharedLibrary library =
-      load({{.program = program_of("def sum(float(R,N) X) -> (S) { S(r) +=! X(r,i) }"),
-             .variants = {{shape(5), 2, gives_6}},
-             .open_variants = {{length, gives_7, shape(4), 2},
-                               {length, gives_10, shape(64), 2},
-                               {length, gives_6, shape(4), 8},
-                               {{}, gives_10, shape(3), 2}}}});
+  const LibraryKernel kernel{
+      .program = program_of("def sum(float(R,N) X) -> (S) { S(r) +=! X(r,i) }"),
+      .variants = {{shape(5), 2, gives_6}},
+      .open_variants = {{length, gives_7, shape(4), 2},
+                        {length, gives_10, shape(64), 2},
+                        {length, gives_6, shape(4), 8},
+                        {{}, gives_10, shape(3), 2}}};
+  const SharedLibrary library = load({kernel});
   const auto sum = [&](int threads, int64_t rows, int64_t columns = 12) {
     Floats matrix = terms;
     matrix.resize(terms.size() * rows);
@@ -44,6 +45,16 @@ TEST_F(Dispatch, TakesTheMostFixedSizesThenTheNearestThreadsThenTheNearestShape)
   EXPECT_EQ(sum(2, 5), 6);
   EXPECT_EQ(sum(8, 64), 6);
   EXPECT_EQ(sum(2, 4, 13), 10);
+
+  // Code that is compiled on demand follows the same rule, but in C++.
+  for (int threads = 1; threads <= 9; ++threads) {
+    for (int64_t rows = 1; rows <= 70; ++rows) {
+      if (shape(rows) == kernel.variants.front().sizes) continue;
+      const Steps& steps = nearest_open_variant(kernel, shape(rows), threads)->steps;
+      const int expected = steps == gives_6 ? 6 : steps == gives_7 ? 7 : 10;
+      ASSERT_EQ(sum(threads, rows), expected) << rows << " rows on " << threads;
+    }
+  }
 }
 
 TEST_F(Dispatch, PackedWeightsOfAnyShapeServeAnyNumberOfRows) {

@@ -6,7 +6,9 @@
 #include "core/ir/constant_inputs.h"
 #include "core/lower/lower.h"
 #include "core/schedule/text.h"
+#include "core/target/host.h"
 #include "search/space/sketch.h"
+#include "search/variants/recorded_kernel.h"
 #include "tests/kernels.h"
 #include "tests/property/trial.h"
 
@@ -160,6 +162,30 @@ TEST(OpenVariants, TheNearestIsTheOneThatAnExportWouldRun) {
   EXPECT_EQ(position(2, 4, 13), 3);
   kernel.open_variants.pop_back();
   EXPECT_EQ(nearest_open_variant(kernel, shape(4, 13), 2), nullptr);
+}
+
+TEST(RecordedKernel, PrefersMoreConstantsThenThisMachineThenTheNewestWorkload) {
+  const Program program = with_constant_inputs(op_program("matmul", {}), {"B"});
+  const Target target = parse_target("cpu:sse2", 1);
+  const std::string host = host_cpu_name();
+  std::vector<RecordedWinner> winners;
+  const auto choice_after = [&](const std::string& device, std::set<std::string> constants) {
+    const RecordId id = std::ssize(winners) + 1;
+    winners.push_back({{.id = id,
+                        .sizes = product(4, 4, 4),
+                        .target = target.name(),
+                        .constants = std::move(constants)},
+                       device,
+                       {.trial = {.seconds = id}}});
+    const LibraryKernel kernel = recorded_kernel(program, winners, target, target.isa);
+    EXPECT_THAT(kernel.variants, SizeIs(1));
+    return kernel.variants.at(0).seconds;
+  };
+  EXPECT_EQ(choice_after(host, {}), 1);
+  EXPECT_EQ(choice_after("another", {}), 1);
+  EXPECT_EQ(choice_after(host, {}), 3);
+  EXPECT_EQ(choice_after("another", {"B"}), 4);
+  EXPECT_EQ(choice_after(host, {}), 4);
 }
 
 TEST(NearestSchedule, IsTheNearestWinnersOrElseTheDefault) {

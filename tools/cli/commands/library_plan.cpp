@@ -9,10 +9,9 @@
 #include "core/ir/constant_inputs.h"
 #include "core/support/text.h"
 #include "core/target/family.h"
-#include "core/target/host.h"
 #include "search/tuner/device.h"
-#include "search/variants/cpu_variants.h"
 #include "search/variants/open_variants.h"
+#include "search/variants/recorded_kernel.h"
 #include "tools/cli/common/output.h"
 #include "tools/cli/common/records.h"
 #include "tools/cli/common/workload.h"
@@ -132,50 +131,12 @@ void keep_newest_program(std::vector<Entry>& namesakes) {
   }
 }
 
-/// One for each shape and thread count. This machine's record wins, and then the newest.
-std::vector<TunedVariant> choose_variants(const std::vector<Entry>& entries) {
-  const std::string host = host_cpu_name();
-  std::map<std::pair<Sizes, int>, const Entry*> chosen;
-  for (const Entry& entry : entries) {
-    const Entry*& holder = chosen[{entry.workload.record.sizes, entry.workload.record.threads}];
-    if (holder == nullptr || holder->workload.device.name != host) holder = &entry;
-  }
-  std::vector<TunedVariant> variants;
-  variants.reserve(chosen.size());
-  for (const auto& [key, entry] : chosen) {
-    variants.push_back({.sizes = key.first,
-                        .threads = key.second,
-                        .steps = entry->winner.steps,
-                        .seconds = entry->winner.trial.seconds.value_or(0),
-                        .device = entry->workload.device.name});
-  }
-  return variants;
-}
-
 /// What the functions of one family are for.
 struct Destination {
   Target target;
   std::optional<Isa> ceiling;  ///< The most that a processor's function may use.
   bool verbose = false;
 };
-
-LibraryKernel plan_for_gpu(const Program& program, const std::vector<Entry>& entries,
-                           const Target& target) {
-  LibraryKernel kernel{.program = program, .variants = choose_variants(entries), .gpu = target.gpu};
-  open_sizes(kernel, target);
-  return kernel;
-}
-
-LibraryKernel plan_for_cpus(const Program& program, const std::vector<Entry>& entries,
-                            const Destination& destination) {
-  Groups by_target;
-  for (const Entry& entry : entries) by_target[entry.workload.record.target].push_back(entry);
-  std::vector<CpuCode> tuned;
-  for (const auto& [name, members] : by_target) {
-    tuned.push_back({.isa = isa_of(members.front()), .variants = choose_variants(members)});
-  }
-  return kernel_for_cpus(program, tuned, destination.target, destination.ceiling);
-}
 
 void note_open_variants(const LibraryKernel& kernel, const Isa& isa) {
   for (const CpuCode& code : cpu_codes(kernel, {.isa = isa})) {
@@ -198,10 +159,12 @@ void note_open_variants(const LibraryKernel& kernel, const Isa& isa) {
 
 LibraryKernel plan_function(const Program& program, const std::vector<Entry>& entries,
                             const Destination& destination) {
-  const Target& target = destination.target;
-  LibraryKernel kernel = target.gpu ? plan_for_gpu(program, entries, target)
-                                    : plan_for_cpus(program, entries, destination);
-  if (destination.verbose) note_open_variants(kernel, target.isa);
+  std::vector<RecordedWinner> winners;
+  for (const auto& [workload, winner] : entries) {
+    winners.push_back({workload.record, workload.device.name, winner});
+  }
+  LibraryKernel kernel = recorded_kernel(program, winners, destination.target, destination.ceiling);
+  if (destination.verbose) note_open_variants(kernel, destination.target.isa);
   return kernel;
 }
 

@@ -7,9 +7,9 @@
 #include "core/compile/gpus.h"
 #include "core/frontend/notation.h"
 #include "core/frontend/ops.h"
-#include "core/ir/constant_inputs.h"
 #include "core/support/text.h"
 #include "core/target/host.h"
+#include "core/target/target_constants.h"
 #include "measure/allowance.h"
 
 namespace strop::cli {
@@ -62,9 +62,8 @@ Program load_program(const Source& source, const CommonOptions& common) {
 }
 
 Program mark_constants(const Program& program, const CommonOptions& common) {
-  const Program marked = with_constant_inputs(program, common.constants);
-  // Nothing is packed for a GPU, so there the mark makes no other workload.
-  return parse_target(common.target.value_or("cpu"), 1).gpu ? program : marked;
+  return with_constants_on(parse_target(common.target.value_or("cpu"), 1), program,
+                           common.constants);
 }
 
 std::vector<Sizes> choose_shapes(const Program& program, const Tensors& inputs,

@@ -9,8 +9,10 @@
 #include "core/ir/constant_inputs.h"
 #include "core/ir/number.h"
 #include "core/ir/print.h"
+#include "core/ir/shapes.h"
 #include "core/runtime/runtime.h"
 #include "core/support/error.h"
+#include "core/support/plural.h"
 #include "core/support/text.h"
 
 namespace strop {
@@ -115,7 +117,7 @@ typedef struct {type} {type};
 
 /* Copies the inputs into new weights. On failure it sets them to null. */
 int {pack}(
-    {parameters}{type} ** /* the result */);
+    {parameters});
 
 /* Null is allowed. */
 void {free}({type} *);
@@ -157,12 +159,9 @@ std::string parameter_type(const Program& program, const Parameter& parameter) {
 
 std::string describe(const Program& program, const Parameter& parameter) {
   if (parameter.scalar) return parameter.name;
-  std::vector<std::string> shape;
-  for (const Index& extent : program.tensor(parameter.tensor()).shape) {
-    shape.push_back(to_string(extent, program.var_names));
-  }
   const char* written = parameter.read ? "read and written" : "written";
-  return fmt::format("{}({}), {}", parameter.name, join(shape),
+  return fmt::format("{}{}, {}", parameter.name,
+                     declared_shape(program, program.tensor(parameter.tensor())),
                      parameter.written ? written : "read");
 }
 
@@ -174,9 +173,8 @@ std::string describe(const LibraryKernel& kernel, const TunedVariant& variant) {
     const std::string& name = program.name_of(size);
     facts.push_back(fmt::format("{}={}", name, variant.sizes.at(name)));
   }
-  facts.push_back(
-      kernel.gpu ? Target{.gpu = kernel.gpu}.name()
-                 : fmt::format("{} thread{}", variant.threads, variant.threads == 1 ? "" : "s"));
+  facts.push_back(kernel.gpu ? Target{.gpu = kernel.gpu}.name()
+                             : format_count(variant.threads, "thread"));
   return join(facts);
 }
 
@@ -211,43 +209,72 @@ std::string declaration(const LibraryKernel& kernel, const Parameter& parameter)
                      describe(program, parameter), encoding(type));
 }
 
-std::string declaration(const Program& program, Var size) {
-  return fmt::format("int64_t /* {} */", program.name_of(size));
+std::string declaration(const LibraryKernel& kernel, const LibraryNames& names,
+                        const CArgument& argument) {
+  const Program& program = kernel.program;
+  switch (argument.kind) {
+    case CArgument::Kind::Parameter:
+      return declaration(kernel, program.parameters[argument.position]);
+    case CArgument::Kind::Size:
+      return fmt::format("int64_t /* {} */", program.name_of(program.sizes[argument.position]));
+    case CArgument::Kind::Queue: return convention_of(kernel)->queue;
+    case CArgument::Kind::Weights: return fmt::format("const {} *", names.weights(kernel));
+    case CArgument::Kind::NewWeights: break;
+  }
+  return names.weights(kernel) + " ** /* the result */";
+}
+
+std::string parameter_list(const LibraryKernel& kernel, const LibraryNames& names,
+                           const std::vector<CArgument>& arguments) {
+  std::vector<std::string> lines;
+  for (const CArgument& each : arguments) lines.push_back(declaration(kernel, names, each));
+  return lines.empty() ? "void" : join(lines, ",\n    ");
 }
 
 std::string weights_declarations(const LibraryKernel& kernel, const LibraryNames& names) {
-  const Program& program = kernel.program;
-  std::string parameters;
-  for (const Parameter& parameter : program.parameters) {
-    if (parameter.constant) parameters += declaration(kernel, parameter) + ",\n    ";
-  }
-  for (const Var size : program.sizes) {
-    if (shapes_constant_input(program, size)) parameters += declaration(program, size) + ",\n    ";
-  }
-  return fmt::format(kWeights, fmt::arg("type", names.weights(kernel)),
-                     fmt::arg("function", names.function(kernel)),
-                     fmt::arg("pack", names.pack(kernel)), fmt::arg("free", names.free(kernel)),
-                     fmt::arg("parameters", parameters));
+  return fmt::format(
+      kWeights, fmt::arg("type", names.weights(kernel)),
+      fmt::arg("function", names.function(kernel)), fmt::arg("pack", names.pack(kernel)),
+      fmt::arg("free", names.free(kernel)),
+      fmt::arg("parameters", parameter_list(kernel, names, pack_arguments(kernel.program))));
 }
 
 std::string declaration(const LibraryKernel& kernel, const LibraryNames& names) {
-  const Program& program = kernel.program;
-  std::vector<std::string> parameters;
-  const bool packed = takes_weights(kernel);
-  if (packed) parameters.push_back(fmt::format("const {} *", names.weights(kernel)));
-  for (const Parameter& parameter : program.parameters) {
-    if (!packed || !parameter.constant) parameters.push_back(declaration(kernel, parameter));
-  }
-  for (const Var size : program.sizes) parameters.push_back(declaration(program, size));
-  if (const GpuConvention* gpu = convention_of(kernel)) parameters.emplace_back(gpu->queue);
   return fmt::format("int {}(\n    {});\n", names.function(kernel),
-                     parameters.empty() ? "void" : join(parameters, ",\n    "));
+                     parameter_list(kernel, names, call_arguments(kernel)));
 }
 
 }  // namespace
 
 bool takes_weights(const LibraryKernel& kernel) {
   return !kernel.gpu && !constant_inputs(kernel.program).empty();
+}
+
+std::vector<CArgument> call_arguments(const LibraryKernel& kernel) {
+  using enum CArgument::Kind;
+  const Program& program = kernel.program;
+  const bool packed = takes_weights(kernel);
+  std::vector<CArgument> arguments;
+  if (packed) arguments.push_back({Weights});
+  for (size_t i = 0; i < program.parameters.size(); ++i) {
+    if (!packed || !program.parameters[i].constant) arguments.push_back({Parameter, i});
+  }
+  for (size_t i = 0; i < program.sizes.size(); ++i) arguments.push_back({Size, i});
+  if (kernel.gpu) arguments.push_back({Queue});
+  return arguments;
+}
+
+std::vector<CArgument> pack_arguments(const Program& program) {
+  using enum CArgument::Kind;
+  std::vector<CArgument> arguments;
+  for (size_t i = 0; i < program.parameters.size(); ++i) {
+    if (program.parameters[i].constant) arguments.push_back({Parameter, i});
+  }
+  for (size_t i = 0; i < program.sizes.size(); ++i) {
+    if (shapes_constant_input(program, program.sizes[i])) arguments.push_back({Size, i});
+  }
+  arguments.push_back({NewWeights});
+  return arguments;
 }
 
 std::string c_type(Type type) {

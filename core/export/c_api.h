@@ -1,6 +1,7 @@
 // How an exported library looks from C.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,20 @@ namespace strop {
 
 /// Whether the function takes packed weights in the place of constant inputs. A GPU's never does.
 bool takes_weights(const LibraryKernel& kernel);
+
+/// One argument of an exported function.
+struct CArgument {
+  enum class Kind : uint8_t { Parameter, Size, Queue, Weights, NewWeights };
+
+  Kind kind;
+  size_t position = 0;  ///< Among the program's parameters, or its sizes.
+};
+
+/// Those of the kernel's function, in order.
+std::vector<CArgument> call_arguments(const LibraryKernel& kernel);
+
+/// Those of the function that packs the program's constant inputs.
+std::vector<CArgument> pack_arguments(const Program& program);
 
 /// That of an element in memory: `float`, `uint16_t`.
 std::string c_type(Type type);

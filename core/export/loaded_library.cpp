@@ -13,7 +13,6 @@
 #include <vector>
 
 #include "core/codegen/llvm/sha256.h"
-#include "core/ir/constant_inputs.h"
 #include "core/runtime/runtime.h"
 #include "core/support/error.h"
 #include "core/support/files.h"
@@ -74,25 +73,28 @@ ffi_type* scalar_type(Type type) {
 /// A C function that returns an `int`, and where each of its arguments comes from.
 class Signature {
  public:
-  explicit Signature(void* function) : function_(reinterpret_cast<void (*)()>(function)) {}
-  Signature(const Signature&) = delete;
-  Signature& operator=(const Signature&) = delete;
-
-  void add_parameter(const Program& program, size_t position) {
-    const Parameter& parameter = program.parameters[position];
-    if (!parameter.scalar) return add(From::Tensor, position, &ffi_type_pointer);
-    add(From::Scalar, position, scalar_type(program.tensor(parameter.tensor()).type));
-  }
-  void add_size(size_t position) { add(From::Size, position, &ffi_type_sint64); }
-  void add_pointer() { add(From::Pointer, 0, &ffi_type_pointer); }
-
-  void finish() {
+  Signature(void* function, const Program& program, const std::vector<CArgument>& arguments)
+      : function_(reinterpret_cast<void (*)()>(function)) {
+    for (const auto& [kind, position] : arguments) {
+      if (kind == CArgument::Kind::Size) {
+        add(From::Size, position, &ffi_type_sint64);
+      } else if (kind != CArgument::Kind::Parameter) {
+        add(From::Pointer, position, &ffi_type_pointer);
+      } else if (const Parameter& parameter = program.parameters[position]; parameter.scalar) {
+        add(From::Scalar, position, scalar_type(program.tensor(parameter.tensor()).type));
+      } else {
+        add(From::Tensor, position, &ffi_type_pointer);
+      }
+    }
     if (ffi_prep_cif(&interface_, FFI_DEFAULT_ABI, types_.size(), &ffi_type_sint, types_.data()) !=
         FFI_OK) {
       throw InternalError("libffi refuses a kernel's signature");
     }
   }
+  Signature(const Signature&) = delete;
+  Signature& operator=(const Signature&) = delete;
 
+  /// `pointer` is the queue, the weights or the place for new ones: no function takes two.
   int call(std::span<void* const> arguments, std::span<const int64_t> sizes, void* pointer) const {
     std::vector<const void*> values;
     values.reserve(sources_.size());
@@ -120,41 +122,18 @@ class Signature {
   void (*function_)();
   std::vector<std::pair<From, size_t>> sources_;
   std::vector<ffi_type*> types_;
-  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): `finish` fills it in.
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): libffi fills it in.
   mutable ffi_cif interface_{};  ///< `ffi_call` only reads it.
 };
-
-void describe_call(Signature& call, const LibraryKernel& kernel) {
-  const Program& program = kernel.program;
-  const bool packed = takes_weights(kernel);
-  if (packed) call.add_pointer();
-  for (size_t i = 0; i < program.parameters.size(); ++i) {
-    if (!packed || !program.parameters[i].constant) call.add_parameter(program, i);
-  }
-  for (size_t i = 0; i < program.sizes.size(); ++i) call.add_size(i);
-  if (kernel.gpu) call.add_pointer();
-  call.finish();
-}
-
-void describe_pack(Signature& pack, const Program& program) {
-  for (size_t i = 0; i < program.parameters.size(); ++i) {
-    if (program.parameters[i].constant) pack.add_parameter(program, i);
-  }
-  for (size_t i = 0; i < program.sizes.size(); ++i) {
-    if (shapes_constant_input(program, program.sizes[i])) pack.add_size(i);
-  }
-  pack.add_pointer();
-  pack.finish();
-}
 
 }  // namespace
 
 struct ExportedFunction::Impl {
   Impl(const LoadedLibrary& loaded, const LibraryNames& names, const LibraryKernel& kernel)
-      : library(loaded), call(loaded.symbol(names.function(kernel))) {
-    describe_call(call, kernel);
+      : library(loaded),
+        call(loaded.symbol(names.function(kernel)), kernel.program, call_arguments(kernel)) {
     if (!takes_weights(kernel)) return;
-    describe_pack(pack.emplace(loaded.symbol(names.pack(kernel))), kernel.program);
+    pack.emplace(loaded.symbol(names.pack(kernel)), kernel.program, pack_arguments(kernel.program));
     free = reinterpret_cast<void (*)(void*)>(loaded.symbol(names.free(kernel)));
   }
 

@@ -8,6 +8,7 @@
 #include "core/ir/constant_inputs.h"
 #include "core/ir/print.h"
 #include "core/ir/serialize.h"
+#include "core/ir/sizes_text.h"
 #include "core/schedule/text.h"
 #include "core/support/text.h"
 
@@ -61,12 +62,11 @@ Json kernel_json(const LibraryKernel& kernel, const LibraryNames& names) {
   Json json{{"name", program.name},
             {"function", names.function(kernel)},
             {"parameters", Json::array()},
-            {"sizes", Json::array()},
+            {"sizes", size_names(program)},
             {"listing", lines_json(to_string(program))}};
   for (const Parameter& parameter : program.parameters) {
     json["parameters"].push_back(parameter_json(program, parameter));
   }
-  for (const Var size : program.sizes) json["sizes"].push_back(program.name_of(size));
   if (!constant_inputs(program).empty()) json["constants"] = constant_inputs(program);
   if (kernel.gpu) {
     json["target"] = Target{.gpu = kernel.gpu}.name();

@@ -10,7 +10,6 @@
 #include <string_view>
 
 #include "core/export/self_test_cases.h"
-#include "core/ir/constant_inputs.h"
 #include "core/support/text.h"
 
 namespace strop {
@@ -88,40 +87,25 @@ std::string sample_literal(const TestSample& sample) {
                  fmt::format("{:#x}", sample.integer)});
 }
 
-/// What the C function takes for the parameter at that position of a TestCall.
-std::string argument(const Program& program, size_t position) {
-  const Parameter& parameter = program.parameters[position];
-  std::string address = fmt::format("call->arguments[{}]", position);
+/// Where a TestCall has what the C function takes.
+std::string argument_text(const Program& program, const CArgument& argument) {
+  switch (argument.kind) {
+    case CArgument::Kind::Size: return fmt::format("call->sizes[{}]", argument.position);
+    case CArgument::Kind::Queue: return "call->queue";
+    case CArgument::Kind::Weights: return "call->weights";
+    case CArgument::Kind::NewWeights: return "&weights";
+    case CArgument::Kind::Parameter: break;
+  }
+  const Parameter& parameter = program.parameters[argument.position];
+  std::string address = fmt::format("call->arguments[{}]", argument.position);
   if (!parameter.scalar) return address;
   return fmt::format("*({}*){}", c_type(program.tensor(parameter.tensor()).type), address);
 }
 
-Texts call_arguments(const LibraryKernel& kernel) {
-  const Program& program = kernel.program;
-  const bool packed = takes_weights(kernel);
-  Texts arguments;
-  if (packed) arguments.emplace_back("call->weights");
-  for (size_t i = 0; i < program.parameters.size(); ++i) {
-    if (!packed || !program.parameters[i].constant) arguments.push_back(argument(program, i));
-  }
-  for (size_t i = 0; i < program.sizes.size(); ++i) {
-    arguments.push_back(fmt::format("call->sizes[{}]", i));
-  }
-  if (kernel.gpu) arguments.emplace_back("call->queue");
-  return arguments;
-}
-
-Texts pack_arguments(const Program& program) {
-  Texts arguments;
-  for (size_t i = 0; i < program.parameters.size(); ++i) {
-    if (program.parameters[i].constant) arguments.push_back(argument(program, i));
-  }
-  for (size_t i = 0; i < program.sizes.size(); ++i) {
-    if (!shapes_constant_input(program, program.sizes[i])) continue;
-    arguments.push_back(fmt::format("call->sizes[{}]", i));
-  }
-  arguments.emplace_back("&weights");
-  return arguments;
+std::string argument_list(const Program& program, const std::vector<CArgument>& arguments) {
+  Texts texts;
+  for (const CArgument& each : arguments) texts.push_back(argument_text(program, each));
+  return join(texts, ",\n      ");
 }
 
 /// Writes definitions one after another. Their names have no underscore, and so are no library's.
@@ -187,8 +171,8 @@ class TableWriter {
                                        kEncodings.at(each.encoding), each.width, each.scalar,
                                        each.written));
     }
-    const std::string call =
-        fmt::format("return {}({})", function.name, join(call_arguments(kernel), ",\n      "));
+    const std::string call = fmt::format("return {}({})", function.name,
+                                         argument_list(kernel.program, call_arguments(kernel)));
     Texts fields{".name = " + string_literal(function.name),
                  ".parameters = " + define_array("struct TestParameter", "parameters", parameters),
                  fmt::format(".parameter_count = {}", function.parameter_count),
@@ -201,7 +185,7 @@ class TableWriter {
     if (takes_weights(kernel)) {
       const Texts pack{names_.weights(kernel) + "* weights",
                        fmt::format("const int status = {}({})", names_.pack(kernel),
-                                   join(pack_arguments(kernel.program), ",\n      ")),
+                                   argument_list(kernel.program, pack_arguments(kernel.program))),
                        "call->weights = weights", "return status"};
       fields.push_back(".pack = " + define_caller("int", "pack", pack));
       fields.push_back(".unpack = " +

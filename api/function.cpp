@@ -1,12 +1,12 @@
 #include "strop/function.h"
 
-#include <algorithm>
-#include <cctype>
 #include <ostream>
 
 #include "api/bridge.h"
 #include "api/call.h"
+#include "core/builder/names.h"
 #include "core/ir/print.h"
+#include "core/ir/sizes_text.h"
 
 namespace strop::dsl {
 
@@ -35,10 +35,7 @@ Parameter describe(const strop::Parameter& parameter, const Program& program) {
 const std::string& Function::name() const { return impl_->program.name; }
 
 Function Function::renamed(std::string name, Where where) const {
-  const auto is_word = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-  if (name.empty() || !std::ranges::all_of(name, is_word)) {
-    throw Error(fmt::format("a function's name is letters, digits and `_`, not `{}`", name), where);
-  }
+  api::guarded(where, [&] { builder::require_name(name); });
   Program program = impl_->program;
   program.name = std::move(name);
   return api::to_public(std::move(program));
@@ -52,11 +49,7 @@ std::vector<Parameter> Function::parameters() const {
   return result;
 }
 
-std::vector<std::string> Function::sizes() const {
-  std::vector<std::string> names;
-  for (const strop::Var size : impl_->program.sizes) names.push_back(impl_->program.name_of(size));
-  return names;
-}
+std::vector<std::string> Function::sizes() const { return size_names(impl_->program); }
 
 Shapes Function::infer(const Shapes& known, Where where) const {
   const Program& program = impl_->program;

@@ -110,7 +110,8 @@ TEST(ApiFunction, ShowsItsSignatureAndItsIr) {
   EXPECT_THAT(to_string(f), HasSubstr("X(i + 2)"));
   EXPECT_EQ(f.renamed("g").name(), "g");
   EXPECT_EQ(f.name(), "f");
-  EXPECT_THAT(refusal([&] { f.renamed("a b"); }), HasSubstr("not `a b`"));
+  EXPECT_THAT(refusal([&] { f.renamed("a b"); }), HasSubstr("`a b` is not a name"));
+  EXPECT_THAT(refusal([&] { f.renamed("2x"); }), HasSubstr("`2x` is not a name"));
 }
 
 TEST(ApiNotation, ReadsAFileWithItsHolesFilled) {

@@ -6,6 +6,10 @@ find_program(STROP_GXX g++)  # The public headers must suit it too.
 add_compile_options(-O0)
 add_compile_definitions(STROP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
+# How a test builds and runs a program for AArch64.
+set(cross_tools STROP_CROSS_CC="${STROP_CLANG} --target=aarch64-linux-gnu -fuse-ld=lld"
+                STROP_CROSS_RUN="qemu-aarch64 -L ${STROP_AARCH64_ROOT}")
+
 add_library(test_main STATIC main.cpp)
 target_link_libraries(test_main PUBLIC GTest::gmock)
 target_precompile_headers(test_main PRIVATE <gmock/gmock.h> <gtest/gtest.h> <fmt/format.h>
@@ -23,7 +27,7 @@ function(strop_test name)
   target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR})
   target_precompile_headers(${name}_test REUSE_FROM test_main)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                       PROPERTIES TIMEOUT 900)
+                       PROPERTIES TIMEOUT 900 LABELS ${name})
 endfunction()
 
 # strop_test_on_gpu(NAME TARGET QUICK pattern... ALL pattern... EXCEPT pattern... [RANDOM_TOO]):

@@ -6,8 +6,6 @@ set_property(SOURCE checking_test.cpp cli_fixture.cpp constant_test.cpp gpu_test
              PROPERTY COMPILE_DEFINITIONS
              STROP_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" STROP_C_COMPILER="${CMAKE_C_COMPILER}")
 set_property(SOURCE processors_test.cpp APPEND PROPERTY COMPILE_DEFINITIONS
-             STROP_C_COMPILER="${CMAKE_C_COMPILER}"
-             STROP_CROSS_CC="${STROP_CLANG} --target=aarch64-linux-gnu -fuse-ld=lld"
-             STROP_CROSS_RUN="qemu-aarch64 -L ${STROP_AARCH64_ROOT}")
+             STROP_C_COMPILER="${CMAKE_C_COMPILER}" ${cross_tools})
 set_property(SOURCE limits_test.cpp PROPERTY COMPILE_DEFINITIONS
              STROP_C_COMPILER="${CMAKE_C_COMPILER}" STROP_SANITIZED=$<BOOL:${STROP_SANITIZE}>)

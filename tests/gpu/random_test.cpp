@@ -28,8 +28,6 @@ Portion portion_of(StandIn stand_in) {
   }
 }
 
-uint64_t first_seed() { return setting("STROP_PROPERTY_SEED", 0); }
-
 PropertyCase with_default_schedule(PropertyCase subject) {
   subject.steps = default_schedule(subject.program, subject.target);
   return subject;
@@ -44,8 +42,7 @@ class RandomGpuKernels : public testing::TestWithParam<StandIn> {
  protected:
   /// Every third seed is tried under the default schedule too.
   static void try_seeds(const auto& generate) {
-    const uint64_t count =
-        1 + ((setting("STROP_PROPERTY_CASES", 240) - 1) / portion_of(GetParam()).seeds);
+    const uint64_t count = 1 + ((case_count() - 1) / portion_of(GetParam()).seeds);
     for (uint64_t seed = first_seed(); seed < first_seed() + count; ++seed) {
       try {
         const PropertyCase drawn = draw_case(generate(seed), seed, target_of(GetParam()));

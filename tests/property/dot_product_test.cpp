@@ -52,8 +52,8 @@ class NarrowProducts : public testing::TestWithParam<Product> {
 
 TEST_P(NarrowProducts, MatchTheReferenceUnderTheDefaultAndRandomSchedules) {
   const Target chosen = target();
-  const uint64_t count = setting("STROP_PROPERTY_CASES", 240) / 40;
-  const uint64_t first = setting("STROP_PROPERTY_SEED", 0) + GetParam().first_seed;
+  const uint64_t count = case_count() / 40;
+  const uint64_t first = first_seed() + GetParam().first_seed;
   for (uint64_t seed = first; seed < first + count; ++seed) {
     PropertyCase drawn = draw_case(kernel_text(GetParam(), seed), seed, chosen);
     if (seed % 2 == 0) drawn.steps = default_schedule(drawn.program, chosen);

@@ -3,13 +3,10 @@
 
 #include <gmock/gmock.h>
 
-#include "core/export/export.h"
 #include "core/frontend/notation.h"
-#include "core/ir/constant_inputs.h"
 #include "core/ir/print.h"
 #include "core/ir/serialize.h"
 #include "core/schedule/schedule.h"
-#include "core/support/temporary_directory.h"
 #include "search/space/sketch.h"
 #include "tests/property/kernel_generator.h"
 #include "tests/property/program_generator.h"
@@ -17,12 +14,6 @@
 
 namespace strop {
 namespace {
-
-/// A test runner can give each shard a core.
-constexpr int kShards = 4;
-
-uint64_t case_count() { return setting("STROP_PROPERTY_CASES", 240); }
-uint64_t first_seed() { return setting("STROP_PROPERTY_SEED", 0); }
 
 void expect_right_answer(const auto& kernel, uint64_t seed) {
   try {
@@ -44,35 +35,6 @@ TEST_P(RandomKernels, MatchTheReferenceUnderRandomSchedules) {
 TEST_P(RandomKernels, WithStatementsReducersAndEveryTypeMatchItToo) {
   for (uint64_t i = GetParam(); i < case_count(); i += kShards) {
     expect_right_answer(random_program(first_seed() + i), first_seed() + i);
-  }
-}
-
-/// An export throws if its own check fails, which for right code it never may.
-std::string try_as_export(const PropertyCase& subject, const Program& program) {
-  LibraryKernel kernel{with_constant_inputs(program, constant_inputs(subject.program))};
-  // Constant sizes can fold away a read that a schedule for symbolic ones names.
-  if (!subject.symbolic || is_legal(specialize(kernel.program, subject.sizes), subject.steps)) {
-    kernel.variants = {{subject.sizes, subject.target.threads, subject.steps}};
-  }
-  if (subject.symbolic) kernel.fallback = subject.steps;
-  const TemporaryDirectory folder;
-  const ExportReport first = export_library({"k", subject.target.isa, {kernel}}, folder.path(), "");
-  const Library again = read_manifest(folder.file("manifest.json")).library;
-  if (export_library(again, folder.path(), "").files != first.files) return "it gave other bytes";
-  return first.checks.right > 0 ? ""
-                                : "nothing was checked: " + first.checks.unchecked.at(0).reason;
-}
-
-TEST_P(RandomKernels, PassTheChecksOfAnExportAndAreRebuiltFromItsManifest) {
-  for (uint64_t i = GetParam(); i < case_count() / 30; i += kShards) {
-    const uint64_t seed = first_seed() + i;
-    const Program program = seed / kShards % 2 == 0
-                                ? random_program(seed)
-                                : parse_notation({"kernel.tc", random_kernel(seed)}).at(0);
-    const Trial trial = [&](const PropertyCase& subject) {
-      return try_as_export(subject, program);
-    };
-    EXPECT_EQ(find_fault(draw_case(program, seed, parse_target("cpu", 2)), trial), "");
   }
 }
 

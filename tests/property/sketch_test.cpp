@@ -75,8 +75,8 @@ TEST_P(Sketches, MatchTheReference) {
   const Program program = subject.kernel.starts_with("def ")
                               ? parse_notation({"k.tc", subject.kernel}).at(0)
                               : op_program(subject.kernel, subject.defines);
-  const uint64_t first = setting("STROP_PROPERTY_SEED", 0);
-  for (uint64_t seed = first; seed <= first + (setting("STROP_PROPERTY_CASES", 240) / 50); ++seed) {
+  const uint64_t first = first_seed();
+  for (uint64_t seed = first; seed <= first + (case_count() / 50); ++seed) {
     RandomEngine random(seed);
     PropertyCase drawn{.seed = seed, .text = subject.name, .symbolic = seed % 5 == 4};
     for (const auto& [name, largest] : subject.largest) {

@@ -14,10 +14,10 @@
 #include "core/ir/constant_inputs.h"
 #include "core/ir/print.h"
 #include "core/runtime/runtime.h"
-#include "core/schedule/schedule.h"
 #include "core/schedule/text.h"
 #include "search/space/dice.h"
 #include "search/space/random_schedule.h"
+#include "tests/property/shrink.h"
 #include "tests/property/targets.h"
 
 namespace strop {
@@ -114,6 +114,7 @@ PropertyCase draw_case(const Program& program, uint64_t seed, const std::optiona
     parameter.constant = !parameter.written && !parameter.scalar && dice.percent(30);
   }
   drawn.steps = random_schedule(drawn.program, drawn.target, schedule_seed);
+  drawn.general = with_constant_inputs(program, constant_inputs(drawn.program));
   return drawn;
 }
 
@@ -131,15 +132,11 @@ std::string find_fault(PropertyCase property_case, const Trial& trial) {
   std::string fault = check(property_case);
   if (fault.empty()) return fault;
 
-  for (size_t position = property_case.steps.size(); position-- > 0;) {
-    PropertyCase smaller = property_case;
-    smaller.steps.erase(smaller.steps.begin() + static_cast<ptrdiff_t>(position));
-    if (!is_legal(smaller.program, smaller.steps)) continue;
-    if (std::string still = check(smaller); !still.empty()) {
-      fault = std::move(still);
-      property_case = std::move(smaller);
-    }
-  }
+  property_case = shrink(std::move(property_case), [&](const PropertyCase& smaller) {
+    const std::string still = check(smaller);
+    if (!still.empty()) fault = still;
+    return !still.empty();
+  });
 
   std::string sizes;
   for (const auto& [name, value] : property_case.sizes) sizes += fmt::format(" {}={}", name, value);

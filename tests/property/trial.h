@@ -21,10 +21,17 @@ struct PropertyCase {
   Target target;
   Program program;  ///< What is compiled: specialized unless `symbolic`.
   Steps steps;
+  std::optional<Program> general;  ///< `program` with no size fixed. It lets the sizes shrink.
 };
 
 /// The number in an environment variable, if it is set.
 uint64_t setting(const char* name, uint64_t fallback);
+
+inline uint64_t case_count() { return setting("STROP_PROPERTY_CASES", 240); }
+inline uint64_t first_seed() { return setting("STROP_PROPERTY_SEED", 0); }
+
+/// A test runner can give each shard a core.
+constexpr int kShards = 4;
 
 /// Draws awkward sizes and a schedule for the kernel, and a processor if no target is given.
 PropertyCase draw_case(const Program& program, uint64_t seed,
@@ -43,7 +50,7 @@ using Trial = std::function<std::string(const PropertyCase&)>;
 std::string try_on_processor(const PropertyCase& subject);
 
 /// Runs the trial in isolation. Returns nothing if it passes, and otherwise all that it takes to
-/// reproduce the fault, with the steps that play no part left out.
+/// reproduce the fault, shrunk to the fewest steps, elements and threads that show one.
 std::string find_fault(PropertyCase property_case, const Trial& trial = try_on_processor);
 
 }  // namespace strop

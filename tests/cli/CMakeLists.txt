@@ -7,5 +7,6 @@ set_property(SOURCE checking_test.cpp cli_fixture.cpp constant_test.cpp gpu_test
              STROP_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" STROP_C_COMPILER="${CMAKE_C_COMPILER}")
 set_property(SOURCE processors_test.cpp APPEND PROPERTY COMPILE_DEFINITIONS
              STROP_C_COMPILER="${CMAKE_C_COMPILER}" ${cross_tools})
+string(COMPARE NOTEQUAL "${STROP_SANITIZE}" "" sanitized)
 set_property(SOURCE limits_test.cpp PROPERTY COMPILE_DEFINITIONS
-             STROP_C_COMPILER="${CMAKE_C_COMPILER}" STROP_SANITIZED=$<BOOL:${STROP_SANITIZE}>)
+             STROP_C_COMPILER="${CMAKE_C_COMPILER}" STROP_SANITIZED=${sanitized})

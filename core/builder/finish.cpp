@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <ranges>
+#include <span>
 #include <utility>
 
 #include "core/builder/builder.h"
 #include "core/builder/snapshots.h"
 #include "core/builder/stages.h"
+#include "core/frontend/index_values.h"
 #include "core/ir/verify.h"
 
 namespace strop::builder {
@@ -77,7 +79,13 @@ void require_what_splices_do(const Body& body, Assembly& assembly) {
 
 void add_stages_or_blame(const Statement& statement, Assembly& assembly) {
   try {
+    const size_t earlier = assembly.program.stages.size();
     add_stages(statement, assembly);
+    for (const Stage& stage : std::span(assembly.program.stages).subspan(earlier)) {
+      for (const auto& [slack, message] : index_value_requirements(assembly.program, stage)) {
+        assembly.require(slack, message);
+      }
+    }
   } catch (const EarlierError&) {
     throw;
   } catch (const InputError& overflow) {

@@ -1,10 +1,12 @@
 #include "core/frontend/notation.h"
 
 #include <set>
+#include <span>
 #include <utility>
 
 #include "core/frontend/assignment.h"
 #include "core/frontend/bounds.h"
+#include "core/frontend/index_values.h"
 #include "core/frontend/parser.h"
 #include "core/frontend/ranges.h"
 #include "core/frontend/resolve.h"
@@ -19,7 +21,13 @@ void translate(const Statement& syntax, Scope& scope) {
   ResolvedStatement statement = resolve(syntax, scope);
   infer_ranges(statement, scope);
   check_bounds(statement, scope);
+  const size_t earlier = scope.program.stages.size();
   add_assignment(statement, scope);
+  for (const Stage& stage : std::span(scope.program.stages).subspan(earlier)) {
+    for (const auto& [slack, message] : index_value_requirements(scope.program, stage)) {
+      scope.require(slack, message);
+    }
+  }
 }
 
 Program translate(const Def& def, const Source& source) {

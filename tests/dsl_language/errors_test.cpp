@@ -76,7 +76,7 @@ TEST_F(Errors, ShapesAndNames) {
   expect_error("64 bits", [&] { k_.placeholder({1L << 40, 1L << 40}); });
   expect_error("`2x` is not a name", [&] { k_.var("2x"); });
   expect_error("`a b` is not a name", [&] { k_.compute({1}, one, "a b"); });
-  expect_error("2 names of loops for 1", [&] { k_.compute({1}, one, {"B", {"i", "j"}}); });
+  expect_error("`axes` has 2 names for 1", [&] { k_.compute({1}, one, {"B", {"i", "j"}}); });
   expect_error("two loops are named `i`", [&] { k_.mutate({1, 1}, nothing_, {"i", "i"}); });
   expect_error("ragged", [&] { k_.const_tensor({{1, 2}, {3}}); });
   expect_error("ragged", [&] { k_.copy({1, {2, 3}}); });
@@ -97,6 +97,31 @@ TEST_F(Errors, AnAccessThatIsSureToBeOutOfRangeBlamesItsOwnLine) {
   const auto finish = [&] { k_.function("f", {a_, b}); };
   expect_error("before the start", [&] { finish_with([&](const Expr& i) { return a_(i - 1); }); });
   expect_error("writes past the end of `B`", [&] { b(2) = 0, finish(); });
+}
+
+TEST(Counters, ThatWouldWrapAsValuesFailTheCall) {
+  for (const std::string loop : {"plain", "from data", "with a break"}) {
+    SCOPED_TRACE(loop);
+    Builder k(kInt);
+    const Expr n = k.var("n");
+    const Tensor empty = k.placeholder({n, 0}, "X");
+    const Tensor last = k.placeholder({1}, "last");
+    k.mutate({}, [&] {
+      k.for_(loop == "from data" ? Expr(last(0)) : n - 2, n, [&](const Expr& i) {
+        if (loop == "with a break") k.if_(last(0) < 0, [&] { k.break_(); });
+        last(0) = i;
+      });
+    });
+    const Kernel kernel = compiled(k.function("f", {empty, last}));
+    const auto last_below = [&](int64_t end) {
+      const Buffer result(Ints{INT32_MAX - 1});
+      kernel({Buffer(kInt, {end, 0}), result});
+      return contents<int32_t>(result).at(0);
+    };
+    EXPECT_EQ(last_below(int64_t{1} << 31), INT32_MAX);
+    EXPECT_THAT([&] { last_below((int64_t{1} << 31) + 1); },
+                testing::ThrowsMessage<Error>(testing::HasSubstr("does not fit in an int32")));
+  }
 }
 
 TEST_F(Errors, ControlFlowOutOfPlace) {

@@ -61,6 +61,33 @@ TEST(Typing, IndicesWrapAsValuesButNotAsSubscripts) {
               ElementsAre(1, 2, 3));
 }
 
+TEST(Typing, SizesAreRefusedAtWhichAnIndexOrASizeWouldWrapAsAValue) {
+  constexpr int64_t kEnd = int64_t{1} << 31;
+  for (const auto& [body, name, most] : std::vector<std::tuple<std::string, std::string, int64_t>>{
+           {"Y(i) = i where i in 0:N", "i", kEnd},
+           {"Y(i) = X(i) * float(i)", "i", kEnd},
+           {"Y max=! i + 0.0 where i in 5:N + 5", "i", kEnd - 5},
+           {"Y min=! i where i in -2 * N:0", "i", kEnd / 2},
+           {"S +=! int32(X(i)) Y = S / N", "N", kEnd - 1}}) {
+    const Program program = parse(over_vectors(body));
+    EXPECT_NO_THROW(specialize(program, {{"N", most}})) << body;
+    const Sizes one_more{{"N", most + 1}};
+    EXPECT_THAT([&] { specialize(program, one_more); },
+                testing::ThrowsMessage<InputError>(HasSubstr("`" + name + "` is used as a value")));
+  }
+  EXPECT_THAT(error_of("def f() -> (Y) {\nY +=! i where i in 0:3000000000 }"),
+              testing::ContainsRegex("k.tc:2:1: .*does not fit in an int32"));
+}
+
+TEST(Typing, AnIndexThatCannotWrapAsksNothingOfTheSizes) {
+  for (const char* value : {"X(i) / N", "int64(i)", "double(i)", "uint8(i)", "i < N - 1 ? 1 : 0"}) {
+    const std::string body = fmt::format("Y(i) = {} where i in 0:N", value);
+    EXPECT_THAT(parse(over_vectors(body)).requirements, testing::IsEmpty()) << value;
+  }
+  EXPECT_THAT(run("def f() -> (Y) { Y max=! int64(i) where i in 2999999998:3000000000 }", {}),
+              ElementsAre(2999999999));
+}
+
 TEST(Typing, ConstantsAndNarrowingCastsWrapInComparisonsToo) {
   EXPECT_EQ(value_of("2147483647 + 1 < 0"), 1);
   EXPECT_EQ(value_of("65536 * 65536 != 0"), 0);

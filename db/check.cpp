@@ -28,7 +28,7 @@ std::vector<Damage> damage_to_file(const sqlite::Connection& connection) {
 
 void check_rows(const sqlite::Connection& connection, std::string_view name,
                 std::vector<Damage>& found) {
-  const Table table(connection, name);
+  const StoredTable table(connection, name);
   table.for_each("true", [&](const Row& row) {
     if (std::optional<Damage> damage = table.damage(row)) found.push_back(*std::move(damage));
   });

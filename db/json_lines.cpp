@@ -54,7 +54,7 @@ sqlite::Value value_of(const Column& column, const Json& json) {
   throw InputError("`{}` cannot be this {}", column.name, json.type_name());
 }
 
-Row row_of(const Table& table, const Json& object) {
+Row row_of(const StoredTable& table, const Json& object) {
   Row row;
   for (const Column& column : table.columns()) {
     const auto given = object.find(column.name);
@@ -124,7 +124,7 @@ class Loader {
     connection_.copy_from(empty);
     connection_.use_large_cache();
     for (const std::string_view name : kSharedTables) {
-      const Table table(connection_, name);
+      const StoredTable table(connection_, name);
       if (!table.columns().empty()) tables_.push_back(table);
     }
     transaction_.emplace(connection_);
@@ -141,16 +141,16 @@ class Loader {
     has_ended_ = true;
   }
 
-  const Table& table_of(const Json& type) const {
+  const StoredTable& table_of(const Json& type) const {
     std::vector<std::string> nouns;
-    for (const Table& table : tables_) {
+    for (const StoredTable& table : tables_) {
       if (type == table.noun()) return table;
       nouns.push_back(table.noun());
     }
     throw InputError("`type` is {}; the types are {}", text_of(type), quoted_list(nouns));
   }
 
-  void add_record(const Table& table, const Json& object) {
+  void add_record(const StoredTable& table, const Json& object) {
     try {
       table.insert(row_of(table, object));
       ++records_;
@@ -163,7 +163,7 @@ class Loader {
 
   const sqlite::Connection& connection_;
   std::optional<sqlite::Transaction> transaction_;  ///< From the first line on.
-  std::vector<Table> tables_;
+  std::vector<StoredTable> tables_;
   int64_t records_ = 0;
   bool has_ended_ = false;
 };
@@ -177,7 +177,7 @@ void write_json_lines(const Database& database,
   write(text_of({{"type", kHeader}, {"schema", schema_version(connection)}}));
   int64_t records = 0;
   for (const std::string_view name : kSharedTables) {
-    const Table table(connection, name);
+    const StoredTable table(connection, name);
     table.for_each("true", [&](const Row& row) {
       Json object{{"type", table.noun()}};
       for (const Column& column : table.columns()) {

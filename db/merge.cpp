@@ -69,7 +69,7 @@ class Merger {
   }
 
  private:
-  using Step = void (Merger::*)(const Table& table, Row& row);
+  using Step = void (Merger::*)(const StoredTable& table, Row& row);
 
   std::string is_wanted(std::string_view workload) const {
     if (only_.empty()) return "true";
@@ -78,8 +78,8 @@ class Merger {
 
   /// Gives each sound row of the source to the step, with the destination's table.
   void each(std::string_view name, std::string_view condition, Step step) {
-    const Table ours(into_, name);
-    const Table theirs(from_, name);
+    const StoredTable ours(into_, name);
+    const StoredTable theirs(from_, name);
     theirs.for_each(condition, [&](Row& row) {
       if (std::optional<Damage> damage = theirs.damage(row)) {
         report_.damaged.push_back(*std::move(damage));
@@ -91,7 +91,7 @@ class Merger {
 
   /// Translates a reference. False if it is to a record that was left out, or that the source
   /// lacks.
-  bool relink(const Table& table, Row& row, const std::string& column, const IdMap& ids) {
+  bool relink(const StoredTable& table, Row& row, const std::string& column, const IdMap& ids) {
     const RecordId theirs = id_in(row, column);
     if (const auto ours = ids.find(theirs); ours != ids.end()) {
       row.at(column) = ours->second;
@@ -104,14 +104,14 @@ class Merger {
     return false;
   }
 
-  static RecordId append(const Table& table, Row& row) {
+  static RecordId append(const StoredTable& table, Row& row) {
     row.at("id") = std::nullopt;
     return table.insert(row);
   }
 
   /// The destination's id of the row that has the same `key`, or 0. If the source's `stamp` is the
   /// later, that row takes the source's values, but for those that are `kept`.
-  RecordId refresh(const Table& table, const Row& row, const std::string& key,
+  RecordId refresh(const StoredTable& table, const Row& row, const std::string& key,
                    const std::string& stamp, std::initializer_list<const char*> kept) {
     sqlite::Statement found = into_.query(
         fmt::format("SELECT id, {} < ? FROM {}s WHERE {} = ?", stamp, table.noun(), key));
@@ -124,7 +124,7 @@ class Merger {
   }
 
   /// What both files measured is taken from the one that used the device last.
-  void merge_device(const Table& /*table*/, Row& row) {
+  void merge_device(const StoredTable& /*table*/, Row& row) {
     const DeviceRecord theirs = source_.device(id_in(row, "id"));
     const std::optional<DeviceRecord> ours = destination_.find_device(theirs.name, theirs.target);
     if (!ours) {
@@ -142,13 +142,13 @@ class Merger {
     devices_[theirs.id] = ours->id;
   }
 
-  void merge_program(const Table& table, Row& row) {
+  void merge_program(const StoredTable& table, Row& row) {
     const RecordId theirs = id_in(row, "id");
     const RecordId known = refresh(table, row, "digest", "used_at", {"id"});
     programs_[theirs] = known != 0 ? known : append(table, row);
   }
 
-  void merge_workload(const Table& table, Row& row) {
+  void merge_workload(const StoredTable& table, Row& row) {
     if (!relink(table, row, "program", programs_) || !relink(table, row, "device", devices_))
       return;
     const RecordId theirs = id_in(row, "id");
@@ -181,14 +181,14 @@ class Merger {
     return found.run();
   }
 
-  void merge_run(const Table& table, Row& row) {
+  void merge_run(const StoredTable& table, Row& row) {
     if (!relink(table, row, "workload", workloads_)) return;
     const RecordId theirs = id_in(row, "id");
     const RecordId known = refresh(table, row, "uid", "updated_at", {"id"});
     runs_[theirs] = known != 0 ? known : append(table, row);
   }
 
-  void merge_trial(const Table& table, Row& row) {
+  void merge_trial(const StoredTable& table, Row& row) {
     if (!relink(table, row, "workload", workloads_) || !relink(table, row, "run", runs_)) return;
     if (const int64_t* rival = std::get_if<int64_t>(&row.at("against"))) {
       const std::optional<RecordId> ours = our_trial(*rival);
@@ -215,7 +215,7 @@ class Merger {
   }
 
   /// A trial's baselines are measured together, and so the later file's replace all of the other's.
-  void merge_baseline(const Table& table, Row& row) {
+  void merge_baseline(const StoredTable& table, Row& row) {
     const RecordId theirs = id_in(row, "trial");
     const std::optional<RecordId> ours = our_trial(theirs);
     if (!ours) return;

@@ -11,7 +11,7 @@ struct Winner {
   std::optional<double> seconds;
 };
 
-std::optional<Winner> winner_of(const Chain& chain) {
+std::optional<Winner> winner_of(const StoredChain& chain) {
   const std::optional<TrialRecord> best = chain.database.best_trial(chain.workload, chain.compiler);
   if (!best) return std::nullopt;
   sqlite::Statement row = chain.database.connection().query(
@@ -28,7 +28,7 @@ bool knows(const Database& database, const Winner& winner) {
 
 }  // namespace
 
-Succession settle_succession(const Chain& destination, const Chain& source) {
+Succession settle_succession(const StoredChain& destination, const StoredChain& source) {
   const std::optional<Winner> ours = winner_of(destination);
   const std::optional<Winner> theirs = winner_of(source);
   if (!ours) return {.best_is_new = theirs.has_value()};
@@ -42,7 +42,7 @@ Succession settle_succession(const Chain& destination, const Chain& source) {
   return {.best = ours->uid, .challenger = theirs->uid};
 }
 
-void enact(const Succession& succession, const Chain& destination) {
+void enact(const Succession& succession, const StoredChain& destination) {
   const sqlite::Connection& connection = destination.database.connection();
   const RecordId best = connection.execute("SELECT id FROM trials WHERE uid = ?", succession.best);
   if (best == 0) return;

@@ -9,7 +9,7 @@
 namespace strop {
 
 /// The trials of one workload under one compiler, in one file. Their incumbents form a chain.
-struct Chain {
+struct StoredChain {
   const Database& database;
   RecordId workload = 0;
   std::string compiler;
@@ -26,9 +26,9 @@ struct Succession {
 };
 
 /// Call it before any of the source's trials are copied.
-Succession settle_succession(const Chain& destination, const Chain& source);
+Succession settle_succession(const StoredChain& destination, const StoredChain& source);
 
 /// Call it after they all are. It writes nothing if the file agrees already.
-void enact(const Succession& succession, const Chain& destination);
+void enact(const Succession& succession, const StoredChain& destination);
 
 }  // namespace strop

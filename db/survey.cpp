@@ -56,12 +56,12 @@ Totals Survey::totals() const {
           .updated_at = std::max({row.real(), row.real()})};
 }
 
-Page<WorkloadRecord> Survey::workloads(Window window) const {
+Page<WorkloadRecord> Survey::workloads(PageRange window) const {
   return {kWorkloads.all(connection(), "ORDER BY id LIMIT ? OFFSET ?", window.limit, window.offset),
           connection().execute("SELECT count(*) FROM workloads")};
 }
 
-Page<RunRecord> Survey::runs(std::optional<RecordId> workload, Window window) const {
+Page<RunRecord> Survey::runs(std::optional<RecordId> workload, PageRange window) const {
   const std::string where = workload ? "WHERE workload = ?" : "WHERE ? IS NULL";
   return {kRuns.all(connection(), where + " ORDER BY updated_at DESC, id DESC LIMIT ? OFFSET ?",
                     workload, window.limit, window.offset),
@@ -72,7 +72,7 @@ std::vector<RunRecord> Survey::open_runs() const {
   return kRuns.all(connection(), "WHERE state = ?", to_column(RunState::Running));
 }
 
-Page<TrialRecord> Survey::trials(const TrialFilter& filter, Window window) const {
+Page<TrialRecord> Survey::trials(const TrialFilter& filter, PageRange window) const {
   const std::string source = filtered_trials(filter);
   const char* direction = filter.descending ? "DESC" : "ASC";
   const std::string order = filter.by_time ? fmt::format("ORDER BY seconds {0}, id {0}", direction)

@@ -12,7 +12,7 @@
 namespace strop {
 
 /// The part of a list that is wanted.
-struct Window {
+struct PageRange {
   int64_t offset = 0;
   int64_t limit = 0;
 };
@@ -71,12 +71,12 @@ class Survey {
   Totals totals() const;
 
   /// Oldest first.
-  Page<WorkloadRecord> workloads(Window window) const;
+  Page<WorkloadRecord> workloads(PageRange window) const;
   /// The latest to be saved first.
-  Page<RunRecord> runs(std::optional<RecordId> workload, Window window) const;
+  Page<RunRecord> runs(std::optional<RecordId> workload, PageRange window) const;
   /// Those that say that they are running, whether they are live or not.
   std::vector<RunRecord> open_runs() const;
-  Page<TrialRecord> trials(const TrialFilter& filter, Window window) const;
+  Page<TrialRecord> trials(const TrialFilter& filter, PageRange window) const;
 
   // The rest are of one workload, and oldest first.
   std::optional<TrialRecord> first_trial(RecordId workload) const;

@@ -67,7 +67,7 @@ std::string cause_of_damage(const std::vector<Column>& columns, const Row& row) 
 
 }  // namespace
 
-Table::Table(const sqlite::Connection& connection, std::string_view name)
+StoredTable::StoredTable(const sqlite::Connection& connection, std::string_view name)
     : connection_(connection), name_(name) {
   sqlite::Statement info =
       connection.query("SELECT name, type, \"notnull\" OR pk FROM pragma_table_info(?)", name);
@@ -79,7 +79,8 @@ Table::Table(const sqlite::Connection& connection, std::string_view name)
                            join(std::vector<std::string>(columns_.size(), "?")));
 }
 
-void Table::for_each(std::string_view condition, const std::function<void(Row&)>& visitor) const {
+void StoredTable::for_each(std::string_view condition,
+                           const std::function<void(Row&)>& visitor) const {
   sqlite::Statement rows =
       connection_.query(fmt::format("SELECT * FROM {} WHERE {} ORDER BY rowid", name_, condition));
   Row row;
@@ -89,14 +90,14 @@ void Table::for_each(std::string_view condition, const std::function<void(Row&)>
   }
 }
 
-RecordId Table::insert(const Row& row) const {
+RecordId StoredTable::insert(const Row& row) const {
   sqlite::Statement statement = connection_.query(insertion_);
   for (const Column& column : columns_) statement.bind_value(row.at(column.name));
   statement.run();
   return connection_.execute("SELECT last_insert_rowid()");  // RETURNING would cost a journal.
 }
 
-void Table::update(RecordId id, const Row& changes) const {
+void StoredTable::update(RecordId id, const Row& changes) const {
   std::vector<std::string> assignments;
   for (const auto& [column, value] : changes) assignments.push_back(column + " = ?");
   sqlite::Statement statement =
@@ -106,7 +107,7 @@ void Table::update(RecordId id, const Row& changes) const {
   statement.run();
 }
 
-std::optional<Damage> Table::damage(const Row& row) const {
+std::optional<Damage> StoredTable::damage(const Row& row) const {
   std::string cause = cause_of_damage(columns_, row);
   if (cause.empty()) return std::nullopt;
   const int64_t* id = std::get_if<int64_t>(&row.at(columns_.front().name));

@@ -31,9 +31,9 @@ struct Column {
 };
 
 /// A table as its file describes it.
-class Table {
+class StoredTable {
  public:
-  Table(const sqlite::Connection& connection, std::string_view name);
+  StoredTable(const sqlite::Connection& connection, std::string_view name);
 
   /// What a row is called: `trial`.
   std::string noun() const { return name_.substr(0, name_.size() - 1); }

@@ -20,7 +20,7 @@ namespace {
 /// Smaller costs are within the model's error.
 constexpr double kLeastShare = 0.02;
 
-std::vector<Explanation::Cost> costs_of(const Estimate& estimate) {
+std::vector<Explanation::Cost> costs_of(const TimeEstimate& estimate) {
   std::vector<Explanation::Cost> costs;
   for (size_t i = 0; i < kResources; ++i) {
     const double share = estimate.demands[i] / estimate.seconds;

@@ -34,7 +34,7 @@ constexpr double kCall = 20;
 constexpr std::array<double, kCacheLevels> kBytesPerCycle{48, 32, 6};
 constexpr std::array<double, kCacheLevels> kStreamStart{1, 6, 30};
 
-double loop_cycles(const LoopWork& loop, const Isa& isa, Estimate& cycles) {
+double loop_cycles(const LoopWork& loop, const Isa& isa, TimeEstimate& cycles) {
   const double arithmetic = loop.operations() / (isa.fma ? 2 : 1);
   const double masking = isa.masking == Masking::Full ? 0.5 : 2;
   const double accesses =
@@ -62,8 +62,8 @@ double transfer_cycles(const Traffic& traffic, size_t level) {
          (kStreamStart[level] * traffic.streams * unannounced);
 }
 
-Estimate estimate(const Analysis& analysis, const Isa& isa) {
-  Estimate cycles;
+TimeEstimate estimate(const Analysis& analysis, const Isa& isa) {
+  TimeEstimate cycles;
   double computing = 0;
   for (const LoopWork& loop : analysis.loops) computing += loop_cycles(loop, isa, cycles);
   const double near = cycles[Resource::L2] = transfer_cycles(analysis.traffic[0], 0);
@@ -110,9 +110,9 @@ double utilization(const LaunchShape& launch, double registers, const Gpu& gpu) 
   return hiding * static_cast<double>(blocks) / static_cast<double>(each * gpu.multiprocessors);
 }
 
-Estimate estimate(const Analysis& analysis, const Gpu& gpu) {
+TimeEstimate estimate(const Analysis& analysis, const Gpu& gpu) {
   const double count = gpu.multiprocessors;
-  Estimate time;
+  TimeEstimate time;
   double slowdown = 0;  // Weighted by instructions.
   for (const LoopWork& loop : analysis.loops) {
     const double excess =
@@ -150,7 +150,7 @@ Estimate estimate(const Analysis& analysis, const Gpu& gpu) {
 
 std::string_view to_string(Resource resource) { return kNames.at(static_cast<size_t>(resource)); }
 
-Estimate estimate_time(const Analysis& analysis, const Target& target) {
+TimeEstimate estimate_time(const Analysis& analysis, const Target& target) {
   return target.gpu ? multiprocessor::estimate(analysis, *target.gpu)
                     : core::estimate(analysis, target.isa);
 }

@@ -28,13 +28,13 @@ inline constexpr size_t kResources = static_cast<size_t>(Resource::IdleThreads) 
 std::string_view to_string(Resource resource);
 
 /// The time of one call on a typical machine of the target's kind. It is meant to rank schedules.
-struct Estimate {
+struct TimeEstimate {
   double seconds = 0;                        ///< Always positive.
   std::array<double, kResources> demands{};  ///< The seconds that each would take alone.
 
   double& operator[](Resource resource) { return demands[static_cast<size_t>(resource)]; }
 };
 
-Estimate estimate_time(const Analysis& analysis, const Target& target);
+TimeEstimate estimate_time(const Analysis& analysis, const Target& target);
 
 }  // namespace strop

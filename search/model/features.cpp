@@ -44,7 +44,7 @@ void add_traffic(const Traffic& traffic, double operations, FeatureList& list) {
 
 Features features_of(const Program& program, const Steps& steps, const Target& target) {
   const Analysis analysis = analyze(program, steps, target);
-  const Estimate estimate = estimate_time(analysis, target);
+  const TimeEstimate estimate = estimate_time(analysis, target);
   double instructions = 0;
   for (const LoopWork& loop : analysis.loops) instructions += loop.instructions();
   const double operations =

@@ -19,3 +19,6 @@ test_include_fails(KeepTheRuntimeFromTheCompiler runtime core/support/error.h)
 test_include_fails(KeepTheReferenceFromTheBackEnd interp core/codegen/llvm/emit.h)
 test_include_fails(KeepExportsFromTheTuner tuner core/export/library.h)
 test_include_fails(KeepLlvmInTheBackEnd compile llvm/IR/Module.h)
+
+add_test(NAME Layers.ShareNoTypeName
+         COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/unique_types.py)

@@ -139,7 +139,7 @@ TEST(Analysis, DescribesTheLaunchesOfAGpu) {
   EXPECT_GT(estimate_time(across, gpu).seconds, estimate_time(along, gpu).seconds);
 }
 
-TEST(Estimate, PrefersWhatEveryBlasDoes) {
+TEST(TimeEstimate, PrefersWhatEveryBlasDoes) {
   const auto seconds = [](const std::string& schedule) {
     return estimate_time(matmul(1024, 1024, 1024, schedule), avx2()).seconds;
   };

@@ -30,7 +30,7 @@ struct Call {
 };
 
 template <typename Record, typename ToJson>
-std::string list_text(const Page<Record>& page, Window window, ToJson to_json) {
+std::string list_text(const Page<Record>& page, PageRange window, ToJson to_json) {
   std::vector<Json> items;
   for (const Record& record : page.items) items.push_back(to_json(record));
   return list_json(items, page.total, window).to_string();
@@ -39,13 +39,13 @@ std::string list_text(const Page<Record>& page, Window window, ToJson to_json) {
 std::string get_status(const Call& call) { return status_json(call.snapshot).to_string(); }
 
 std::string get_runs(const Call& call) {
-  const Window window = call.query.window();
+  const PageRange window = call.query.window();
   return list_text(call.snapshot.survey().runs(call.workload_filter(), window), window,
                    [&](const RunRecord& run) { return run_json(call.snapshot, run); });
 }
 
 std::string get_workloads(const Call& call) {
-  const Window window = call.query.window();
+  const PageRange window = call.query.window();
   return list_text(call.snapshot.survey().workloads(window), window, [&](const auto& record) {
     return Json::object(workload_members(call.snapshot, call.snapshot.owner(record.id)));
   });
@@ -65,7 +65,7 @@ std::string get_choices(const Call& call) {
 }
 
 std::string get_failures(const Call& call) {
-  const Window window = call.query.window();
+  const PageRange window = call.query.window();
   const std::vector<Failures> causes = failure_causes(call.snapshot, call.workload().record.id);
   Page<Failures> page{.total = std::ssize(causes)};
   for (int64_t i = window.offset; i < page.total && i - window.offset < window.limit; ++i) {
@@ -81,7 +81,7 @@ std::string get_failures(const Call& call) {
 
 std::string get_trials(const Call& call) {
   const Query& query = call.query;
-  const Window window = query.window();
+  const PageRange window = query.window();
   TrialFilter filter{.run = query.id("run"),
                      .by_time = query.choice("sort", {"id", "seconds"}) == "seconds",
                      .descending = query.choice("order", {"asc", "desc"}) == "desc"};
@@ -178,7 +178,7 @@ void warm_up(const Site& site) {
   }
 }
 
-Json list_json(const std::vector<Json>& items, int64_t total, Window window) {
+Json list_json(const std::vector<Json>& items, int64_t total, PageRange window) {
   return Json::object(
       {{"items", items}, {"total", total}, {"offset", window.offset}, {"limit", window.limit}});
 }

@@ -18,6 +18,6 @@ std::string answer(Snapshot& snapshot, const std::string& path, const Parameters
 void warm_up(const Site& site);
 
 /// A page of a list.
-Json list_json(const std::vector<Json>& items, int64_t total, Window window);
+Json list_json(const std::vector<Json>& items, int64_t total, PageRange window);
 
 }  // namespace strop::dashboard

@@ -71,7 +71,7 @@ std::string Query::choice(const std::string& name, const std::vector<std::string
   throw bad_parameter(name, fmt::format("takes one of {}, not `{}`", quoted_list(words), word));
 }
 
-Window Query::window() const {
+PageRange Query::window() const {
   return {.offset = integer("offset", 0, 0, kUnbounded),
           .limit = integer("limit", kUsualPage, 0, kLongestPage)};
 }

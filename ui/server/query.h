@@ -69,7 +69,7 @@ class Query {
   std::string choice(const std::string& name, const std::vector<std::string>& words) const;
 
   /// From `offset` and `limit`.
-  Window window() const;
+  PageRange window() const;
 
  private:
   Parameters parameters_;

@@ -96,6 +96,18 @@ TEST_F(DbCommand, ADumpLoadsToTheSameBestAndTheSameLibrary) {
   EXPECT_EQ(exports.status, 0) << exports.out << exports.err;
 }
 
+TEST_F(DbCommand, ADumpThatCouldNotBeRestoredFails) {
+  restore_fixture();
+  const Outcome full = shell("strop db dump > /dev/full");
+  EXPECT_EQ(full.status, 1);
+  EXPECT_THAT(full.err, HasSubstr("No space left"));
+
+  run_sql("UPDATE trials SET samples = '[1,' WHERE id = 2");
+  const Outcome damaged = shell("strop db dump");
+  EXPECT_EQ(damaged.status, 1);
+  EXPECT_THAT(damaged.err, HasSubstr("may not load: trial 2"));
+}
+
 TEST_F(DbCommand, CheckNamesEachDamagedRecord) {
   restore_fixture();
   EXPECT_EQ(strop_json("db check").at("damaged"), json::array());

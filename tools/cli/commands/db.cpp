@@ -7,6 +7,7 @@
 #include <iostream>
 
 #include "core/support/error.h"
+#include "db/check.h"
 #include "db/json_lines.h"
 #include "db/merge.h"
 #include "tools/cli/commands/commands.h"
@@ -82,8 +83,14 @@ int db_load_command(const CommonOptions& common, const DbOptions& options) {
 }
 
 int db_dump_command(const CommonOptions& common) {
-  write_json_lines(open_source(common.database),
-                   [](const std::string& line) { fmt::print("{}\n", line); });
+  const Database database = open_source(common.database);
+  write_json_lines(database, [](const std::string& line) { fmt::print("{}\n", line); });
+  if (const std::vector<Damage> damage = find_damage(database); !damage.empty()) {
+    throw Error(
+        "{} is damaged, so this dump may not load: {}\n"
+        "  `strop db merge` copies its sound records into a new file",
+        common.database, damage_text(damage.front()));
+  }
   return kExitDone;
 }
 

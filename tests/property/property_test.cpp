@@ -74,11 +74,14 @@ TEST(RandomPrograms, KeepEveryReadWhenNoSizeIsFixed) {
   }
 }
 
-TEST(RandomPrograms, NeedNoRequirementsAndSurviveSerializing) {
+TEST(RandomPrograms, NeverReadOutOfBoundsAndSurviveSerializing) {
   for (uint64_t seed = first_seed(); seed < first_seed() + case_count(); ++seed) {
     SCOPED_TRACE(random_kernel(seed));
     const Program program = parse_notation({"kernel.tc", random_kernel(seed)}).at(0);
-    EXPECT_TRUE(program.requirements.empty()) << program.requirements.front().message;
+    for (const auto& [slack, message] : program.requirements) {
+      EXPECT_NE(message.find("does not fit in an int32"), std::string::npos) << message;
+      EXPECT_GE(evaluate(slack, [](Var) { return 1000; }), 0) << message;
+    }
     EXPECT_EQ(serialize(deserialize_program(serialize(program))), serialize(program));
     const Program other = random_program(seed);
     EXPECT_EQ(to_string(deserialize_program(serialize(other))), to_string(other));

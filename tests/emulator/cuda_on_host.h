@@ -117,6 +117,7 @@ EMULATED_UNCHECKED inline __SIZE_TYPE__ __cvta_generic_to_global(const void* add
   return reinterpret_cast<__SIZE_TYPE__>(address);
 }
 
+inline float __double2float_rn(double value) { return static_cast<float>(value); }
 inline float __uint_as_float(unsigned bits) { return __builtin_bit_cast(float, bits); }
 inline unsigned __float_as_uint(float value) { return __builtin_bit_cast(unsigned, value); }
 inline double __longlong_as_double(long long bits) { return __builtin_bit_cast(double, bits); }

@@ -240,6 +240,20 @@ TEST(DefaultMatmul, FitsTwoBlocksInAMultiprocessorWithoutSpilling) {
   EXPECT_EQ(run_isolated(fault), "");
 }
 
+TEST(NarrowingCast, IsNotFusedAwayByNvrtc) {
+  const auto fuses = [](const std::string& product) {
+    return run_isolated([&] {
+      use_real_nvrtc();
+      const Program program =
+          parse_notation({"f.tc", "def f(float a, float b) -> (y) { y = " + product + " + b }"})[0];
+      const std::string ptx = compile_for_gpu(program, {}, parse_target("cuda:sm_90", 1)).ptx;
+      return ptx.find("fma.") == std::string::npos ? "no" : "yes";
+    });
+  };
+  EXPECT_EQ(fuses("a * a"), "yes");
+  EXPECT_EQ(fuses("float(double(a) * double(a))"), "no");
+}
+
 /// The fault of a small product once each `text` in its source is blanked out or overwritten.
 std::string fault_with_change(StandIn stand_in, const Written& written, const std::string& text,
                               std::string replacement = "") {

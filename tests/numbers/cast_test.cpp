@@ -74,6 +74,13 @@ TEST(ShortFloats, NarrowingRoundsOnce) {
   batch.check();
 }
 
+TEST(Float32, NarrowingIsNotFusedAway) {
+  // The square is 1 + 2^-11 + 2^-24, whose last term a multiply-add would keep.
+  Batch batch({{"A", array_of("float32", {1 + 0x1p-12L})}, {"C", array_of("float32", {-1})}});
+  batch.add("float(double(A(i)) * double(A(i))) + C(i)", {0x1p-11});
+  batch.check();
+}
+
 TEST(Tf32, KeepsTenBitsOfFractionAndSendsHalvesAwayFromZero) {
   const std::vector<Exact> inputs{1 + 0x1p-11, -1 - 0x1p-11, 1 + 0x1p-11 - 0x1p-23,
                                   2 - 0x1p-23, 0x1.ffep127,  0x1.ffdp127,

@@ -139,6 +139,8 @@ Code print_cast(Library& library, Type from, Type to, Code value, int exponent) 
   }
   if (!from.is_float()) {
     value = integer_to_float(library, from, to, value, exponent);
+  } else if (from == Type::float64() && to == Type::float32()) {
+    return invoke(library.dialect().to_float32, {value});
   } else if (!is_short_float(to)) {
     return from == to ? value : library.convert(to, value);
   } else if (from == Type::float64()) {

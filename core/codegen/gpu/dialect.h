@@ -40,6 +40,8 @@ struct Dialect {
   std::string_view int128;  ///< If it is empty, a pair of words stands in.
   std::string_view enable_float64;
   std::string_view float32_suffix;  ///< Of math functions.
+  /// Rounds a float64. NVRTC would move a product past a plain cast, and fuse the rounding away.
+  std::string_view to_float32;
   std::string_view float32_to_bits;
   std::string_view bits_to_float32;
   std::string_view bits_to_float64;

@@ -72,7 +72,10 @@ Value* integer_to_float(Builder& b, Type from, Type to, Value* value) {
 
 Value* float_to_float(Builder& b, const Isa& isa, Type to, Value* value) {
   if (to.bits == 16) return round_to_short_float(b, isa, to, value);
-  return b.CreateFPCast(value, shaped_like(value, register_type(b, to)));
+  Value* result = b.CreateFPCast(value, shaped_like(value, register_type(b, to)));
+  // LLVM would move a product into float32, and then fuse this rounding away.
+  return llvm::isa<llvm::FPTruncInst>(result) ? b.CreateArithmeticFence(result, result->getType())
+                                              : result;
 }
 
 /// A float64 as a 128-bit integer, a word at a time. Undefined if it is out of range.

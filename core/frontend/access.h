@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "core/frontend/ast.h"
@@ -20,6 +21,7 @@ struct Subscript {
   Index extent;
   Span span;
   bool known_in_bounds = false;  ///< It set an index's range, in a way that guarantees this.
+  std::optional<Var> ranged;     ///< The index whose range it helped to set.
 };
 
 /// A mention of a tensor's element.

@@ -85,6 +85,10 @@ class Lexer {
       const size_t digits = length + (peek(length + 1) == '+' || peek(length + 1) == '-' ? 2 : 1);
       if (is_digit(peek(digits))) length = end_of_digits(digits);
     }
+    if (rest().substr(whole).starts_with("..")) {
+      fail(whole + 2, fmt::format("`{}` is not a number", rest().substr(0, whole + 2)),
+           "a range is written `k in 0:3`, and leaves out its end");
+    }
     if (is_letter(peek(length)) || peek(length) == '.') {
       length += std::max<size_t>(name_length(rest().substr(length)), 1);
       fail(length, fmt::format("`{}` is not a number", rest().substr(0, length)),

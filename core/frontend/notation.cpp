@@ -11,16 +11,20 @@
 #include "core/frontend/ranges.h"
 #include "core/frontend/resolve.h"
 #include "core/frontend/signature.h"
+#include "core/frontend/warnings.h"
 #include "core/ir/verify.h"
 
 namespace strop {
 namespace notation {
 namespace {
 
-void translate(const Statement& syntax, Scope& scope) {
+void translate(const Statement& syntax, Scope& scope, Warnings& warnings) {
   ResolvedStatement statement = resolve(syntax, scope);
   infer_ranges(statement, scope);
   check_bounds(statement, scope);
+  for (std::string& warning : ignored_guards(statement, scope)) {
+    warnings[scope.program.name].push_back(std::move(warning));
+  }
   const size_t earlier = scope.program.stages.size();
   add_assignment(statement, scope);
   for (const Stage& stage : std::span(scope.program.stages).subspan(earlier)) {
@@ -30,14 +34,14 @@ void translate(const Statement& syntax, Scope& scope) {
   }
 }
 
-Program translate(const Def& def, const Source& source) {
+Program translate(const Def& def, const Source& source, Warnings& warnings) {
   Scope scope{.source = source, .def = def, .program = {.name = def.name.text}};
   Span place = def.name.span;
   try {
     declare_inputs(scope);
     for (const Statement& statement : def.statements) {
       place = statement.left_span;
-      translate(statement, scope);
+      translate(statement, scope, warnings);
     }
     declare_outputs(scope);
   } catch (const SourceError&) {
@@ -56,6 +60,12 @@ Program translate(const Def& def, const Source& source) {
 }  // namespace notation
 
 std::vector<Program> parse_notation(const Source& source, const Defines& defines) {
+  Warnings ignored;
+  return parse_notation(source, defines, ignored);
+}
+
+std::vector<Program> parse_notation(const Source& source, const Defines& defines,
+                                    Warnings& warnings) {
   const Source clean = make_source(source.name, source.text);
   std::vector<Program> programs;
   std::set<std::string> names;
@@ -65,7 +75,7 @@ std::vector<Program> parse_notation(const Source& source, const Defines& defines
                         fmt::format("there is already a def named `{}`", def.name.text),
                         "give one of them another name");
     }
-    programs.push_back(notation::translate(def, clean));
+    programs.push_back(notation::translate(def, clean, warnings));
   }
   return programs;
 }

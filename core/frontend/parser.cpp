@@ -86,7 +86,19 @@ class Parser {
     return true;
   }
 
+  /// Keywords of other languages are names here, so the grammar may fail one token after them.
+  void blame_foreign_keyword() const {
+    for (size_t at = std::max<size_t>(position_, 1) - 1; at <= position_; ++at) {
+      const Token& word = tokens_[at];
+      if (const auto advice = advice_for_keyword(word.text)) {
+        throw SourceError(source_, word.span, fmt::format("the notation has no `{}`", word.text),
+                          *advice);
+      }
+    }
+  }
+
   [[noreturn]] void fail_expecting(std::string_view what, std::string_view hint) const {
+    blame_foreign_keyword();
     const std::string found =
         peek().kind == Kind::End ? "the end of the file" : fmt::format("`{}`", peek().text);
     throw SourceError(source_, peek().span, fmt::format("expected {}, found {}", what, found),
@@ -192,6 +204,10 @@ class Parser {
     check_count(statement.indices.size(), kMaxRank, "dimensions", statement.left_span);
 
     const auto assign = assign_operator(peek().text);
+    if (peek().text == "-" || peek().text == "/") {
+      fail_expecting("an assignment",
+                     fmt::format("write it out, as in `Y(i) = Y(i) {} X(i)`", peek().text));
+    }
     if (!assign) {
       fail_expecting("an assignment", "use `=`, or fold with `+=`, `*=`, `min=` or `max=`");
     }
@@ -278,6 +294,9 @@ class Parser {
     Node left = prefix();
     while (precedence(peek()) >= loosest) {
       const Token& symbol = advance();
+      if (symbol.text == "*" && peek().text == "*") {
+        fail_expecting("a value", "write a power as `pow(x, y)`, or a square as `x * x`");
+      }
       Node right = infix(precedence(symbol) + 1);
       left = branch(Node::Kind::Infix, symbol.text, operand_list(std::move(left), std::move(right)),
                     begin);

@@ -150,6 +150,7 @@ class Inference {
     const auto solution = solver.solve(subscript.position, {0, subscript.extent - 1});
     if (!solution) return;
     subscript.known_in_bounds = solver.is_airtight();
+    subscript.ranged = index.var;
 
     const Index end = solution->high + 1;
     const IndexRange so_far = index.range.value_or(IndexRange{0, end});

@@ -274,6 +274,10 @@ class Resolver {
     if (scope_.find_tensor(name.text) != nullptr) return read(name, node.operands, node.span);
     if (const std::optional<Type> type = type_named(name.text)) return conversion(node, *type);
     if (!typing::is_function(name.text)) refuse_function(name);
+    if ((name.text == "min" || name.text == "max") && node.operands.size() == 1) {
+      scope_.fail(node.span, fmt::format("`{}` takes 2 arguments, not 1", name.text),
+                  fmt::format("to fold over an index, write `Y(i) {}=! X(i,k)`", name.text));
+    }
     std::vector<Value> arguments;
     for (const Node& operand : node.operands) arguments.push_back(evaluate(operand));
     return typing::apply_function(name.text, arguments);
@@ -293,8 +297,14 @@ class Resolver {
     if (const auto advice = advice_for_cuda_function(name.text)) {
       scope_.fail(name.span, fmt::format("Strop does not have CUDA's `{}`", name.text), *advice);
     }
-    scope_.fail(name.span, fmt::format("`{}` is neither a tensor nor a built-in", name.text),
-                "declare it as an input or write it first; one `def` cannot call another");
+    const std::string cause = fmt::format("`{}` is neither a tensor nor a built-in", name.text);
+    if (const std::string stem = name.text.substr(0, name.text.size() - 1);
+        name.text.ends_with('f') && typing::is_function(stem)) {
+      scope_.fail(name.span, cause, fmt::format("write `{}`, which takes any float", stem));
+    }
+    scope_.fail(name.span, cause,
+                advice_for_function(name.text).value_or(
+                    "declare it as an input or write it first; one `def` cannot call another"));
   }
 
   Value read(const Name& tensor, const std::vector<Node>& operands, Span span) {
@@ -340,7 +350,9 @@ class Resolver {
     scope_.fail(
         index.span,
         fmt::format("`{}` is not on the left, so it is reduced, which `=` cannot do", index.text),
-        "check its spelling, or fold with `+=!`, `*=!`, `min=!` or `max=!`");
+        advice_for_constant(index.text)
+            .value_or("check its spelling, declare it as a scalar, or fold with `+=!`, `*=!`, "
+                      "`min=!` or `max=!`"));
   }
 
   Scope& scope_;

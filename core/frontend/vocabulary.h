@@ -18,4 +18,9 @@ std::optional<Type> type_named(std::string_view name);
 /// For a function of CUDA that Tensor Comprehensions has and Strop lacks: what to do without it.
 std::optional<std::string_view> advice_for_cuda_function(std::string_view name);
 
+/// What to write in place of a keyword, a function or a constant that other languages have.
+std::optional<std::string_view> advice_for_keyword(std::string_view word);
+std::optional<std::string_view> advice_for_function(std::string_view name);
+std::optional<std::string_view> advice_for_constant(std::string_view name);
+
 }  // namespace strop::notation

@@ -1,7 +1,9 @@
 #include <functional>
 
+#include "core/frontend/warnings.h"
 #include "core/ir/print.h"
 #include "core/support/integers.h"
+#include "core/support/text.h"
 #include "tests/frontend/kernels.h"
 
 namespace strop {
@@ -185,6 +187,28 @@ TEST(Bounds, AnAccessThatAlwaysStraysIsRefused) {
 }
 
 /// The reference throws if it reads out of bounds, so any sizes that are accepted must run.
+std::string warnings_of(const std::string& body) {
+  Warnings warnings;
+  parse_notation({"k.tc", over_vectors(body)}, {}, warnings);
+  return join(warnings["f"]);
+}
+
+TEST(Bounds, WarnsOfAGuardedReadThatMovesARange) {
+  EXPECT_THAT(warnings_of("Y(i) = i > 0 ? X(i - 1) : 0.0"),
+              testing::AllOf(testing::StartsWith("k.tc:2:18: warning: "), HasSubstr("is 1:N + 1"),
+                             HasSubstr("`where i in 0:N`")));
+  for (const char* body :
+       {"Y(i) = i % 2 == 0 ? X(i + 1) : X(i - 1)", "Y(i) = i < N ? X(i) : W(i - N)",
+        "Y(i) +=! k <= i ? X(i - k) * W(k) : 0.0", "Y(i) = i > 0 && X(i - 1) > 0"}) {
+    EXPECT_THAT(warnings_of(body), HasSubstr("the range of `i`")) << body;
+  }
+  for (const char* body :
+       {"Y(i) = i > 0 ? X(i - 1) : 0.0 where i in 0:N", "Y(i) +=! k <= i ? X(k) * W(i) : 0.0",
+        "Y(i) = X(i + 1) - X(i)", "Y(i) +=! k > 0 ? X(i + k) * W(k) : 0.0"}) {
+    EXPECT_EQ(warnings_of(body), "") << body;
+  }
+}
+
 TEST(Bounds, NoAcceptedSizesReadOutOfBounds) {
   const std::string subscripts[] = {
       "i - j",      "2*i + 3*j - 2",       "(i + j) / 2", "i * j",      "i % 3 + j",

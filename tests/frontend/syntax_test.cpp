@@ -66,6 +66,26 @@ TEST(Syntax, TakesTheSpellingsOfTheOriginalManual) {
               ElementsAre(6));
 }
 
+TEST(Syntax, SaysWhatToWriteForAHabitOfAnotherLanguage) {
+  const std::map<std::string, std::string> advice = {
+      {"Y(i) = X(i) ** 2", "pow(x, y)"},
+      {"Y(i) = X(i) if X(i) > 0 else 0", "2:13: error: the notation has no `if`"},
+      {"Y(i) = (X(i) if i > 0 else 0)", "condition ? a : b"},
+      {"Y(i) = X(i) > 0 and i > 1", "write `&&`"},
+      {"Y(i) = X(i) return Y", "after `->`"},
+      {"Y(i) = X(i) Y(i) /= 2", "`Y(i) = Y(i) / X(i)`"},
+      {"Y +=! X(k) where k in 0..3", "`k in 0:3`"},
+      {"Y = sum(X(i))", "+=! X(i,k)"},
+      {"Y = max(X(i))", "max=! X(i,k)"},
+      {"Y(i) = silu(X(i))", "`x * sigmoid(x)`"},
+      {"Y(i) = expf(X(i))", "write `exp`"},
+      {"Y(i) = i > 2 ? -inf : X(i)", "`1.0 / 0`"},
+      {"Y(i) = X(i) * eps", "declare it as a scalar"}};
+  for (const auto& [body, part] : advice)
+    EXPECT_THAT(error_of(over_vectors(body)), HasSubstr(part));
+  EXPECT_EQ(error_of(over_vectors("sum +=! X(if) Y(pi) = X(pi) / sum")), "accepted");
+}
+
 TEST(Syntax, KeepsSeveralDefsInOrder) {
   const auto programs = parse_notation(
       {"k.tc", "def abs(float(N) X) -> (Y) { Y(i) = fabs(X(i)) } def one() -> (y) { y() = 1 }"});

@@ -92,6 +92,19 @@ class Damaged(PageTest):
         self.expect_text(panel("C library"), "It could not be built")
 
 
+class Stale(PageTest):
+    def test_only_a_winner_of_another_compiler_is_marked(self):
+        database = copy_of_database("stale.db")
+        query(database, "UPDATE trials SET compiler = 'Strop 0.0.1' WHERE workload = ?", ROW_SUMS)
+        self.serve(database)
+        self.open("/")
+        self.assertEqual(self.texts(f"{panel('Workloads')} .badge.warning"), ["Stale"])
+        self.open(f"/workloads/{ROW_SUMS}")
+        self.assertIn("stale", self.text(".notice"))
+        self.open(f"/workloads/{MATMUL}")
+        self.assertEqual(self.texts(".notice"), [])
+
+
 class Troubled(PageTest):
     """A database with failures, runs that did not finish, and markup wherever text can be."""
 

@@ -56,6 +56,7 @@ interface Workload extends Subject {
   constants: string[];
   device: string;
   damage: string | null;
+  stale: boolean;
   state: RunState | null;
   end: string | null;
   progress: number | null;

@@ -220,6 +220,7 @@ Members workload_members(const Snapshot& snapshot, const StoredWorkload& workloa
                    {"failures", survey.count_failures(id)},
                    {"spent_seconds", spent_seconds},
                    {"best_trial", field(best, &TrialRecord::id)},
+                   {"stale", best && snapshot.site().is_stale(workload.device, *best)},
                    {"last_gain", field(best, &TrialRecord::number)},
                    {"seconds", seconds},
                    {"limit", limit_json(demand, search.share_of_limit)}});

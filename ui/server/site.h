@@ -27,6 +27,8 @@ struct Site {
   std::vector<std::string> statuses;
   /// Of a workload and its specialized program. Empty if the device's limits were not measured.
   std::function<std::optional<Roof>(const StoredWorkload&, const Program&)> roof;
+  /// Whether another compiler than this program's made a trial of that device.
+  std::function<bool(const DeviceRecord&, const TrialRecord&)> is_stale;
   /// Ends the commands that are running.
   std::stop_token stop;
 };

@@ -3,13 +3,17 @@
 #include <cstdio>
 #include <filesystem>
 #include <limits>
+#include <map>
+#include <mutex>
 #include <thread>
+#include <utility>
 
 #include "core/support/error.h"
 #include "core/support/files.h"
 #include "db/survey.h"
 #include "measure/limits.h"
 #include "measure/status.h"
+#include "search/tuner/compiler_version.h"
 #include "search/tuner/device.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/common/output.h"
@@ -38,11 +42,20 @@ std::optional<dashboard::Roof> roof_of(const StoredWorkload& workload, const Pro
                          speed(work.bytes, memory, memory.bandwidths.front().bytes_per_second)};
 }
 
+/// A GPU's test asks its driver, which is too slow to repeat for each request.
+bool is_stale(const DeviceRecord& device, const TrialRecord& trial) {
+  static std::mutex mutex;
+  static std::map<std::pair<std::string, std::string>, StaleTest> tests;
+  const std::scoped_lock lock(mutex);
+  return tests.try_emplace({device.name, device.target}, device).first->second(trial);
+}
+
 dashboard::Site site_of(const CommonOptions& common) {
   return {.database = common.database,
           .program = "/proc/self/exe",
           .statuses = trial_status_names(),
-          .roof = roof_of};
+          .roof = roof_of,
+          .is_stale = is_stale};
 }
 
 void wait_for_stop_request() {

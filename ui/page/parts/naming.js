@@ -24,6 +24,9 @@ export const ENDINGS = {
   failed: "No candidate worked",
 };
 
+export const STALE_ADVICE =
+  "Another compiler made and timed it. The next strop tune checks and times it again.";
+
 /** @param {Subject} subject */
 export const sizesOf = (subject) => subject.sizes_text.replaceAll(",", " ");
 

@@ -4,6 +4,7 @@ import { h } from "../app/dom.js";
 import { workloadHref } from "../app/route.js";
 import { formatNumber, formatSeconds } from "./format.js";
 import {
+  STALE_ADVICE,
   VERDICTS,
   conditionsOf,
   hasFinished,
@@ -108,6 +109,7 @@ function nameCell(workload, namesDevice) {
       conditionsOf(workload),
       namesDevice && ` · ${workload.device}`,
       workload.damage ? badge("bad", "Damaged") : !hasFinished(workload) && runBadge(workload),
+      workload.stale && badge("warning", "Stale", STALE_ADVICE),
     ),
   ];
 }

@@ -13,6 +13,7 @@ import {
 } from "../parts/format.js";
 import { listing } from "../parts/listing.js";
 import {
+  STALE_ADVICE,
   VERDICTS,
   conditionsOf,
   limitSeconds,
@@ -49,6 +50,7 @@ export function workloadView(page, id) {
   const content = loaded(resource, (workload) => [
     workloadHeading(workload),
     workload.damage && notice("bad", "Its record is damaged", workload.damage),
+    workload.stale && notice("warning", "Its best trial is stale", STALE_ADVICE),
     workloadStats(workload, page.store.runs(id).data?.items[0]),
     historyPanel(page, workload),
     bestPanel(page, workload),

@@ -54,7 +54,7 @@ int main(void) {
 
 TEST_F(GpuCommands, OpenClIsTunedListedAndExportedBesideTheCpu) {
   const std::string tune = "tune scale.tc --size N=4096 --trials ";
-  const json tuned = strop_json(tune + "2 --target opencl").at(0);
+  const json tuned = strop_json(tune + "2 --target opencl").at("workloads").at(0);
   EXPECT_EQ(tuned.at("trials"), 2);
   EXPECT_EQ(tuned.at("failures"), 0);
   EXPECT_GT(tuned.at("seconds").get<double>(), 0);
@@ -69,8 +69,9 @@ TEST_F(GpuCommands, OpenClIsTunedListedAndExportedBesideTheCpu) {
   EXPECT_EQ(strop("show scale.tc --size N=4096 --target opencl"),
             tuned.at("schedule").get<std::string>());
 
-  EXPECT_NE(strop_json(tune + "1 --target opencl --cache cold").at(0).at("workload"),
-            tuned.at("workload"));
+  EXPECT_NE(
+      strop_json(tune + "1 --target opencl --cache cold").at("workloads").at(0).at("workload"),
+      tuned.at("workload"));
   EXPECT_EQ(strop_json("log --target opencl").size(), 3);
   EXPECT_EQ(strop_json("log --cache cold").size(), 1);
   EXPECT_THAT(strop("best"), HasSubstr("opencl, cold"));

@@ -117,7 +117,10 @@ TEST_F(Limits, TwoHundredStatementsAreRunTunedAndExported) {
   strop("run k.tc --in X=x.npy --out Y=y.npy");
   EXPECT_THAT(load("y.npy"), ElementsAre(176, 178, 175));
 
-  EXPECT_EQ(strop_json("tune k.tc --size M=4,N=16 --trials 2 --threads 1")[0].at("failures"), 0);
+  EXPECT_EQ(strop_json("tune k.tc --size M=4,N=16 --trials 2 --threads 1")
+                .at("workloads")[0]
+                .at("failures"),
+            0);
   EXPECT_EQ(call_export(R"(
     float x[] = {5, 7, 4}, y[3];
     if (big_f(x, y, 1, 3)) return 1;
@@ -144,7 +147,8 @@ TEST_F(Limits, AnExportTakesOverTwoBillionElements) {
     share(r) = top(r) * 65536.0 / (R * C)
   })");
   const std::string sizes = full ? "R=32769,C=65536" : "R=33,C=256";
-  EXPECT_EQ(strop_json("tune k.tc --trials 1 --size " + sizes)[0].at("failures"), 0);
+  EXPECT_EQ(strop_json("tune k.tc --trials 1 --size " + sizes).at("workloads")[0].at("failures"),
+            0);
   EXPECT_EQ(call_export(R"(
     enum { R = 32769, C = 65536 };
     static uint8_t top[R];

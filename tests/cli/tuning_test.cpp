@@ -54,8 +54,9 @@ TEST_F(TuneCommand, LeavesTrialsThatCanBeExplained) {
 }
 
 TEST_F(TuneCommand, KeepsColdTimesApartAndGivesThemNoShareOfPeak) {
-  const json warm = strop_json(kTuneMatmul + std::string("--trials 1")).at(0);
-  const json cold = strop_json(kTuneMatmul + std::string("--trials 2 --cache cold")).at(0);
+  const json warm = strop_json(kTuneMatmul + std::string("--trials 1")).at("workloads").at(0);
+  const json cold =
+      strop_json(kTuneMatmul + std::string("--trials 2 --cache cold")).at("workloads").at(0);
   EXPECT_NE(cold.at("workload"), warm.at("workload"));
   EXPECT_EQ(cold.at("failures"), 0);
   EXPECT_TRUE(cold.at("share_of_peak").is_null());
@@ -80,7 +81,8 @@ TEST_F(TuneCommand, StartsANewShapeFromATunedOne) {
 }
 
 TEST_F(TuneCommand, ReportsEachShape) {
-  const json results = strop_json(kTuneMatmul + std::string("--size M=8,N=8,K=8 --trials 2"));
+  const json results =
+      strop_json(kTuneMatmul + std::string("--size M=8,N=8,K=8 --trials 2")).at("workloads");
   ASSERT_EQ(results.size(), 2);
   for (const json& result : results) {
     EXPECT_EQ(result.at("end"), "trials");
@@ -138,7 +140,7 @@ TEST_F(TuneCommand, BestAndLogHaveTheKeysThatScriptsRelyOn) {
 }
 
 TEST_F(TuneCommand, SaysWhenTheLibraryWinsOrWhyThereIsNoBaseline) {
-  const json tuned = strop_json(kTuneMatmul + std::string("--trials 1")).at(0);
+  const json tuned = strop_json(kTuneMatmul + std::string("--trials 1")).at("workloads").at(0);
   EXPECT_GT(tuned.at("baseline").at("ratio").get<double>(), 0);
   EXPECT_TRUE(tuned.at("baseline_note").is_null());
   EXPECT_EQ(strop_json("best").at(0).at("baseline"), tuned.at("baseline"));

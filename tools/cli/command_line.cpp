@@ -8,13 +8,16 @@
 #include <iterator>
 #include <limits>
 #include <map>
+#include <memory>
 #include <set>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "core/export/verifier.h"
 #include "core/runtime/runtime.h"
 #include "core/support/error.h"
+#include "core/support/spelling.h"
 #include "core/support/text.h"
 #include "measure/worker.h"
 #include "tools/cli/commands/commands.h"
@@ -40,7 +43,7 @@ std::vector<Sizes> shapes_in_range(const std::string& text) {
 
 /// A manifest is built whole.
 void refuse_selection(const CLI::App& command) {
-  for (const char* flag : {"NAME", "--kernel", "--workload", "--size", "--cache", "--constant",
+  for (const char* flag : {"KERNEL", "--kernel", "--workload", "--size", "--cache", "--constant",
                            "--target", "--threads"}) {
     if (command.count(flag) == 0) continue;
     throw InputError("{} selects from the database, which --from does not read", flag);
@@ -105,6 +108,7 @@ CommandLine::CommandLine() {
   if (const char* path = std::getenv("STROP_DB"); path != nullptr && *path != '\0') {
     common_.database = path;
   }
+  app_.formatter(std::make_shared<HelpFormatter>());
   app_.require_subcommand(0, 1);
   app_.set_version_flag("--version", "strop " STROP_VERSION, "Print the version and exit");
   app_.footer(
@@ -188,8 +192,9 @@ void CommandLine::add_kernel(CLI::App& command, const std::string& size_help, Sh
 }
 
 void CommandLine::add_selection(CLI::App& command) {
-  add_value(command, "NAME", "", "Short for --kernel NAME", store_in(common_.kernel_name));
-  add_value(command, "--kernel", "NAME", "Only this kernel", store_in(common_.kernel_name));
+  add_value(command, "KERNEL", "", "Short for --kernel", store_in(common_.kernel_name));
+  add_value(command, "--kernel", "NAME", "Only the kernel of this name",
+            store_in(common_.kernel_name));
   add_repeated(
       command, "--workload", "ID", "Only this workload; repeat for several",
       [this](const std::string& text) {
@@ -256,7 +261,7 @@ void CommandLine::add_slurm(CLI::App& command) {
                   arguments_except(command, {"--slurm", "--slurm-jobs", "--time", "--until", "--db",
                                              "--json", "--verbose", "--serve", "--port", "--host"});
             });
-  add_value(command, "--slurm-jobs", "N", "The most jobs in the array (default: 8)",
+  add_value(command, "--slurm-jobs", "N", "With --slurm, the most jobs in the array (default: 8)",
             [this](const std::string& text) { slurm_.jobs = parse_count("--slurm-jobs", text, 1); })
       ->needs("--slurm");
 }
@@ -269,7 +274,7 @@ void CommandLine::add_constants(CLI::App& command, const std::string& help) {
 
 void CommandLine::add_check() {
   CLI::App& command = add_command("check", "Parse a kernel, infer its shapes, print its signature",
-                                  "strop check examples/matmul.tc --size M=128,N=768,K=768",
+                                  "strop check matmul --size M=128,N=768,K=768",
                                   [this] { return check_command(common_); });
   add_kernel(command, "Values of some or all sizes");
   hide(command, {"--target", "--threads", "--db", "--seed", "--verbose", "--constant"});
@@ -302,7 +307,7 @@ void CommandLine::add_show() {
 
 void CommandLine::add_verify() {
   CLI::App& command = add_command("verify", "Check schedules against the reference interpreter",
-                                  "strop verify matmul --size M=17,N=33,K=65 --schedules 50",
+                                  "strop verify matmul --size M=17,N=33,K=65 --schedules 10",
                                   [this] { return verify_command(common_, verify_); });
   add_kernel(command, "A shape to check, or a range as in M=1..512; repeat for several",
              shapes_in_range);
@@ -317,7 +322,7 @@ void CommandLine::add_verify() {
 void CommandLine::add_tune() {
   CLI::App& command =
       add_command("tune", "Search for the fastest schedules of a kernel or a plan",
-                  "strop tune examples/matmul.tc --size M=128,N=3072,K=768 --time 2m", [this] {
+                  "strop tune matmul --size M=128,N=3072,K=768 --time 2m", [this] {
                     const auto tune = [this] {
                       return slurm_.sbatch ? slurm_command(common_, tune_, slurm_)
                                            : tune_command(common_, tune_);
@@ -407,7 +412,7 @@ void CommandLine::add_report() {
 void CommandLine::add_db() {
   app_.add_subcommand("db", "Merge, check, dump or load databases")
       ->group("Commands")
-      ->footer("`strop db COMMAND --help` describes a command.")
+      ->footer("Example:\n  strop db check\n\n`strop db COMMAND --help` describes a command.")
       ->require_subcommand(0, 1);
   public_commands_.emplace_back("db");
   actions_["db"] = []() -> int {
@@ -453,20 +458,25 @@ void CommandLine::add_ops() {
 
 void CommandLine::require_command(const std::string& word) const {
   if (word.starts_with('-') || actions_.contains(word)) return;
-  throw InputError("there is no command `{}`; the commands are {}", word,
-                   quoted_list(public_commands_));
+  throw InputError("there is no command `{}`; {}", word, suggest(word, public_commands_));
 }
 
 int CommandLine::dispatch(int argc, const char* const* argv) {
-  if (argc > 1) require_command(argv[1]);
+  std::vector<const char*> arguments(argv, argv + argc);
+  if (argc > 1 && std::string_view(argv[1]) == "help") {
+    arguments.erase(arguments.begin() + 1);
+    arguments.push_back("--help");
+  }
+  if (argc > 1) require_command(arguments[1]);
   try {
-    app_.parse(argc, argv);
+    app_.parse(argc, arguments.data());
   } catch (const CLI::Success& request) {  // For the help or the version.
     return app_.exit(request);
   } catch (const CLI::ParseError& error) {
     std::vector<std::string> words = chosen_words(app_);
     words.emplace_back("--help");
-    throw InputError("{}\n  `strop {}` shows the usage", error.what(), join(words, " "));
+    throw InputError("{}\n  `strop {}` shows the usage", usage_mistake(app_, error),
+                     join(words, " "));
   }
   if (app_.get_subcommands().empty()) {
     fmt::print(stderr, "{}", app_.help());

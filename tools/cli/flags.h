@@ -1,6 +1,7 @@
 // What command_line.cpp asks of CLI11. It is inline, so that CLI11 is compiled once.
 #pragma once
 
+#include <fmt/core.h>
 #include <CLI/CLI.hpp>
 #include <functional>
 #include <initializer_list>
@@ -9,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/support/spelling.h"
 #include "tools/cli/input/values.h"
 
 namespace strop::cli {
@@ -71,6 +73,48 @@ inline std::vector<std::string> chosen_words(const CLI::App& app) {
     words.push_back(level->get_name());
   }
   return words;
+}
+
+/// Shows a flag with its placeholder alone. CLI11 would add `Needs:`, `Excludes:` and `REQUIRED`.
+class HelpFormatter : public CLI::Formatter {
+ public:
+  std::string make_option_opts(const CLI::Option* option) const override {
+    const bool takes_value = option->nonpositional() && option->get_type_size() != 0;
+    return takes_value ? " " + option->get_type_name() : "";
+  }
+};
+
+/// What CLI11 says, unless words were left over. Then it blames the first.
+inline std::string usage_mistake(const CLI::App& app, const CLI::ParseError& error) {
+  std::vector<std::string> extras = app.remaining(true);
+  std::erase(extras, "--");
+  if (extras.empty()) return error.what();
+  const CLI::App* command = &app;
+  while (!command->get_subcommands().empty()) command = command->get_subcommands().front();
+
+  const std::string& word = extras.front();
+  std::vector<std::string> choices;
+  if (word.starts_with('-')) {
+    if (!app.remaining().empty())
+      return fmt::format("flags such as `{}` go after the command", word);
+    for (const CLI::Option* option : command->get_options()) {
+      if (option->nonpositional() && !option->get_group().empty()) {
+        choices.push_back(option->get_name());
+      }
+    }
+    const std::string flag = word.substr(0, word.find('='));
+    return fmt::format("there is no flag `{}` here; {}", flag, suggest(flag, choices));
+  }
+  for (const CLI::App* each : command->get_subcommands({})) {
+    if (!each->get_group().empty()) choices.push_back(each->get_name());
+  }
+  if (!choices.empty()) {
+    return fmt::format("there is no command `{}`; {}", word, suggest(word, choices));
+  }
+  return fmt::format("`{}` belongs to no flag{}", word,
+                     word.find('=') == std::string::npos
+                         ? ""
+                         : "; join sizes with commas, and repeat any other flag for each value");
 }
 
 }  // namespace strop::cli

@@ -169,7 +169,11 @@ class CommandParser:
 
 
 def parse_options() -> Options:
-    parser = argparse.ArgumentParser(prog="tools/benchmark", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="tools/benchmark",
+        description=__doc__,
+        epilog="Example: tools/benchmark quick --filter softmax",
+    )
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def add(name: str, run: Command, threads: str, seconds: str = "3s") -> CommandParser:

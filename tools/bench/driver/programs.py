@@ -117,7 +117,8 @@ class Programs:
     def tune(self, case: Case, database: Path, *options: str) -> Json:
         """Returns the summary that `strop tune` prints."""
         database.parent.mkdir(parents=True, exist_ok=True)
-        return json.loads(run(self.tune_command(case.strop_arguments(), database, *options)))[0]
+        summary = run(self.tune_command(case.strop_arguments(), database, *options))
+        return json.loads(summary)["workloads"][0]
 
     def compare(self, case: Case, *contenders: str) -> Timing:
         note(f"Timing {case.name}, --threads {self.threads}")

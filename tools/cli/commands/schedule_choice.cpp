@@ -56,7 +56,12 @@ Steps choose_schedule(const Program& program, const Sizes& sizes, const Target& 
         "no file `{}`",
         choice);
   }
-  return parse_schedule(read_source(choice), sized);
+  const Source source = read_source(choice);
+  // As a failed `strop show > FILE` leaves it. It would pass for the plain loop nest.
+  if (source.text.empty()) {
+    throw InputError("{} is empty; for no steps, use --schedule naive", choice);
+  }
+  return parse_schedule(source, sized);
 }
 
 }  // namespace strop::cli

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -48,6 +49,21 @@ void flush_output() {
 void print_note(std::string_view message) {
   // Unlike fmt::print, this does not throw if nobody is listening.
   std::fputs(fmt::format("strop: note: {}\n", message).c_str(), stderr);
+}
+
+void print_warnings(const std::vector<std::string>& messages) {
+  for (const std::string& message : messages) std::fputs((message + '\n').c_str(), stderr);
+}
+
+void note_empty_outputs(const Program& program, const Sizes& sizes) {
+  if (std::ranges::any_of(sizes, [](const auto& size) { return size.second == 0; })) return;
+  const Program sized = specialize(program, sizes);
+  for (const Parameter& parameter : sized.parameters) {
+    const std::vector<int64_t> shape = constant_shape(sized.tensor(parameter.tensor()));
+    if (!parameter.written || std::ranges::find(shape, 0) == shape.end()) continue;
+    print_note(fmt::format("{} gives an empty output: {}", describe_shape(program, sizes),
+                           parameter_text(sized, parameter)));
+  }
 }
 
 std::string describe_shape(const Program& program, const Sizes& sizes) {

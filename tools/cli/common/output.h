@@ -20,6 +20,12 @@ void flush_output();
 /// A remark on standard error, about something that does not stop the command.
 void print_note(std::string_view message);
 
+/// Complete messages about a source, on standard error.
+void print_warnings(const std::vector<std::string>& messages);
+
+/// Remarks on each output that has no elements, though no size is 0.
+void note_empty_outputs(const Program& program, const Sizes& sizes);
+
 /// `matmul M=128,K=768,N=768`.
 std::string describe_shape(const Program& program, const Sizes& sizes);
 

@@ -7,10 +7,13 @@
 #include "core/compile/gpus.h"
 #include "core/frontend/notation.h"
 #include "core/frontend/ops.h"
+#include "core/frontend/warnings.h"
+#include "core/support/spelling.h"
 #include "core/support/text.h"
 #include "core/target/host.h"
 #include "core/target/target_constants.h"
 #include "measure/allowance.h"
+#include "tools/cli/common/output.h"
 
 namespace strop::cli {
 namespace {
@@ -34,14 +37,21 @@ Source load_source(const CommonOptions& common) {
   std::error_code ignored;
   if (kernel.find_first_of("./") == std::string::npos &&
       !std::filesystem::exists(kernel, ignored)) {
-    throw InputError("there is no file or library op `{}`; the ops are {}", kernel,
-                     quoted_list(op_names()));
+    const std::string file = kernel + ".tc";
+    throw InputError("there is no file or library op `{}`; {}", kernel,
+                     std::filesystem::exists(file, ignored)
+                         ? fmt::format("did you mean `{}`?", file)
+                         : suggest(kernel, op_names()));
   }
   return read_source(kernel);
 }
 
 std::vector<Program> load_programs(const Source& source, const CommonOptions& common) {
-  std::vector<Program> programs = parse_notation(source, common.defines);
+  Warnings warnings;
+  std::vector<Program> programs = parse_notation(source, common.defines, warnings);
+  for (const auto& [def, messages] : warnings) {
+    if (common.kernel_name.empty() || common.kernel_name == def) print_warnings(messages);
+  }
   if (common.kernel_name.empty()) return programs;
 
   const auto named = std::ranges::find(programs, common.kernel_name, &Program::name);

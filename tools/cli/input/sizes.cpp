@@ -38,7 +38,7 @@ void require_all_sizes(const Program& program, const Sizes& sizes) {
     if (example.emplace(name, kExampleSize).second) missing.push_back(name);
   }
   if (!missing.empty()) {
-    throw InputError("no value for {} {} of `{}`; give each of {}, as in --size {}",
+    throw InputError("no value for {} {} of `{}`; give each of {} in one flag, as in --size {}",
                      missing.size() == 1 ? "size" : "sizes", quoted_list(missing), program.name,
                      quoted_list(names), format_sizes(example, names));
   }

@@ -113,7 +113,7 @@ std::vector<Row> rows_of_job(const Plan& shard, const JobFolder& folder, size_t 
                              const Database& own) {
   const Item summary = Item::parse(folder.summary(job), nullptr, false);
   if (summary.is_discarded()) return rows_of_records(shard, own, folder.made_at());
-  return rows_of_summary(shard, summary.is_object() ? summary.at("workloads") : summary);
+  return rows_of_summary(shard, summary.at("workloads"));
 }
 
 struct MergedJob {

@@ -149,7 +149,6 @@ Json summary_json(const Plan& plan, const std::vector<TuneResult>& results) {
   for (size_t i = 0; i < results.size(); ++i) {
     items.push_back(workload_json(plan.workloads[i], result_members(results[i])));
   }
-  if (!plan.from_file) return items;
   const Total total = weighted_total(plan, results);
   return Json::object({{"workloads", items},
                        {"total", Json::object({{"workloads", total.workloads},

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/frontend/ops.h"
+#include "core/frontend/warnings.h"
 #include "core/ir/constant_inputs.h"
 #include "core/ir/serialize.h"
 #include "core/ir/sizes_text.h"
@@ -186,8 +187,12 @@ class EntryLoader {
 
   bool load_program() {
     std::vector<Program> programs;
-    const auto parse = [&] { programs = parse_notation(source_, flags_.defines); };
-    const auto pick = [&] { program_ = named_program(programs); };
+    Warnings warnings;
+    const auto parse = [&] { programs = parse_notation(source_, flags_.defines, warnings); };
+    const auto pick = [&] {
+      program_ = named_program(programs);
+      print_warnings(warnings[program_.name]);
+    };
     const auto mark = [&] { with_constant_inputs(program_, flags_.constants); };
     return problems_.attempt(entry_.kernel.span, parse) &&
            problems_.attempt(entry_.name.value.empty() ? entry_.kernel.span : entry_.name.span,

@@ -30,6 +30,9 @@ CampaignResult run_plan(const Plan& plan, const CommonOptions& common, const Tun
 int tune_command(const CommonOptions& common, const TuneOptions& options) {
   Plan plan = load_plan(common, options, Machine::This);
   if (options.shard) plan = shard_of(plan, options.shard->index, options.shard->count);
+  for (const PlannedWorkload& workload : plan.workloads) {
+    note_empty_outputs(workload.request.program, workload.request.sizes);
+  }
   if (options.dry_run) {
     print_dry_run(plan, common.json);
     return kExitDone;

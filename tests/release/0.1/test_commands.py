@@ -100,7 +100,7 @@ TUNED_KEYS = """kernel defines sizes target threads cache constants weight workl
 def test_tune():
     flags = f"--size N=5 --in X=x.npy --constant X --cache cold {ANYWHERE} --db mine.db --verbose"
     budget = "--trials 2 --time 10m --until @4000000000 --jobs 1 --seed 3 --strategy random"
-    (tuned,) = document(f"tune {SCALE} {flags} {budget}")
+    (tuned,) = document(f"tune {SCALE} {flags} {budget}")["workloads"]
     having(tuned, TUNED_KEYS, kernel="scale", defines={"by": "3"}, cache="cold", constants=["X"])
     having(tuned, "", sizes={"N": 5}, failures=0, earlier_trials=0, cause=None)
     assert tuned["end"] in ("trials", "exhausted", "limit", "converged")

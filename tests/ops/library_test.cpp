@@ -25,7 +25,7 @@ TEST(OpLibrary, EachOpIsOneDefOfItsOwnName) {
     const std::vector<Program> programs = parse_notation(find_op(name).value());
     ASSERT_EQ(programs.size(), 1);
     EXPECT_EQ(programs[0].name, name);
-    // These two use a position as an int32.
+    // `argmax` refuses an empty row, and `avg_pool2d` uses a position as an int32.
     EXPECT_EQ(!programs[0].requirements.empty(), name == "argmax" || name == "avg_pool2d") << name;
   }
   EXPECT_FALSE(find_op("matmul.tc"));

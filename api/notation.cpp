@@ -35,7 +35,7 @@ Function Notation::function(std::string_view name, Where where) const {
 
   std::vector<std::string> names;
   for (const Function& each : functions_) names.push_back(each.name());
-  throw Error(name.empty() ? fmt::format("name one of the defs {}", quoted_list(names))
+  throw Error(name.empty() ? fmt::format("pass as `name` one of the defs {}", quoted_list(names))
                            : fmt::format("there is no def `{}`: the notation has {}", name,
                                          quoted_list(names)),
               where);

@@ -69,7 +69,7 @@ def test_kernels_come_from_files_templates_and_the_library(tmp_path):
     x = whole(5)
     assert_same(strop.define(path, "down", defines={"by": 2}, schedule="naive")(x), x - 2)
     assert_same(strop.op("relu", defines={"type": "int8"})(np.int8([-1, 2])), np.int8([0, 2]))
-    with refusal("name one of the defs `up` and `down`"):
+    with refusal("pass as `name` one of the defs `up` and `down`"):
         strop.define(path, defines={"by": 2})
     with refusal("`two.tc` is no index notation", "`Path`"):
         strop.define("two.tc")

@@ -36,6 +36,7 @@ def _scale(_own_folder):
 def test_the_version_and_the_help():
     assert command("--version").startswith("strop ")
     assert "tune" in command("--help") and "--trials" in command("tune --help")
+    assert command("help tune") == command("tune --help")
 
 
 def test_check():
@@ -169,10 +170,10 @@ def test_export(database):
     (best,) = document(f"best gemm --constant B {ANYWHERE}")
     filters = f"--kernel gemm --size M=8 --cache warm --constant B --workload {best['workload']}"
     report = document(f"export {filters} {ANYWHERE} --out here --name mine --db strop.db --verbose")
-    having(report, "directory", name="mine", target="cpu:sse2")
-    having(report["checks"], "right unchecked")
+    having(report, "directory", name="mine", target="cpu:sse2", targets=["cpu:sse2"])
+    having(having(report, "", reproduced=None)["checks"], "right unchecked")
     variants = [v for k in report["kernels"] for v in having(k, "name function")["variants"]]
-    having(*variants, "", sizes=best["sizes"], threads=1, seconds=best["seconds"])
+    having(*variants, "target", sizes=best["sizes"], threads=1, seconds=best["seconds"])
     files = "include/mine.h lib/libmine.so lib/libmine.a lib/pkgconfig/mine.pc lib/cmake/mine"
     for name in [*files.split(), "test/mine_test.c", "manifest.json"]:
         assert Path("here", name).exists()

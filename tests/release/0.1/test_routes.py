@@ -14,7 +14,7 @@ RUN_KEYS = f"""id workload {IDENTITY} state end budget_seconds budget_trials spe
     spent_trials progress best_trial best_seconds strategy seed version started_at updated_at"""
 WORKLOAD_KEYS = f"""id {IDENTITY} program damage state end progress trials failures spent_seconds
     best_trial last_gain seconds default_trial default_seconds speedup vendor vendor_note operations
-    bytes operations_per_second bytes_per_second bound limit convergence outlook"""
+    bytes operations_per_second bytes_per_second bound limit convergence outlook stale"""
 
 
 @pytest.fixture

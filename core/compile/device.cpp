@@ -112,7 +112,10 @@ struct GpuKernel::Code {
       : driver(std::move(owner)), words(plan_words(object, driver->info().gpu.api)) {}
   Code(const Code&) = delete;
   Code& operator=(const Code&) = delete;
-  ~Code() { strop_gpu_unload(api, &kernel); }
+  ~Code() {
+    driver->settle();
+    strop_gpu_unload(api, &kernel);
+  }
 
   std::shared_ptr<Driver> driver;
   std::vector<int64_t> words;

@@ -39,6 +39,9 @@ class Driver {
   virtual void copy(void* to, void* from, size_t bytes) const = 0;
   virtual void synchronize() const = 0;
 
+  /// Comes before a kernel is unloaded. It ignores faults.
+  virtual void settle() const noexcept {}
+
   /// An event that notes when the queue gets this far.
   virtual Handle mark() const = 0;
 

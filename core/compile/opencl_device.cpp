@@ -173,6 +173,12 @@ class OpenClDriver final : public Driver {
 
   void synchronize() const override { check(cl().finish(queue()), "finish the queue's work"); }
 
+  /// PoCL compiles a launch on a thread of its own, which crashes if the process exits meanwhile.
+  /// A borrowed queue may be gone, and is its owner's to wait for.
+  void settle() const noexcept override {
+    if (queue_.use_count() > 0) cl().finish(queue());
+  }
+
   Handle mark() const override {
     void* event = nullptr;
     check(cl().marker(queue(), 0, nullptr, &event), "record an event");

@@ -36,6 +36,17 @@ TEST_P(OnDevice, VectorsAreCopiedInAddedAndCopiedBack) {
   }
 }
 
+TEST(OpenCl, AProgramMayEndWithoutWaitingForALaunch) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto launch = [] {
+    setenv("POCL_KERNEL_CACHE", "0", 1);
+    const Target target = stand_in_target("opencl");
+    const DeviceBuffer a(target, small_integers({3, 5}, 1));
+    build(def(kAdd), target)({a, a, DeviceBuffer::like(a)});
+  };
+  EXPECT_EXIT((launch(), std::exit(0)), testing::ExitedWithCode(0), "");
+}
+
 /// Each launch adds to the result of the one before, so none can be lost or out of order.
 /// `owner` is the target of the stream.
 void expect_chained_sums(const Kernel& add, const Target& target, const Target& owner, void* stream,

@@ -187,7 +187,10 @@ TEST(Call, IsToldTheSizesThatNoShapeSettles) {
   EXPECT_THAT(refusal([&] { squares.run({}); }), HasSubstr("`n`: give it in `sizes`"));
   EXPECT_THAT(refusal([&] { squares.run({}, {{"m", 4}}); }), HasSubstr("no size `m`: it has `n`"));
   EXPECT_THAT(refusal([&] { squares.run({}, {{"n", -4}}); }), HasSubstr("n=-4 is negative"));
-  EXPECT_THAT(refusal([&] { squares.run({}, {{"n", INT64_MAX}}); }), HasSubstr("too large"));
+  EXPECT_THAT(refusal([&] { squares.run({}, {{"n", INT64_MAX}}); }), HasSubstr("fit in an int32"));
+  const Kernel ones = build(def("def ones(float(N,0) X) -> (Y) { Y(i) = 1.0 where i in 0:N * N }"));
+  EXPECT_THAT(refusal([&] { ones.run({Buffer(float32, {INT32_MAX, 0})}); }),
+              HasSubstr("too large"));
   EXPECT_THAT(refusal([&] { squares({three}, {{"n", 4}}); }), HasSubstr("[4] (n=4)"));
 }
 

@@ -22,6 +22,9 @@ constexpr int64_t kStreamedRows = 8;
 /// How far ahead a laid-out panel is fetched: more than memory delivers within its latency.
 constexpr int64_t kPrefetchBytes = 8192;
 
+/// Multiply-adds between two rounds of hints: enough to hide the loop that issues them.
+constexpr int64_t kProductsPerHint = 400;
+
 /// Keeps products of extents in range, and split factors legal.
 constexpr int64_t kHuge = int64_t{1} << 24;
 
@@ -54,6 +57,7 @@ class Planner {
     if (has_epilogue) choose_row_block();
     if (panel_stays_) choose_row_group();
     choose_unrolling();
+    choose_prefetch_spacing();
     choose_strip_packing();
     return plan_;
   }
@@ -241,11 +245,25 @@ class Planner {
     plan_.prefetch_panels =
         streams_ && (plan_.pack_panels || !shape_.strided_columns) && !shape_.panels.empty() &&
         own_.decide("prefetch_panels", plan_.pack_panels && rows_ < 2 * kManyRows && !panel_stays_);
-    // Hints for a whole block come in bursts, which some processors wait out.
+    // With few strips, a panel is used about as fast as memory delivers it.
     if (plan_.prefetch_panels && constant_panels_ && inner_depth_ == 1 &&
-        own_.decide("prefetch_in_steps", rows_ < kManyRows)) {
+        own_.decide("prefetch_in_steps", rows_ <= 3 * plan_.tile.rows)) {
       plan_.prefetch_steps = ceil_div(kPrefetchBytes, plan_.tile_columns * bytes_);
     }
+  }
+
+  /// A tile's share of the next block is a burst of hints, which some processors wait out. A few
+  /// at a time, between the steps of its depth, they cost almost nothing.
+  void choose_prefetch_spacing() {
+    if (!plan_.prefetch_panels || !plan_.pack_panels || plan_.prefetch_steps > 0) return;
+    // Only a panel whose rows are steps of the depth divides that way.
+    if (shape_.depth.size() > 1 || (shape_.strided_columns && !constant_panels_)) return;
+    const int64_t steps = block_depth();
+    std::vector<int64_t> spacings{8, 16, 24, 32, 48, 64};
+    std::erase_if(spacings, [&](int64_t every) { return every >= steps || steps % every != 0; });
+    if (spacings.empty() || !own_.decide("spread_prefetches", true)) return;
+    const int64_t products = plan_.tile.rows * plan_.tile.vectors;
+    plan_.prefetch_every = own_.choose("prefetch_every", spacings, kProductsPerHint / products);
   }
 
   const StageDraft& own_;

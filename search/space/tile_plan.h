@@ -29,6 +29,7 @@ struct TilePlan {
   bool prefetch_result = false;
   bool prefetch_panels = false;
   int64_t prefetch_steps = 0;  ///< Ahead in a laid-out panel, or 0 to fetch by blocks.
+  int64_t prefetch_every = 0;  ///< Steps between hints for the next block, or 0 for once a tile.
 };
 
 /// Asks the questions about a contraction. With an epilogue, a block of the result has to stay in

@@ -121,6 +121,11 @@ class TileRule {
       registers.push_back(depths.back());
       depths.back() = own_.split(depths.back(), lanes_, "step").outer;
     }
+    std::string hints = tiles.back();
+    if (plan_.prefetch_every > 0) {
+      hints = own_.split(depths.back(), plan_.prefetch_every, "step").outer;
+      depths.insert(depths.begin(), hints);
+    }
     Names taps(depths.end() - plan_.unrolled_axes, depths.end());
     depths.resize(depths.size() - taps.size());
     // Lines share loads along the window's outer axis. Innermost, those need few registers.
@@ -132,7 +137,8 @@ class TileRule {
     own_.add(Vectorize{registers.back()});
     if (plan_.unroll > 1) own_.add(Unroll{depths.back(), plan_.unroll});
     write_packing(panel, tiles.front());
-    write_prefetches(panel, tiles.back(), depths.empty() ? tiles.back() : depths.back());
+    if (plan_.prefetch_result) own_.add(PrefetchAt{own_.name(), tiles.back(), tiles.back(), 0});
+    write_panel_prefetches(panel, hints, depths.empty() ? tiles.back() : depths.back());
   }
 
   void write_packing(const std::string& panel, const std::string& strip) const {
@@ -140,14 +146,13 @@ class TileRule {
     if (plan_.pack_strips) copy_operands(own_, shape_.strips, strip);
   }
 
-  void write_prefetches(const std::string& panel, const std::string& tile,
-                        const std::string& step) const {
-    if (plan_.prefetch_result) own_.add(PrefetchAt{own_.name(), tile, tile, 0});
+  void write_panel_prefetches(const std::string& panel, const std::string& hints,
+                              const std::string& step) const {
     if (!plan_.prefetch_panels) return;
     for (const TensorId tensor : shape_.panels) {
       own_.add(plan_.prefetch_steps > 0
                    ? PrefetchAt{name(tensor), step, step, plan_.prefetch_steps}
-                   : PrefetchAt{name(tensor), plan_.pack_panels ? tile : step, panel, 1});
+                   : PrefetchAt{name(tensor), plan_.pack_panels ? hints : step, panel, 1});
     }
   }
 

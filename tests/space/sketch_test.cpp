@@ -231,9 +231,17 @@ TEST(DefaultSchedule, SharesALinearLayersResultsAmongThreadsForOneRow) {
 }
 
 TEST(DefaultSchedule, FetchesConstantWeightsAheadInEachStepForFewRows) {
-  const Program linear = op("linear", {}, {{"M", 16}, {"N", 3072}, {"K", 768}});
+  const Program linear = op("linear", {}, {{"M", 8}, {"N", 3072}, {"K", 768}});
   EXPECT_THAT(untuned(with_constant_inputs(linear, {"W"})),
               HasSubstr("prefetch W at k ahead k by"));
+}
+
+TEST(DefaultSchedule, SpreadsTheHintsForTheNextBlockOverTheDepthForMoreRows) {
+  const Sizes sizes{{"M", 128}, {"N", 3072}, {"K", 768}};
+  EXPECT_THAT(untuned(with_constant_inputs(op("linear", {}, sizes), {"W"})),
+              HasSubstr("prefetch W at k.step ahead k.panel by 1"));
+  EXPECT_THAT(untuned(op("matmul", {}, sizes)),
+              HasSubstr("prefetch B at k.step ahead k.panel by 1"));
 }
 
 TEST(DefaultSchedule, SharesALongSumAmongThreads) {

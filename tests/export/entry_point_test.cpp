@@ -181,6 +181,7 @@ TEST_F(EntryPoint, StartsNewWorkersInAForkedChild) {
 }
 
 TEST_F(EntryPoint, LeavesNoThreadOrForkHandlerWhenUnloaded) {
+  std::thread([] {}).join();  // The thread sanitizer starts one of its own beside the first.
   const size_t before = thread_count();
   {
     const SharedLibrary library = load({parallel_matmul()});

@@ -114,11 +114,13 @@ class Programs:
         command = [*subject, *self._flags(), f"--db={database}", *options]
         return self.on_cores(self.folder / "strop", "tune", "--json", *command)
 
-    def tune(self, case: Case, database: Path, *options: str) -> Json:
-        """Returns the summary that `strop tune` prints."""
+    def tune_all(self, subject: Sequence[str], database: Path, *options: str) -> Json:
+        """Returns the summary that `strop tune` prints of each workload."""
         database.parent.mkdir(parents=True, exist_ok=True)
-        summary = run(self.tune_command(case.strop_arguments(), database, *options))
-        return json.loads(summary)["workloads"][0]
+        return json.loads(run(self.tune_command(subject, database, *options)))["workloads"]
+
+    def tune(self, case: Case, database: Path, *options: str) -> Json:
+        return self.tune_all(case.strop_arguments(), database, *options)[0]
 
     def compare(self, case: Case, *contenders: str) -> Timing:
         note(f"Timing {case.name}, --threads {self.threads}")

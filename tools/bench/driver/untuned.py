@@ -1,6 +1,5 @@
 """Tunes ranges of sizes, and times their exports beside the peers at shapes that were not tuned."""
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -8,7 +7,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from . import markdown
-from .programs import BenchmarkError, Json, Programs, Timing, note, others_load, run
+from .programs import BenchmarkError, Json, Programs, Timing, note, others_load
 from .ratios import fastest_peer
 from .results import case_folder, saved
 
@@ -105,9 +104,7 @@ class Benchmark:
     def _tune(self, series: Series) -> Json:
         note(f"Tuning {series.name}, --threads {self.programs.threads}")
         database = self.folder(series) / "strop.db"
-        database.parent.mkdir(parents=True, exist_ok=True)
-        command = self.programs.tune_command(series.subject, database, f"--time={self.budget}s")
-        return json.loads(run(command))
+        return self.programs.tune_all(series.subject, database, f"--time={self.budget}s")
 
     def _time(self, series: Series, workload: Json, shape: Shape, library: Sequence[str]) -> Json:
         note(f"Timing {series.name} at {_text(shape)}, --threads {self.programs.threads}")

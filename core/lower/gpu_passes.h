@@ -12,6 +12,10 @@ Stmt launch_copies(const Stmt& stmt, const Gpu& gpu, Function& function);
 /// Moves each condition that encloses a barrier onto the stretches between the barriers.
 Stmt unguard_barriers(Launch launch);
 
+/// After: a serial loop that has a barrier also ends each iteration with one. PoCL drops the guards
+/// of threads between a loop's last barrier and its end.
+Stmt end_loops_at_barriers(const Stmt& stmt);
+
 /// As `version_tails`, but no barrier ends up in a branch: each stretch between them asks once
 /// whether all of its tiles are full.
 Stmt version_between_barriers(const Stmt& stmt, const Facts& facts);

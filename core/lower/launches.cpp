@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <optional>
 
 #include "core/lower/gpu_passes.h"
 #include "core/lower/thread_block.h"
@@ -56,7 +57,26 @@ Stmt unguard(const Stmt& original, const Launch& launch) {
   return make_stmt(all);
 }
 
+bool ends_at_barrier(const Stmt& stmt) {
+  if (as<For>(stmt) != nullptr || as<If>(stmt) != nullptr) return false;
+  std::optional<Stmt> last;
+  for_each_child(stmt, [&](const Stmt& child) { last = child; });
+  return last ? ends_at_barrier(*last) : has_barrier(stmt);
+}
+
 }  // namespace
+
+Stmt end_loops_at_barriers(const Stmt& stmt) {
+  if (!has_barrier(stmt)) return stmt;
+  Stmt mapped = map_children(stmt, end_loops_at_barriers);
+  const auto* loop = as<For>(mapped);
+  if (loop == nullptr || loop->kind != LoopKind::Serial || ends_at_barrier(loop->body)) {
+    return mapped;
+  }
+  For ended = *loop;
+  ended.body = block({loop->body, make_stmt(Intrinsic{.kind = Intrinsic::Kind::Barrier})});
+  return make_stmt(ended);
+}
 
 Stmt unguard_barriers(Launch launch) {
   launch.body = unguard(launch.body, launch);

@@ -80,6 +80,7 @@ Stmt shape_for_gpu(const Stmt& body, const Facts& facts, const Gpu& gpu) {
 
 Stmt finish_for_gpu(Stmt body, const Gpu& gpu, Function& function) {
   body = guard_idle_threads(body, function);
+  if (gpu.is_processor) body = end_loops_at_barriers(body);
   body = assign_memory(body, gpu, function);
   return widen_accesses(body, function);
 }

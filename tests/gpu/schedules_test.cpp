@@ -240,6 +240,16 @@ TEST(DefaultMatmul, FitsTwoBlocksInAMultiprocessorWithoutSpilling) {
   EXPECT_EQ(run_isolated(fault), "");
 }
 
+TEST(Pocl, KeepsTheGuardsThatFollowABarrierInALoop) {
+  const Program conv = op_program("conv2d", {{"stride", "2"}, {"padding", "1"}});
+  const Sizes sizes{{"N", 2}, {"C", 3}, {"F", 5}, {"H", 9}, {"W", 11}, {"KH", 3}, {"KW", 2}};
+  const PropertyCase subject =
+      written_case(StandIn::Pocl, conv, sizes, false,
+                   "Y: fuse c ky into r; split r by 7 into ro ri parts 2; split ri by 2 into a b;"
+                   "bind b to threadIdx.y; split f by 4 into fo fi; bind fi to threadIdx.z");
+  EXPECT_EQ(fault_on(StandIn::Pocl, subject), "");
+}
+
 TEST(NarrowingCast, IsNotFusedAwayByNvrtc) {
   const auto fuses = [](const std::string& product) {
     return run_isolated([&] {

@@ -74,7 +74,7 @@ Stmt end_loops_at_barriers(const Stmt& stmt) {
     return mapped;
   }
   For ended = *loop;
-  ended.body = block({loop->body, make_stmt(Intrinsic{.kind = Intrinsic::Kind::Barrier})});
+  ended.body = block({loop->body, intrinsic(Intrinsic::Kind::Barrier)});
   return make_stmt(ended);
 }
 

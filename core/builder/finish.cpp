@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <ranges>
-#include <span>
 #include <utility>
 
 #include "core/builder/builder.h"
@@ -81,10 +80,8 @@ void add_stages_or_blame(const Statement& statement, Assembly& assembly) {
   try {
     const size_t earlier = assembly.program.stages.size();
     add_stages(statement, assembly);
-    for (const Stage& stage : std::span(assembly.program.stages).subspan(earlier)) {
-      for (const auto& [slack, message] : index_value_requirements(assembly.program, stage)) {
-        assembly.require(slack, message);
-      }
+    for (const auto& [slack, message] : index_value_requirements(assembly.program, earlier)) {
+      assembly.require(slack, message);
     }
   } catch (const EarlierError&) {
     throw;

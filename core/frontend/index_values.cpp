@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 
@@ -115,10 +116,15 @@ class Collector {
 
 }  // namespace
 
-std::vector<Requirement> index_value_requirements(const Program& program, const Stage& stage) {
+std::vector<Requirement> index_value_requirements(const Program& program, size_t first_stage) {
   const auto uses_one = [](const Expr& expr) { return any_node(expr, is_narrow_index); };
-  if (std::ranges::none_of(expressions(stage), uses_one)) return {};
-  return Collector(program).collect(stage);
+  std::vector<Requirement> all;
+  for (const Stage& stage : std::span(program.stages).subspan(first_stage)) {
+    if (std::ranges::none_of(expressions(stage), uses_one)) continue;
+    const std::vector<Requirement> own = Collector(program).collect(stage);
+    all.insert(all.end(), own.begin(), own.end());
+  }
+  return all;
 }
 
 }  // namespace strop

@@ -1,7 +1,6 @@
 #include "core/frontend/notation.h"
 
 #include <set>
-#include <span>
 #include <utility>
 
 #include "core/frontend/assignment.h"
@@ -27,10 +26,8 @@ void translate(const Statement& syntax, Scope& scope, Warnings& warnings) {
   }
   const size_t earlier = scope.program.stages.size();
   add_assignment(statement, scope);
-  for (const Stage& stage : std::span(scope.program.stages).subspan(earlier)) {
-    for (const auto& [slack, message] : index_value_requirements(scope.program, stage)) {
-      scope.require(slack, message);
-    }
+  for (const auto& [slack, message] : index_value_requirements(scope.program, earlier)) {
+    scope.require(slack, message);
   }
 }
 

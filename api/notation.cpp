@@ -8,24 +8,24 @@
 #include "strop/function.h"
 
 namespace strop::dsl {
-namespace {
 
-std::vector<Function> parse_functions(const Source& source, const Defines& defines) {
-  std::vector<Function> functions;
-  for (Program& program : parse_notation(source, defines)) {
-    functions.push_back(api::to_public(std::move(program)));
-  }
-  return functions;
+Notation::Notation(std::string_view text, const Defines& defines, Where where) {
+  api::guarded(where, [&] { parse("<notation>", std::string(text), defines); });
 }
 
-}  // namespace
-
-Notation::Notation(std::string_view text, const Defines& defines, Where where)
-    : functions_(api::guarded(
-          where, [&] { return parse_functions({"<notation>", std::string(text)}, defines); })) {}
-
 Notation Notation::read(const std::string& path, const Defines& defines, Where where) {
-  return Notation(api::guarded(where, [&] { return parse_functions(read_source(path), defines); }));
+  return api::guarded(where, [&] {
+    const Source source = read_source(path);
+    Notation notation;
+    notation.parse(source.name, source.text, defines);
+    return notation;
+  });
+}
+
+void Notation::parse(const std::string& file, const std::string& text, const Defines& defines) {
+  for (Program& program : parse_notation({file, text}, defines, warnings_)) {
+    functions_.push_back(api::to_public(std::move(program)));
+  }
 }
 
 Function Notation::function(std::string_view name, Where where) const {
@@ -39,6 +39,11 @@ Function Notation::function(std::string_view name, Where where) const {
                            : fmt::format("there is no def `{}`: the notation has {}", name,
                                          quoted_list(names)),
               where);
+}
+
+std::vector<std::string> Notation::warnings(std::string_view name, Where where) const {
+  const auto found = warnings_.find(function(name, where).name());
+  return found == warnings_.end() ? std::vector<std::string>() : found->second;
 }
 
 Function op(std::string_view name, const Defines& defines, Where where) {

@@ -87,10 +87,16 @@ class Notation {
   /// The def of that name. With no name, the only one.
   Function function(std::string_view name = {}, Where where = Where::current()) const;
 
+  /// Messages on what that def says but its author is unlikely to mean.
+  std::vector<std::string> warnings(std::string_view name = {},
+                                    Where where = Where::current()) const;
+
  private:
-  explicit Notation(std::vector<Function> functions) : functions_(std::move(functions)) {}
+  Notation() = default;
+  void parse(const std::string& file, const std::string& text, const Defines& defines);
 
   std::vector<Function> functions_;
+  std::map<std::string, std::vector<std::string>> warnings_;
 };
 
 /// An op of the library, as `strop ops` lists them. `defines` sets its options.

@@ -10,7 +10,6 @@
 #include "core/frontend/ranges.h"
 #include "core/frontend/resolve.h"
 #include "core/frontend/signature.h"
-#include "core/frontend/warnings.h"
 #include "core/ir/verify.h"
 
 namespace strop {

@@ -7,6 +7,7 @@
 #include "core/frontend/limits.h"
 #include "core/ir/constant.h"
 #include "core/ir/facts.h"
+#include "core/support/plural.h"
 
 namespace strop::typing {
 namespace {
@@ -318,8 +319,8 @@ Value apply_function(std::string_view name, const std::vector<Value>& arguments)
   const int arity = arity_of(name).value();
   if (std::ssize(arguments) != arity) {
     const std::string_view example = std::string_view("x, y, z").substr(0, (3 * arity) - 2);
-    throw TypeError(fmt::format("`{}` takes {} argument{}, not {}", name, arity,
-                                arity == 1 ? "" : "s", arguments.size()),
+    throw TypeError(fmt::format("`{}` takes {}, not {}", name, format_count(arity, "argument"),
+                                arguments.size()),
                     fmt::format("call it as `{}({})`", name, example));
   }
   if (name == "abs") return absolute(arguments[0]);

@@ -134,6 +134,15 @@ TEST(ApiNotation, ErrorsNameBothPlacesAndTheChoices) {
   EXPECT_THAT(refusal([&] { two.function("h"); }), HasSubstr("`h`: the notation has `f` and `g`"));
 }
 
+TEST(ApiNotation, EachDefHasItsOwnWarnings) {
+  const Notation two(
+      "def slip(float(N) X) -> (Y) { Y(i) = i > 0 ? X(i - 1) : 0.0 }\n"
+      "def delay(float(N) X) -> (Y) { Y(i) = i > 0 ? X(i - 1) : 0.0 where i in 0:N }");
+  EXPECT_THAT(two.warnings("slip"), ElementsAre(HasSubstr("`where i in 0:N`")));
+  EXPECT_THAT(two.warnings("delay"), ElementsAre());
+  EXPECT_THAT(refusal([&] { two.warnings("h"); }), HasSubstr("there is no def `h`"));
+}
+
 TEST(ApiOp, TakesItsOptions) {
   const Kernel matmul = build(op("matmul", {{"type", "int8"}, {"accumulator", "int32"}}));
   const Buffer row(std::vector<int8_t>{100, 100}, {1, 2});

@@ -1,6 +1,6 @@
 #include <functional>
 
-#include "core/frontend/warnings.h"
+#include "core/frontend/notation.h"
 #include "core/ir/print.h"
 #include "core/support/integers.h"
 #include "core/support/text.h"
@@ -186,7 +186,6 @@ TEST(Bounds, AnAccessThatAlwaysStraysIsRefused) {
     EXPECT_THAT(error_of(over_vectors(body)), HasSubstr(cause));
 }
 
-/// The reference throws if it reads out of bounds, so any sizes that are accepted must run.
 std::string warnings_of(const std::string& body) {
   Warnings warnings;
   parse_notation({"k.tc", over_vectors(body)}, {}, warnings);
@@ -209,6 +208,7 @@ TEST(Bounds, WarnsOfAGuardedReadThatMovesARange) {
   }
 }
 
+/// The reference throws if it reads out of bounds, so any sizes that are accepted must run.
 TEST(Bounds, NoAcceptedSizesReadOutOfBounds) {
   const std::string subscripts[] = {
       "i - j",      "2*i + 3*j - 2",       "(i + j) / 2", "i * j",      "i % 3 + j",

@@ -77,6 +77,17 @@ def test_kernels_come_from_files_templates_and_the_library(tmp_path):
         strop.define("def f(float(N) X) -> (Y) { Y(i) = Z(i) }")
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_guard_that_moves_a_range_warns_at_the_definition():
+    source = """
+        def slip(float(N) X) -> (Y) { Y(i) = i > 0 ? X(i - 1) : 0.0 }
+        def delay(float(N) X) -> (Y) { Y(i) = i > 0 ? X(i - 1) : 0.0 where i in 0:N }"""
+    with pytest.warns(UserWarning, match="(?s)<notation>:2:.*`where i in 0:N`") as caught:
+        strop.define(source, "slip")
+    assert [warning.filename for warning in caught] == [__file__]
+    assert_same(strop.define(source, "delay")(np.float32([1, 2, 3])), np.float32([0, 1, 2]))
+
+
 def test_outputs_are_written_in_place_and_returned():
     a, b, c = whole(3, 4), whole(4, 5), np.full((3, 5), np.nan, np.float32)
     assert matmul(a, b, out=c) is c

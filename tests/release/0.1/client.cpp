@@ -282,6 +282,8 @@ void notation() {
   const Notation source = Notation::read("two.tc", Defines{{"by", "3"}});
   const Function scale = source.function("scale").renamed("triple");
   expect(source.functions().size() == 2 && scale.name() == "triple");
+  const Notation slip("def slip(float(N) X) -> (Y) { Y(i) = i > 0 ? X(i - 1) : 0.0 }");
+  expect(source.warnings("scale").empty() && !slip.warnings().empty());
   expect(scale.sizes() == Names{"N"} && contains(to_string(scale), "triple"));
   expect(printed(scale) == to_string(scale));
   expect(run(scale, {Buffer(std::vector<float>{1, 2}), 2}).at(0).to_float64() == Reals{6, 12});

@@ -7,6 +7,7 @@
 
 #include "core/compile/version.h"
 #include "core/export/c_api.h"
+#include "core/support/plural.h"
 #include "core/support/text.h"
 #include "tools/cli/commands/commands.h"
 #include "tools/cli/commands/library_plan.h"
@@ -93,8 +94,7 @@ void print_variants(const Library& library) {
 
 void print_checks(const Verification& checks) {
   if (checks.right > 0) {
-    fmt::print("Checked {} call{} against the reference.\n", checks.right,
-               checks.right == 1 ? "" : "s");
+    fmt::print("Checked {} against the reference.\n", format_count(checks.right, "call"));
   }
   std::map<std::string, std::vector<std::string>> by_reason;
   for (const auto& [call, reason] : checks.unchecked) by_reason[reason].push_back(call);

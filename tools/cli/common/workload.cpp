@@ -7,7 +7,6 @@
 #include "core/compile/gpus.h"
 #include "core/frontend/notation.h"
 #include "core/frontend/ops.h"
-#include "core/frontend/warnings.h"
 #include "core/support/spelling.h"
 #include "core/support/text.h"
 #include "core/target/host.h"

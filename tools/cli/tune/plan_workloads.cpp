@@ -6,8 +6,8 @@
 #include <tuple>
 #include <utility>
 
+#include "core/frontend/notation.h"
 #include "core/frontend/ops.h"
-#include "core/frontend/warnings.h"
 #include "core/ir/constant_inputs.h"
 #include "core/ir/serialize.h"
 #include "core/ir/sizes_text.h"

@@ -70,6 +70,11 @@ void bind_type(nb::module_& module) {
   module.def("can_convert", detail::can_convert);
 }
 
+std::tuple<Function, std::vector<std::string>> def_with_warnings(const Notation& notation,
+                                                                 Text name) {
+  return {notation.function(name), notation.warnings(name)};
+}
+
 void bind_function(nb::module_& module) {
   const auto parameters = [](const Function& function) {
     nb::list all;
@@ -87,11 +92,11 @@ void bind_function(nb::module_& module) {
   nb::class_<Function>(module, "Function")
       .def_static("parse",
                   [](Text text, Text name, const Defines& defines) {
-                    return Notation(text, defines).function(name);
+                    return def_with_warnings(Notation(text, defines), name);
                   })
       .def_static("read",
                   [](Text path, Text name, const Defines& defines) {
-                    return Notation::read(path, defines).function(name);
+                    return def_with_warnings(Notation::read(path, defines), name);
                   })
       .def_static("op", [](Text name, const Defines& defines) { return op(name, defines); })
       .def_prop_ro("name", &Function::name)

@@ -5,6 +5,7 @@ import functools
 import os
 import re
 import threading
+import warnings
 import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -383,7 +384,10 @@ def define(
             "and a library op to `strop.op`"
         )
     read = Function.parse if isinstance(source, str) else Function.read
-    return Kernel(read(os.fspath(source), str(name or ""), _define_texts(defines)), **options)
+    function, messages = read(os.fspath(source), str(name or ""), _define_texts(defines))
+    for message in messages:
+        warnings.warn(message, stacklevel=2)
+    return Kernel(function, **options)
 
 
 def op(name: str, *, defines: Defines = None, **options: Unpack[Options]) -> Kernel:

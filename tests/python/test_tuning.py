@@ -162,7 +162,9 @@ def test_an_export_is_the_command_lines_for_every_thread_count():
     command("export", "--out", "theirs")
     strop.op("matmul").export("ours")
     ours, theirs = (Path(folder, "manifest.json").read_text() for folder in ("ours", "theirs"))
-    assert [each["threads"] for each in json.loads(ours)["kernels"][0]["variants"]] == [1, 2]
+    (widest,) = json.loads(ours)["kernels"]
+    codes = [widest, *widest["other_cpus"]]  # The winners are under this processor's.
+    assert [each["threads"] for code in codes for each in code["variants"]] == [1, 2]
     assert ours == theirs
 
 

@@ -6,6 +6,7 @@
 #include "search/space/access.h"
 #include "search/space/constant_operands.h"
 #include "search/space/dot_groups.h"
+#include "search/space/stage_graph.h"
 
 namespace strop {
 namespace {
@@ -24,6 +25,10 @@ constexpr int64_t kPrefetchBytes = 8192;
 
 /// Multiply-adds between two rounds of hints: enough to hide the loop that issues them.
 constexpr int64_t kProductsPerHint = 400;
+
+/// Threads gain little on a shorter stage, and lose half where their cores share no cache. A search
+/// cannot see that, as a virtual machine's cores may be moved apart at any time.
+constexpr double kFewestCyclesForThreads = 3000;
 
 /// Keeps products of extents in range, and split factors legal.
 constexpr int64_t kHuge = int64_t{1} << 24;
@@ -48,7 +53,7 @@ class Planner {
   TilePlan plan(bool has_epilogue) {
     choose_tile();
     choose_packing();
-    choose_threads();
+    if (has_epilogue || !is_brief()) choose_threads();
     choose_order();
     choose_sums();
     choose_prefetches();
@@ -91,6 +96,18 @@ class Planner {
                       (rows_ > 16 && panel_bytes > target_.caches.l1 && !overlaps);
     plan_.pack_panels =
         (streams_ && rows_ >= kManyRows && !overlaps) || own_.decide("pack_panels", pays);
+  }
+
+  /// In a cycle, a core does two vectors of multiply-adds, or brings one vector into L1.
+  bool is_brief() const {
+    const Stage& stage = own_.stage();
+    if (std::ranges::any_of(stage.values, is_costly)) return false;
+    const auto depth = static_cast<double>(fold_length(stage));
+    const auto results = static_cast<double>(rows_ * columns_);
+    const double products = results * depth / static_cast<double>(std::min(lanes_, columns_));
+    const double elements = results + (static_cast<double>(rows_ + columns_) * depth);
+    const double cycles = (products / 2) + (elements / static_cast<double>(lanes_));
+    return cycles * static_cast<double>(iterations(shape_.batch)) < kFewestCyclesForThreads;
   }
 
   void choose_threads() {

@@ -118,6 +118,22 @@ TEST(Sketch, AsksAboutPartialResultsAndThreadsSeparately) {
                machine("cpu:avx2", 4));
 }
 
+TEST(Sketch, OffersNoThreadsToAProductOfAboutAMicrosecond) {
+  const auto with_threads = [](const Program& program) {
+    ReplayChooser chooser({{"C.parallel", 1}});
+    return to_string(sketch(program, machine("cpu:avx2", 2), chooser));
+  };
+  const Sizes cube{{"M", 32}, {"N", 32}, {"K", 32}};
+  EXPECT_THAT(with_threads(example("matmul", cube)), Not(HasSubstr("parallel")));
+  for (const Program& longer :
+       {example("matmul", {{"M", 48}, {"N", 48}, {"K", 48}}),
+        example("matmul", {{"M", 1}, {"N", 256}, {"K", 128}}),
+        kernel("def f(float(M,K) A, float(K,N) B) -> (C) { C(m,n) +=! exp(A(m,k) * B(k,n)) }",
+               cube)}) {
+    EXPECT_THAT(with_threads(longer), HasSubstr("parallel"));
+  }
+}
+
 TEST(Sketch, KeepsTilesOfBytesWithinTheLimitOnLanes) {
   expect_sound(
       kernel("def f(uint8(K,N) X) -> (Y) { Y(n) max=! X(k,n) }", {{"K", 512}, {"N", 3072}}),
